@@ -1,0 +1,1 @@
+"""One file per algorithm: its steps, its generator and the kernels that only it uses."""

@@ -1,0 +1,19 @@
+"""What every algorithm is: a generator that yields steps and returns a result."""
+
+from collections.abc import Callable, Generator
+from typing import TypeVar
+
+Step = TypeVar("Step")
+Result = TypeVar("Result")
+
+
+def run(steps: Generator[Step, None, Result], on_step: Callable[[Step], object] | None = None) -> Result:
+    """Run an algorithm to its end and return its result. `on_step` sees each step on the way."""
+    while True:
+        try:
+            step = next(steps)
+        except StopIteration as end:
+            result: Result = end.value
+            return result
+        if on_step is not None:
+            on_step(step)

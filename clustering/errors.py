@@ -1,0 +1,18 @@
+"""The one error that bad input raises."""
+
+from clustering.locales import text
+
+
+class InputError(ValueError):
+    """Bad data or a bad setting. Prints in English; `message` gives it in either language."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        super().__init__(key)
+        self.key = key
+        self.values = values
+
+    def message(self, language: str) -> str:
+        return text(self.key, language).format(**self.values)
+
+    def __str__(self) -> str:
+        return self.message("en")
