@@ -1,0 +1,204 @@
+"""k-means: Lloyd's algorithm, with restarts."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from clustering.algorithms import checks
+from clustering.algorithms.starts import StartStep, check_k, check_start, choose_centers, is_random
+from clustering.geometry.centers import cluster_means, cost_of, farthest_row, nearest_center, own_distances
+from clustering.geometry.compiled import Floats, Integers
+
+Reason = Literal["settled", "tolerance", "limit"]
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    """The starting centres are chosen. Restarts count from 1."""
+
+    restart: int
+    centers: Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Assigned:
+    """Every point joined its nearest centre. Rounds count from 1."""
+
+    round: int
+    labels: Integers  # of the smallest unsigned type that fits
+    centers: Floats
+    changed: int  # points that changed cluster: all of them in round 1
+    sse: float
+
+
+@dataclass(frozen=True, slots=True)
+class Reseeded:
+    """An empty cluster took the point farthest from its centre: `labels[row] = cluster`."""
+
+    round: int
+    cluster: int
+    row: int
+    centers: Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Moved:
+    """Every centre moved to the mean of its points."""
+
+    round: int
+    centers: Floats
+    shift: float  # the largest distance moved
+    sse: float
+
+
+@dataclass(frozen=True, slots=True)
+class Stopped:
+    """One restart ended."""
+
+    reason: Reason
+    iterations: int
+    sse: float
+
+
+@dataclass(frozen=True, slots=True)
+class BestKept:
+    """Of several restarts, this one had the lowest SSE."""
+
+    restart: int
+    labels: Integers
+    centers: Floats
+    sse: float
+
+
+LloydStep = Assigned | Reseeded | Moved | Stopped
+KMeansStep = StartStep | Started | LloydStep | BestKept
+
+
+@dataclass(frozen=True, slots=True)
+class KMeansResult:
+    labels: Integers
+    centers: Floats
+    sse: float
+    iterations: int
+    converged: bool
+
+
+def kmeans(
+    points: ArrayLike,
+    k: int,
+    *,
+    init: str | ArrayLike = "k-means++",
+    max_iter: int = 300,
+    tol: float = 0.0,
+    restarts: int = 1,
+    seed: int = 0,
+) -> Generator[KMeansStep, None, KMeansResult]:
+    """Give each point to its nearest centre, move each centre to the mean of its points, and repeat.
+
+    `init` is a name in `STARTS`, or k centres. A run stops when no point changes cluster, when no centre
+    moves as much as `tol` × the points' RMS distance from their mean, or after `max_iter` rounds. Of
+    `restarts` runs the one with the lowest SSE is kept; a start with no randomness runs once.
+
+    Reference: Lloyd (1982); Zhou, *Machine Learning*, section 9.4.1.
+    Cost: O(n·k·d) time a round, and O(n·d) memory.
+    Ties: the lowest centre, row or restart wins. Distances that differ only by the rounding of the
+    coordinates are tied, so the partition does not depend on the origin or the unit.
+    """
+    columns = checks.as_columns(points)
+    k = check_k(columns, k)
+    start = check_start(columns, k, init)
+    max_iter = checks.whole_number("max_iter", max_iter)
+    tol = checks.not_negative("tol", tol)
+    restarts = checks.whole_number("restarts", restarts)
+    rng = np.random.default_rng(checks.whole_number("seed", seed, least=0))
+    least_shift = tol * _spread(columns) if tol else 0.0
+
+    def attempt(restart: int) -> Generator[KMeansStep, None, KMeansResult]:
+        centers = yield from choose_centers(columns, k, start, rng)
+        yield Started(restart, centers.copy())
+        return (yield from lloyd(columns, centers, max_iter, least_shift))
+
+    best = yield from attempt(1)
+    if restarts > 1 and is_random(start):
+        best_restart, best_cost = 1, cost_of(columns, best.centers, best.labels)
+        for restart in range(2, restarts + 1):
+            result = yield from attempt(restart)
+            cost = cost_of(columns, result.centers, result.labels)
+            if cost.beats(best_cost):
+                best, best_restart, best_cost = result, restart, cost
+        yield BestKept(best_restart, best.labels.copy(), best.centers.copy(), best.sse)
+    return replace(best, labels=best.labels.astype(np.intp))
+
+
+def lloyd(
+    columns: Floats, centers: Floats, max_iter: int, least_shift: float
+) -> Generator[LloydStep, None, KMeansResult]:
+    """One run from these centres, on at least as many distinct points. Its labels keep their small type.
+
+    A run that is cut short ends with one more assignment, numbered as the next round, so that the labels
+    match the centres. Should that leave a cluster empty, it is re-seeded and the points are assigned again.
+    """
+    k = len(centers)
+    previous: Integers | None = None
+    reason: Reason | None = None
+    for round_number in count(1):
+        # Assign each point to its nearest centre.
+        labels = nearest_center(columns, centers)
+        clusters = cluster_means(columns, labels, k)
+        changed = len(labels) if previous is None else int(np.count_nonzero(labels != previous))
+        sse = clusters.sse_about(centers)
+        yield Assigned(round_number, labels.copy(), centers.copy(), changed, sse)
+        previous = labels
+
+        if not clusters.sizes.all():
+            centers = yield from _reseed(columns, centers, labels, round_number)
+            clusters = cluster_means(columns, labels, k)
+        elif reason is not None:
+            break
+        if reason is not None:
+            continue  # at most k times: a re-seeded centre stands on its point, and so keeps it
+
+        iterations = round_number
+        if changed == 0:
+            reason = "settled"
+            break
+
+        # Move each centre to the mean of its points.
+        shift = float(np.sqrt(((clusters.means - centers) ** 2).sum(axis=1).max()))
+        centers = clusters.means
+        yield Moved(round_number, centers.copy(), shift, float(clusters.sses.sum()))
+        if shift < least_shift:
+            reason = "tolerance"
+        elif round_number == max_iter:
+            reason = "limit"
+
+    assert reason is not None
+    yield Stopped(reason, iterations, sse)
+    return KMeansResult(labels, centers, sse, iterations, converged=reason != "limit")
+
+
+def _reseed(
+    columns: Floats, centers: Floats, labels: Integers, round_number: int
+) -> Generator[Reseeded, None, Floats]:
+    """Give each empty cluster the point farthest from its centre. Changes `labels`; returns new centres."""
+    centers = centers.copy()
+    distances, errors = own_distances(columns, centers, labels)
+    sizes = np.bincount(labels, minlength=len(centers))
+    for cluster in np.flatnonzero(sizes == 0):
+        row = farthest_row(np.where(sizes[labels] > 1, distances, 0), errors)  # a lone point stays
+        sizes[labels[row]] -= 1
+        sizes[cluster] = 1
+        labels[row] = cluster
+        centers[cluster] = columns[:, row]
+        yield Reseeded(round_number, int(cluster), row, centers.copy())
+    return centers
+
+
+def _spread(columns: Floats) -> float:
+    """The points' RMS distance from their mean."""
+    n = columns.shape[1]
+    return float(np.sqrt(cluster_means(columns, np.zeros(n, np.uint8), 1).sses[0] / n))

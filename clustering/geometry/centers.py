@@ -1,0 +1,243 @@
+"""Points and centres: which centre is nearest, which point is farthest, and where the means are.
+
+`columns` has shape (d, n) and `centers` has shape (k, d); both are contiguous and writable. Distances are
+squared. Two that differ by no more than their rounding errors are a tie, so that a tie on paper is still
+one after the data is shifted or its unit is changed.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clustering.geometry.compiled import Floats, Integers, in_parallel, kernel
+
+COORDINATE_ERROR = 2 * float(np.finfo(np.float64).eps)  # relative to a coordinate: it was rounded when stored
+ARITHMETIC_ERROR = 1e-12  # relative to a squared distance: a centre comes from a long sum
+SAME_PLACE = 1e-300  # any closer, and the squared distance to a point in between could underflow to 0
+
+BLOCK = 512  # points whose working arrays fit in the first-level cache
+GROUP = 4  # centres tried on a point while it is in a register
+SMALLEST_SPAN = 40_000  # fewer points are not worth waking a thread for
+MOST_SPANS = 8
+
+
+class Clusters(NamedTuple):
+    """Each cluster's size, mean and SSE about that mean. An empty one has size and SSE 0, and any mean."""
+
+    sizes: Integers
+    means: Floats
+    sses: Floats
+
+    def sse_about(self, centers: Floats) -> float:
+        """The total SSE about other centres, by the parallel axis theorem."""
+        return float(self.sses.sum() + (self.sizes[:, None] * (self.means - centers) ** 2).sum())
+
+
+class Cost(NamedTuple):
+    """An SSE, and how much of it may be rounding."""
+
+    sse: float
+    error: float
+
+    def beats(self, other: "Cost") -> bool:
+        return self.sse + self.error < other.sse - other.error
+
+
+def nearest_center(columns: Floats, centers: Floats) -> Integers:
+    """Each point's nearest centre, in the smallest unsigned type that fits. Ties go to the lowest index."""
+    k, d = centers.shape
+    padded = np.zeros((k + -k % GROUP, max(d, 2)))
+    padded[:k, :d] = centers
+    padded[k:] = np.inf
+    labels = np.empty(columns.shape[1], np.min_scalar_type(k - 1))
+    in_parallel(lambda span: _label_span(columns, padded, labels, *span), _spans(len(labels)))
+    return labels
+
+
+def cluster_means(columns: Floats, labels: Integers, k: int) -> Clusters:
+    """Means are summed as offsets from a member, which loses no digits far from the origin."""
+    anchors = columns.T[_first_members(labels, k)]
+    first, *others = in_parallel(lambda span: _sum_span(columns, labels, anchors, *span), _spans(len(labels)))
+    totals = sum(others, first)
+    sizes, squares, offsets = totals[:, 0], totals[:, 1], totals[:, 2:]
+    mean_offsets = offsets / np.maximum(sizes, 1)[:, None]
+    sses = np.maximum(squares - (offsets * mean_offsets).sum(axis=1), 0)
+    return Clusters(sizes.astype(np.intp), anchors + mean_offsets, sses)
+
+
+def own_distances(columns: Floats, centers: Floats, labels: Integers) -> tuple[Floats, Floats]:
+    """Each point's squared distance to the centre that it is labelled with, and the rounding error of that."""
+    distances, errors = np.empty(len(labels)), np.empty(len(labels))
+    _fill_own_distances(columns, centers, labels, distances, errors)
+    return distances, errors
+
+
+def cost_of(columns: Floats, centers: Floats, labels: Integers) -> Cost:
+    distances, errors = own_distances(columns, centers, labels)
+    return Cost(float(distances.sum()), float(errors.sum()))
+
+
+def farthest_row(distances: Floats, errors: Floats) -> int:
+    """The lowest row that ties with the largest distance. A distance of 0 ties with nothing."""
+    top = distances.argmax()
+    return int(((distances + errors >= distances[top] - errors[top]) & (distances > 0)).argmax())
+
+
+def distinct_rows(columns: Floats, rows: Integers, k: int) -> Integers:
+    """The first k of `rows` that are all at different places, or as many as there are."""
+    found = np.empty(min(k, len(rows)), np.intp)
+    return found[: _fill_distinct_rows(columns, rows, found)]
+
+
+def _spans(n: int) -> list[tuple[int, int]]:
+    """Ranges of rows to share out. They depend on n alone, so sums do not depend on the number of cores."""
+    count = 1
+    while count < MOST_SPANS and n >= 2 * count * SMALLEST_SPAN:
+        count *= 2
+    return [(n * part // count, n * (part + 1) // count) for part in range(count)]
+
+
+@kernel
+def _distance_and_error(columns: Floats, row: int, centers: Floats, center: int) -> tuple[float, float]:
+    """The error comes from this point and centre alone, axis by axis: a far outlier blurs nobody else."""
+    distance = error = 0.0
+    for axis in range(len(columns)):
+        here, there = columns[axis, row], centers[center, axis]
+        distance += (here - there) * (here - there)
+        error += abs(here - there) * (abs(here) + abs(there))
+    return distance, COORDINATE_ERROR * error + ARITHMETIC_ERROR * distance
+
+
+@kernel
+def _label_span(columns: Floats, centers: Floats, labels: Integers, start: int, stop: int) -> None:
+    """The loops over a block's points have no branches, so the compiler does several points at a time."""
+    d = len(columns)
+    best, runner_up, nearest = np.empty(BLOCK), np.empty(BLOCK), np.empty(BLOCK, np.int64)
+    norms = np.empty(BLOCK)
+    beyond_plane = np.zeros((GROUP, BLOCK))  # the part of each distance from the third axis on
+    for first in range(start, stop, BLOCK):
+        size = min(BLOCK, stop - first)
+        xs = columns[0, first:]
+        ys = columns[1, first:] if d > 1 else beyond_plane[0]  # a single column lies on y = 0
+        for i in range(size):
+            best[i], runner_up[i], nearest[i] = np.inf, np.inf, 0
+            norms[i] = xs[i] * xs[i] + ys[i] * ys[i]
+        for axis in range(2, d):
+            zs = columns[axis, first:]
+            for i in range(size):
+                norms[i] += zs[i] * zs[i]
+
+        for group in range(0, len(centers), GROUP):
+            for axis in range(2, d):
+                zs = columns[axis, first:]
+                for member in range(GROUP):
+                    z = centers[group + member, axis]
+                    for i in range(size):
+                        so_far = beyond_plane[member, i] if axis > 2 else 0.0
+                        beyond_plane[member, i] = so_far + (zs[i] - z) * (zs[i] - z)
+            four = centers[group:]
+            center_xs = four[0, 0], four[1, 0], four[2, 0], four[3, 0]
+            center_ys = four[0, 1], four[1, 1], four[2, 1], four[3, 1]
+            for i in range(size):
+                least, beaten, label = best[i], runner_up[i], nearest[i]
+                for member in range(GROUP):
+                    dx, dy = xs[i] - center_xs[member], ys[i] - center_ys[member]
+                    distance = dx * dx + dy * dy + beyond_plane[member, i]
+                    if distance < least:
+                        least, beaten, label = distance, least, group + member
+                best[i], runner_up[i], nearest[i] = least, beaten, label
+
+        block_labels = labels[first:]
+        close_calls = 0
+        for i in range(size):
+            block_labels[i] = nearest[i]
+            close_calls += _may_tie(best[i], runner_up[i], norms[i])
+        for i in range(size if close_calls else 0):
+            if _may_tie(best[i], runner_up[i], norms[i]):
+                block_labels[i] = _lowest_tied(columns, first + i, centers, nearest[i])
+
+
+@kernel
+def _may_tie(best: float, runner_up: float, norm: float) -> bool:
+    """A cheap bound on the two errors, without a square root. `norm` is the point's squared length."""
+    gap = runner_up - best
+    return gap * gap < 64 * runner_up * (COORDINATE_ERROR**2 * norm + ARITHMETIC_ERROR**2 * runner_up)
+
+
+@kernel
+def _lowest_tied(columns: Floats, row: int, centers: Floats, nearest: int) -> int:
+    least, least_error = _distance_and_error(columns, row, centers, nearest)
+    if least > 0:  # a centre keeps the point it stands on, or close points could never be told apart
+        for center in range(nearest):
+            distance, error = _distance_and_error(columns, row, centers, center)
+            if distance - error <= least + least_error:
+                return center
+    return nearest
+
+
+@kernel
+def _first_members(labels: Integers, k: int) -> Integers:
+    rows = np.empty(k, np.int64)
+    for cluster in range(k):
+        rows[cluster] = -1
+    missing = k
+    for row in range(len(labels)):
+        if rows[labels[row]] < 0:
+            rows[labels[row]] = row
+            missing -= 1
+            if missing == 0:
+                break
+    return rows
+
+
+@kernel
+def _sum_span(columns: Floats, labels: Integers, anchors: Floats, start: int, stop: int) -> Floats:
+    """A row for each cluster: its size, its squared offsets from its anchor, and its offsets on each axis."""
+    k, d = anchors.shape
+    totals = np.zeros((k, 2 + d))
+    members = labels[start:stop]
+    xs, ys = columns[0, start:], columns[min(1, d - 1), start:]
+    for i in range(len(members)):  # the first two axes share one pass
+        cluster = members[i]
+        dx = xs[i] - anchors[cluster, 0]
+        dy = ys[i] - anchors[cluster, 1] if d > 1 else 0.0
+        totals[cluster, 0] += 1
+        totals[cluster, 1] += dx * dx + dy * dy
+        totals[cluster, 2] += dx
+        if d > 1:
+            totals[cluster, 3] += dy
+    for axis in range(2, d):
+        zs = columns[axis, start:]
+        for i in range(len(members)):
+            cluster = members[i]
+            dz = zs[i] - anchors[cluster, axis]
+            totals[cluster, 1] += dz * dz
+            totals[cluster, 2 + axis] += dz
+    return totals
+
+
+@kernel
+def _fill_own_distances(
+    columns: Floats, centers: Floats, labels: Integers, distances: Floats, errors: Floats
+) -> None:
+    for row in range(len(labels)):
+        distances[row], errors[row] = _distance_and_error(columns, row, centers, np.int64(labels[row]))
+
+
+@kernel
+def _fill_distinct_rows(columns: Floats, rows: Integers, found: Integers) -> int:
+    count = 0
+    for row in rows:
+        for earlier in range(count - 1, -1, -1):  # repeats tend to be next to each other
+            distance = 0.0
+            for axis in range(len(columns)):
+                gap = columns[axis, row] - columns[axis, found[earlier]]
+                distance += gap * gap
+            if distance < SAME_PLACE:
+                break
+        else:
+            found[count] = row
+            count += 1
+            if count == len(found):
+                break
+    return count
