@@ -2,7 +2,6 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import Literal
 
 import numpy as np
@@ -10,7 +9,14 @@ from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
 from clustering.algorithms.starts import StartStep, check_k, check_start, choose_centers, is_random
-from clustering.geometry.centers import cluster_means, cost_of, farthest_row, nearest_center, own_distances
+from clustering.geometry.centers import (
+    Clusters,
+    cluster_means,
+    cost_of,
+    farthest_row,
+    nearest_center,
+    own_distances,
+)
 from clustering.geometry.compiled import Floats, Integers
 
 Reason = Literal["settled", "tolerance", "limit"]
@@ -142,49 +148,50 @@ def lloyd(
     A run that is cut short ends with one more assignment, numbered as the next round, so that the labels
     match the centres. Should that leave a cluster empty, it is re-seeded and the points are assigned again.
     """
-    k = len(centers)
-    previous: Integers | None = None
-    reason: Reason | None = None
-    for round_number in count(1):
-        # Assign each point to its nearest centre.
-        labels = nearest_center(columns, centers)
-        clusters = cluster_means(columns, labels, k)
-        changed = len(labels) if previous is None else int(np.count_nonzero(labels != previous))
-        sse = clusters.sse_about(centers)
-        yield Assigned(round_number, labels.copy(), centers.copy(), changed, sse)
-        previous = labels
-
-        if not clusters.sizes.all():
-            centers = yield from _reseed(columns, centers, labels, round_number)
-            clusters = cluster_means(columns, labels, k)
-        elif reason is not None:
-            break
-        if reason is not None:
-            continue  # at most k times: a re-seeded centre stands on its point, and so keeps it
-
-        iterations = round_number
+    labels: Integers | None = None
+    reason: Reason = "limit"
+    for iteration in range(1, max_iter + 1):
+        labels, clusters, changed = yield from _assign(columns, centers, labels, iteration)
         if changed == 0:
             reason = "settled"
             break
+        if not clusters.sizes.all():
+            centers, clusters = yield from _reseed(columns, centers, labels, iteration)
 
-        # Move each centre to the mean of its points.
-        shift = float(np.sqrt(((clusters.means - centers) ** 2).sum(axis=1).max()))
+        shift = float(np.linalg.norm(clusters.means - centers, axis=1).max())
         centers = clusters.means
-        yield Moved(round_number, centers.copy(), shift, float(clusters.sses.sum()))
+        yield Moved(iteration, centers.copy(), shift, float(clusters.sses.sum()))
         if shift < least_shift:
             reason = "tolerance"
-        elif round_number == max_iter:
-            reason = "limit"
+            break
 
-    assert reason is not None
-    yield Stopped(reason, iterations, sse)
-    return KMeansResult(labels, centers, sse, iterations, converged=reason != "limit")
+    if reason != "settled":
+        labels, clusters, _ = yield from _assign(columns, centers, labels, iteration + 1)
+        while not clusters.sizes.all():  # at most k times: a re-seeded centre keeps the point it stands on
+            centers, clusters = yield from _reseed(columns, centers, labels, iteration + 1)
+            labels, clusters, _ = yield from _assign(columns, centers, labels, iteration + 1)
+
+    assert labels is not None  # there is at least one round
+    sse = clusters.sse_about(centers)
+    yield Stopped(reason, iteration, sse)
+    return KMeansResult(labels, centers, sse, iteration, converged=reason != "limit")
+
+
+def _assign(
+    columns: Floats, centers: Floats, previous: Integers | None, iteration: int
+) -> Generator[Assigned, None, tuple[Integers, Clusters, int]]:
+    """Give each point to its nearest centre. Returns the labels, the clusters and how many points changed."""
+    labels = nearest_center(columns, centers)
+    clusters = cluster_means(columns, labels, len(centers))
+    changed = len(labels) if previous is None else int(np.count_nonzero(labels != previous))
+    yield Assigned(iteration, labels.copy(), centers.copy(), changed, clusters.sse_about(centers))
+    return labels, clusters, changed
 
 
 def _reseed(
-    columns: Floats, centers: Floats, labels: Integers, round_number: int
-) -> Generator[Reseeded, None, Floats]:
-    """Give each empty cluster the point farthest from its centre. Changes `labels`; returns new centres."""
+    columns: Floats, centers: Floats, labels: Integers, iteration: int
+) -> Generator[Reseeded, None, tuple[Floats, Clusters]]:
+    """Give each empty cluster the point farthest from its centre. Changes `labels` in place."""
     centers = centers.copy()
     distances, errors = own_distances(columns, centers, labels)
     sizes = np.bincount(labels, minlength=len(centers))
@@ -194,8 +201,8 @@ def _reseed(
         sizes[cluster] = 1
         labels[row] = cluster
         centers[cluster] = columns[:, row]
-        yield Reseeded(round_number, int(cluster), row, centers.copy())
-    return centers
+        yield Reseeded(iteration, int(cluster), row, centers.copy())
+    return centers, cluster_means(columns, labels, len(centers))
 
 
 def _spread(columns: Floats) -> float:

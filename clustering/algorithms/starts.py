@@ -176,8 +176,9 @@ def _genetic_search(columns: Floats, k: int, rng: np.random.Generator) -> Genera
         if generation > 1:
             population = [fittest(population), *(child(population) for _ in range(POPULATION - 1))]
         genes, cost = fittest(population)
-        yield Evolved(generation, sample.T[genes], cost.sse * len(shuffled) / len(rows))
-    return sample.T[genes]
+        best: Floats = sample.T[genes]
+        yield Evolved(generation, best.copy(), cost.sse * len(shuffled) / len(rows))
+    return best
 
 
 @kernel

@@ -66,7 +66,7 @@ def cluster_means(columns: Floats, labels: Integers, k: int) -> Clusters:
 
 
 def own_distances(columns: Floats, centers: Floats, labels: Integers) -> tuple[Floats, Floats]:
-    """Each point's squared distance to the centre that it is labelled with, and the rounding error of that."""
+    """Each point's squared distance to the centre that it is labelled with, and its rounding error."""
     distances, errors = np.empty(len(labels)), np.empty(len(labels))
     _fill_own_distances(columns, centers, labels, distances, errors)
     return distances, errors
@@ -135,7 +135,7 @@ def _label_span(columns: Floats, centers: Floats, labels: Integers, start: int, 
                     for i in range(size):
                         so_far = beyond_plane[member, i] if axis > 2 else 0.0
                         beyond_plane[member, i] = so_far + (zs[i] - z) * (zs[i] - z)
-            four = centers[group:]
+            four = centers[group:]  # a tuple stays in registers, where an array would be read again
             center_xs = four[0, 0], four[1, 0], four[2, 0], four[3, 0]
             center_ys = four[0, 1], four[1, 1], four[2, 1], four[3, 1]
             for i in range(size):
@@ -221,7 +221,7 @@ def _fill_own_distances(
     columns: Floats, centers: Floats, labels: Integers, distances: Floats, errors: Floats
 ) -> None:
     for row in range(len(labels)):
-        distances[row], errors[row] = _distance_and_error(columns, row, centers, np.int64(labels[row]))
+        distances[row], errors[row] = _distance_and_error(columns, row, centers, labels[row])
 
 
 @kernel
