@@ -1,0 +1,15 @@
+"""Navigation and server set-up. Start it with `clustering-explorer` or `streamlit run app.py`."""
+
+import streamlit as st
+
+from clustering.ui import server
+from clustering.ui.page import pages_by_family, show_frame
+
+
+def main() -> None:
+    show_frame()
+    st.navigation(pages_by_family(), position="top").run()
+
+
+server.stay_offline()
+app = st.App(main, routes=server.routes(), lifespan=server.warm_up)

@@ -1,0 +1,56 @@
+"""The page that every algorithm shares, and the frame around all pages."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from clustering.catalog import ALGORITHMS, Algorithm
+from clustering.locales import LANGUAGES
+from clustering.ui.session import language, read_address, read_language, say, visitor
+from clustering.ui.stage import show_player
+from clustering.ui.toolbar import show_toolbar
+
+_HERE = Path(__file__).parent
+
+
+def show_algorithm(algorithm: Algorithm) -> None:
+    read_address(algorithm)
+    show_toolbar(algorithm)
+    show_player(algorithm)
+
+
+def page_of(algorithm: Algorithm) -> str:
+    return f"pages/{algorithm.name}.py"
+
+
+def show_frame() -> None:
+    """The logo, the style sheet and the language switch."""
+    read_language()
+    st.set_page_config(page_icon=str(_HERE / "logo.svg"), layout="wide")
+    st.logo(str(_HERE / "logo.svg"), size="large")
+    st.html(_HERE / "page.css")
+
+    def switch() -> None:
+        visitor().language = st.session_state["language"]
+
+    st.session_state["language"] = language()
+    st.segmented_control(
+        say("page.language"),
+        LANGUAGES,
+        format_func=LANGUAGES.__getitem__,
+        required=True,
+        key="language",
+        on_change=switch,
+        label_visibility="collapsed",
+    )
+
+
+def pages_by_family() -> dict[str, list[st.Page]]:
+    """A family of several algorithms is a menu; one that stands alone is a plain link."""
+    families: dict[str, list[st.Page]] = {}
+    for algorithm in ALGORITHMS.values():
+        page = st.Page(page_of(algorithm), title=say(f"{algorithm.name}.title"))
+        families.setdefault(say(f"page.{algorithm.family}"), []).append(page)
+    alone = [pages[0] for pages in families.values() if len(pages) == 1]
+    home = st.Page("pages/home.py", title=say("home.title"), default=True)
+    return {"": [home, *alone]} | {family: pages for family, pages in families.items() if len(pages) > 1}

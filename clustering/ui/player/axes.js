@@ -1,0 +1,114 @@
+// Plotly's part of the plot: axes with equal scales, zoom and pan.
+
+import { element } from "./dom.js";
+
+export const MARGIN = { l: 62, r: 2, t: 2, b: 40 };
+
+// Maps data to pixels within the plot area, and back.
+class View {
+  constructor([left, right], [, top], width, height) {
+    Object.assign(this, { left, top, width, height, scale: width / (right - left) });
+  }
+
+  toScreen(x, y) {
+    const tidy = (pixels) => Math.round(pixels * 100) / 100;
+    return [tidy((x - this.left) * this.scale), tidy((this.top - y) * this.scale)];
+  }
+
+  toData(x, y) {
+    return [this.left + x / this.scale, this.top - y / this.scale];
+  }
+}
+
+export function axisStyle(theme) {
+  return {
+    gridcolor: theme.grid,
+    zeroline: false,
+    tickfont: { color: theme.ink },
+    ticklabelstandoff: 3,
+    exponentformat: "e",
+  };
+}
+
+export function pageStyle(theme) {
+  const clear = "rgba(0,0,0,0)";
+  return { paper_bgcolor: clear, plot_bgcolor: clear, font: { family: theme.font, size: 13 }, showlegend: false };
+}
+
+export class Axes {
+  node = element("div", { class: "axes" });
+  #zoomed = false;
+
+  constructor(onView) {
+    this.onView = onView;
+  }
+
+  // Keeps the user's zoom unless `box` ([left, bottom, right, top]) is new.
+  show(box, theme) {
+    const { clientWidth: width, clientHeight: height } = this.node;
+    if (box !== this.box) this.#zoomed = false;
+    Object.assign(this, { box, theme });
+    this.size = [Math.max(width - MARGIN.l - MARGIN.r, 50), Math.max(height - MARGIN.t - MARGIN.b, 50)];
+    if (this.#zoomed) return this.#frame(this.#middle(), this.view.scale);
+
+    const [left, bottom, right, top] = box;
+    const fitted = Math.min((this.size[0] - 50) / (right - left), (this.size[1] - 50) / (top - bottom));
+    const aroundOnePlace = this.size[1] / (Math.max(Math.abs(left), Math.abs(top)) || 2);
+    this.#frame([(left + right) / 2, (bottom + top) / 2], Number.isFinite(fitted) ? fitted : aroundOnePlace);
+  }
+
+  zoom(factor) {
+    this.#zoomed = true;
+    this.#frame(this.#middle(), this.view.scale * factor);
+  }
+
+  reset() {
+    this.#zoomed = false;
+    this.show(this.box, this.theme);
+  }
+
+  #middle() {
+    return this.view.toData(this.view.width / 2, this.view.height / 2);
+  }
+
+  #frame(middle, scale) {
+    const [width, height] = this.size;
+    const axis = (center, pixels) => ({
+      ...axisStyle(this.theme),
+      range: [center - pixels / scale / 2, center + pixels / scale / 2],
+      showline: true,
+      mirror: true,
+      linecolor: this.theme.border,
+    });
+    const layout = {
+      ...pageStyle(this.theme),
+      width: width + MARGIN.l + MARGIN.r,
+      height: height + MARGIN.t + MARGIN.b,
+      margin: { ...MARGIN, autoexpand: false },
+      dragmode: "pan",
+      hovermode: false,
+      xaxis: axis(middle[0], width),
+      yaxis: { ...axis(middle[1], height), scaleanchor: "x" },
+    };
+    const config = { displayModeBar: false, scrollZoom: true, doubleClick: false, showAxisDragHandles: false };
+    const isNew = !this.node.on;
+    Plotly.react(this.node, [], layout, config);
+    if (isNew) {
+      for (const event of ["plotly_relayouting", "plotly_relayout"]) {
+        this.node.on(event, () => {
+          this.#zoomed = true;
+          this.#readView();
+        });
+      }
+      this.node.on("plotly_doubleclick", () => this.reset());
+    }
+    this.#readView();
+  }
+
+  #readView() {
+    // Only the full layout follows a drag while it is still going on.
+    const { xaxis, yaxis } = this.node._fullLayout;
+    this.view = new View(xaxis.range, yaxis.range, ...this.size);
+    this.onView();
+  }
+}

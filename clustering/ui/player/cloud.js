@@ -1,0 +1,97 @@
+// Every point, stamped pixel by pixel on a canvas: Plotly cannot recolour this many in a frame.
+
+import { element } from "./dom.js";
+import { makeStamp, stampReach } from "./stamps.js";
+
+const OUT_OF_VIEW = -1;
+const LARGEST_RADIUS = 7;
+
+export class CloudLayer {
+  canvas = element("canvas", { class: "cloud", role: "img" });
+  radius = 4;
+  #stamps = new Map();
+
+  // Works out each point's pixel. Needed only when the points or the view change.
+  place(cloud, view) {
+    const count = cloud.rows.length;
+    const { xy } = cloud;
+    const ratio = devicePixelRatio;
+    const width = Math.round(view.width * ratio);
+    const height = Math.round(view.height * ratio);
+    // A margin around the image saves checking each stamped pixel against the edges.
+    const margin = stampReach(LARGEST_RADIUS * ratio);
+    Object.assign(this, { ratio, margin });
+    const stride = width + 2 * margin;
+    if (this.canvas.width !== width || this.canvas.height !== height || !this.image) {
+      Object.assign(this.canvas, { width, height });
+      this.image = new ImageData(stride, height + 2 * margin);
+    }
+    if (this.pixels?.length !== count) this.pixels = new Int32Array(count);
+
+    const { pixels } = this;
+    const { left, top } = view;
+    const scale = view.scale * ratio;
+    let visible = 0;
+    for (let point = 0; point < count; point++) {
+      const x = (xy[2 * point] - left) * scale;
+      const y = (top - xy[2 * point + 1]) * scale;
+      const inView = x >= 0 && x < width && y >= 0 && y < height;
+      pixels[point] = inView ? ((y | 0) + margin) * stride + (x | 0) + margin : OUT_OF_VIEW;
+      if (inView) visible++;
+    }
+    const roomy = (Math.sqrt(view.width * view.height) / 48) * Math.max(visible, 1) ** -0.2;
+    this.radius =
+      visible > 200_000 ? 0.55 : visible > 30_000 ? 0.95 : Math.min(LARGEST_RADIUS, Math.round(2 * roomy) / 2);
+    this.drawn = null;
+  }
+
+  draw(timeline, theme) {
+    const state = `${timeline.scene.id} ${timeline.version} ${theme.paper}`;
+    if (state === this.drawn) return;
+    this.drawn = state;
+
+    const { codes } = timeline;
+    const { looks, looksPerCluster, colors } = timeline.scene;
+    const stamps = this.#stampsFor(looks, looksPerCluster, theme);
+    const firstStamp = Uint16Array.from([-1, ...colors], (color) => (color + 1) * looksPerCluster); // by cluster + 1
+    const image = new Int32Array(this.image.data.buffer).fill(0);
+    for (const onTop of [false, true]) {
+      const wanted = Uint8Array.from(looks, (look, index) => look.on_top === onTop && timeline.lookCounts[index] > 0);
+      if (wanted.includes(1)) stampPoints(image, this.pixels, codes, wanted, firstStamp, stamps, looksPerCluster);
+    }
+    this.canvas.getContext("2d").putImageData(this.image, -this.margin, -this.margin);
+  }
+
+  #stampsFor(looks, looksPerCluster, theme) {
+    const key = JSON.stringify([looks, this.radius, this.ratio, this.image.width, theme]);
+    if (!this.#stamps.has(key)) {
+      if (this.#stamps.size > 20) this.#stamps.clear();
+      const made = [];
+      const make = (index) => {
+        const color = [theme.grey, ...theme.palette][Math.floor(index / looksPerCluster)];
+        const look = looks[index % looksPerCluster];
+        made[index] = makeStamp(look, this.radius * this.ratio, color, theme, this.image.width);
+        return made[index];
+      };
+      this.#stamps.set(key, { made, make });
+    }
+    return this.#stamps.get(key);
+  }
+}
+
+function stampPoints(image, pixels, codes, wanted, firstStamp, { made, make }, looksPerCluster) {
+  const lookBits = looksPerCluster - 1;
+  const clusterShift = Math.log2(looksPerCluster) | 0;
+  for (let point = 0; point < pixels.length; point++) {
+    const look = codes[point] & lookBits;
+    const center = pixels[point];
+    if (!wanted[look] || center === OUT_OF_VIEW) continue;
+    const index = firstStamp[codes[point] >>> clusterShift] + look;
+    const stamp = made[index] ?? make(index);
+    for (let part = 0; part < stamp.length; part += 2) {
+      const at = center + stamp[part];
+      // The more opaque pixel wins, which keeps edges smooth without the cost of blending.
+      if (stamp[part + 1] >>> 24 >= image[at] >>> 24) image[at] = stamp[part + 1];
+    }
+  }
+}

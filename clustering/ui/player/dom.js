@@ -1,0 +1,47 @@
+// Small helpers for building the page. Text always goes in as text, never as markup.
+
+export function element(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") node.addEventListener(name, value);
+    else node.setAttribute(name, value);
+  }
+  node.append(...children);
+  return node;
+}
+
+const ICONS = {
+  play: "M8 5v14l11-7z",
+  pause: "M7 5h3v14H7zM14 5h3v14h-3z",
+  next: "M9 6l6 6-6 6",
+  previous: "M15 6l-6 6 6 6",
+  next_chapter: "M6 6l6 6-6 6M13 6l6 6-6 6",
+  previous_chapter: "M18 6l-6 6 6 6M11 6l-6 6 6 6",
+  last: "M7 6l6 6-6 6M17 6v12",
+  first: "M17 6l-6 6 6 6M7 6v12",
+  full_screen: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+  zoom_in: "M12 6v12M6 12h12",
+  zoom_out: "M6 12h12",
+  zoom_reset: "M4 12l8-7 8 7M7 10v9h10v-9",
+};
+
+export function iconButton(icon, click) {
+  const button = element("button", { type: "button", class: "icon", click });
+  setIcon(button, icon);
+  return button;
+}
+
+export function setIcon(button, icon) {
+  button.dataset.icon = icon;
+  button.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[icon]}"/></svg>`;
+}
+
+export function setName(node, name) {
+  node.title = name;
+  node.setAttribute("aria-label", name);
+}
+
+// Writing the same text again would still cost a layout.
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}

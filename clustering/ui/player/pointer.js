@@ -1,0 +1,159 @@
+// What the pointer does on the plot, besides Plotly's zoom and pan: hover, pick, and drag a marker.
+
+import { element, setText } from "./dom.js";
+import { layerRows } from "./overlay.js";
+
+const GRAB_PIXELS = 14;
+const CLICK_PIXELS = 4;
+
+export class Pointer {
+  #tooltip = element("div", { class: "tooltip", role: "tooltip", hidden: "" });
+  #at = null; // pixels within the plot area
+  #hovered = null;
+  #drag = null;
+
+  constructor(plot, player) {
+    Object.assign(this, { plot, player });
+    const surface = plot.axes.node;
+    plot.node.append(this.#tooltip);
+    surface.addEventListener("pointerdown", (event) => this.#press(event), true);
+    surface.addEventListener("touchstart", (event) => this.#drag && event.stopPropagation(), true);
+    surface.addEventListener("pointermove", (event) => this.#move(event));
+    surface.addEventListener("pointerleave", () => this.#hover(null));
+    surface.addEventListener("wheel", () => (this.#hovered = null), { passive: true, capture: true });
+    surface.addEventListener("lostpointercapture", () => this.#drop());
+  }
+
+  // Shapes that follow the pointer, as [layer, rows].
+  layers() {
+    const radius = this.player.timeline.scene.probeRadius;
+    const picked = this.player.controls.pickedPoints().map((point) => [point]);
+    const probe = this.#at && radius ? [[...this.plot.axes.view.toData(...this.#at), radius, -1]] : [];
+    return [
+      [{ kind: "circles", style: "probe" }, probe],
+      [{ kind: "spots", style: "halo" }, this.#hovered === null ? picked : [...picked, [this.#hovered]]],
+    ];
+  }
+
+  draggedRows(layer) {
+    return this.#drag?.moved && layer.sets === this.#drag.name ? this.#drag.rows : null;
+  }
+
+  showTooltip() {
+    const { cloud, timeline, words } = this.player;
+    const point = this.#hovered;
+    this.#tooltip.hidden = point === null || point >= cloud.rows.length;
+    if (this.#tooltip.hidden) return;
+
+    const [cluster, look] = [timeline.clusterOf(point), timeline.lookOf(point)];
+    const place = [...cloud.xy.subarray(2 * point, 2 * point + 2)];
+    const lines = [
+      `${words.say("player.point", { number: cloud.rows[point] + 1 })}  (${place.join(", ")})`,
+      [cluster >= 0 && words.say("player.cluster", { cluster }), look.name && words.say(look.name)]
+        .filter(Boolean)
+        .join(" · "),
+    ];
+    for (const layer of timeline.scene.layers.filter(({ kind }) => kind === "tooltips")) {
+      const [start, end] = timeline.span(layer);
+      if (end > start) lines.push(words.say(layer.name, { value: layer.rows[start + point] }));
+    }
+    setText(this.#tooltip, lines.filter(Boolean).join("\n"));
+
+    const { view } = this.plot.axes;
+    const [x, y] = view.toScreen(...place);
+    const { offsetLeft, offsetTop } = this.plot.area;
+    Object.assign(this.#tooltip.style, {
+      left: `${offsetLeft + x}px`,
+      top: `${offsetTop + y}px`,
+      translate: `${x > view.width / 2 ? "calc(-100% - 12px)" : "12px"} ${y > 70 ? "calc(-100% - 12px)" : "12px"}`,
+    });
+  }
+
+  #position(event) {
+    const { left, top, width, height } = this.plot.area.getBoundingClientRect();
+    const [x, y] = [event.clientX - left, event.clientY - top];
+    return this.#drag || (x >= 0 && x <= width && y >= 0 && y <= height) ? [x, y] : null;
+  }
+
+  // Rounded to what a pixel can tell apart, to keep links short.
+  #place(at) {
+    const { view } = this.plot.axes;
+    const decimals = Math.min(Math.max(Math.ceil(Math.log10(view.scale)), 0), 100);
+    return view.toData(...at).map((value) => Number(value.toFixed(decimals)));
+  }
+
+  // The index of the place within grabbing distance that is nearest, or null. `xy` is flat.
+  #nearest(at, xy) {
+    const { view } = this.plot.axes;
+    const [x, y] = view.toData(...at);
+    let [nearest, least] = [null, (GRAB_PIXELS / view.scale) ** 2];
+    for (let index = 0; index < xy.length; index += 2) {
+      const distance = (xy[index] - x) ** 2 + (xy[index + 1] - y) ** 2;
+      if (distance < least) [nearest, least] = [index / 2, distance];
+    }
+    return nearest;
+  }
+
+  #markerAt(at) {
+    const { timeline } = this.player;
+    const layer = timeline.scene.layers.find(({ sets }) => sets);
+    if (!at || !layer || this.player.controls.awaitsFirstPick()) return null;
+    const rows = layerRows(timeline, layer);
+    const index = this.#nearest(
+      at,
+      rows.flatMap(([x, y]) => [x, y]),
+    );
+    return index === null ? null : { name: layer.sets, rows, index };
+  }
+
+  #hover(at) {
+    const marker = this.#markerAt(at);
+    this.#at = at;
+    this.#hovered = at && !marker ? this.#nearest(at, this.player.cloud.xy) : null;
+    this.plot.node.classList.toggle("can-grab", Boolean(marker));
+    this.player.redraw();
+  }
+
+  #press(event) {
+    const at = this.#position(event);
+    if (!at || event.button !== 0) return;
+    const marker = this.#markerAt(at);
+    if (marker) {
+      this.#drag = { ...marker, from: at, moved: false };
+      event.preventDefault(); // so that Plotly does not pan
+      this.plot.axes.node.setPointerCapture(event.pointerId);
+      return;
+    }
+    // Plotly covers the page while a button is down, so the release is heard on the window.
+    const release = ({ clientX, clientY }) => {
+      if (Math.hypot(clientX - event.clientX, clientY - event.clientY) > CLICK_PIXELS) return;
+      this.player.controls.pick(this.#place(at), this.#nearest(at, this.player.cloud.xy));
+    };
+    window.addEventListener("pointerup", release, { once: true });
+  }
+
+  #move(event) {
+    const at = this.#position(event);
+    const drag = this.#drag;
+    if (!drag) return this.#hover(at);
+    drag.moved ||= Math.hypot(at[0] - drag.from[0], at[1] - drag.from[1]) > CLICK_PIXELS;
+    if (!drag.moved) return;
+    drag.rows[drag.index].splice(0, 2, ...this.#place(at));
+    this.#report(true);
+  }
+
+  #drop() {
+    if (this.#drag?.moved) this.#report(false);
+    this.#drag = null;
+  }
+
+  #report(dragging) {
+    const { name, rows } = this.#drag;
+    this.player.controls.setPicks(
+      name,
+      rows.map(([x, y]) => [x, y]),
+      dragging,
+    );
+    this.player.redraw();
+  }
+}

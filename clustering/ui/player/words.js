@@ -1,0 +1,35 @@
+// Fills the texts that Python sends, in the visitor's language.
+
+const WHOLE = new Intl.NumberFormat("en");
+const ROUNDED = new Intl.NumberFormat("en", {
+  maximumSignificantDigits: 4,
+  maximumFractionDigits: 0,
+  roundingPriority: "morePrecision",
+});
+
+export function formatNumber(value) {
+  const size = Math.abs(value);
+  if (size >= 1e12 || (size > 0 && size < 1e-5)) return value.toExponential(3);
+  return (Number.isInteger(value) ? WHOLE : ROUNDED).format(value);
+}
+
+export class Words {
+  constructor(texts, topic) {
+    this.texts = texts;
+    this.topic = topic;
+  }
+
+  say(key, values = {}) {
+    const [topic, name] = key.split(".");
+    return this.texts[topic][name].replace(/\{(\w+)(?:\|(.*?)\|(.*?))?\}/g, (_, field, one, many) => {
+      const value = values[field];
+      if (one !== undefined) return value === 1 ? one : many;
+      return typeof value === "number" ? formatNumber(value) : value;
+    });
+  }
+
+  // One of the current algorithm's own texts, if it has it.
+  own(name) {
+    return this.texts[this.topic][name];
+  }
+}

@@ -1,0 +1,48 @@
+"""What the server does besides running pages: serving the player, and warming up."""
+
+import threading
+import zlib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.resources import files
+from pathlib import Path
+
+import streamlit as st
+from starlette.responses import FileResponse
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+from streamlit import net_util
+
+from clustering.catalog import ALGORITHMS
+from clustering.ui.visitor import Visitor
+
+PLAYER = Path(__file__).with_name("player")
+PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
+# The path changes with the player's code, so a browser never mixes cached and new modules.
+ASSETS = f"player-{zlib.crc32(b''.join(map(Path.read_bytes, sorted(PLAYER.iterdir())))):x}"
+
+
+def routes() -> list[BaseRoute]:
+    root = "/".join(["", *filter(None, [st.get_option("server.baseUrlPath").strip("/"), ASSETS])])
+    return [
+        Route(f"{root}/plotly.min.js", lambda request: FileResponse(PLOTLY)),
+        Mount(root, StaticFiles(directory=PLAYER)),
+    ]
+
+
+def stay_offline() -> None:
+    """Streamlit asks a web service for this machine's public address, and has no setting to stop that."""
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+
+
+@asynccontextmanager
+async def warm_up(app: st.App) -> AsyncIterator[None]:
+    """Compile the kernels while the browser is still loading."""
+    threading.Thread(target=_run_every_algorithm, daemon=True).start()
+    yield
+
+
+def _run_every_algorithm() -> None:
+    visitor = Visitor()
+    for algorithm in ALGORITHMS.values():
+        algorithm.scene(visitor.source(algorithm).cloud, visitor.values(algorithm))

@@ -1,0 +1,201 @@
+"""How k-means looks: centres that glide and leave trails, their cells, and SSE by round."""
+
+from collections.abc import Generator, Mapping
+from typing import Any
+
+import numpy as np
+
+from clustering.algorithms.kmeans import Assigned, BestKept, KMeansResult, Moved, Reseeded, Started, Stopped
+from clustering.algorithms.starts import CenterPicked, Evolved, FarthestPicked
+from clustering.algorithms.steps import run
+from clustering.geometry.compiled import Floats, Integers
+from clustering.views.cloud import Cloud
+from clustering.views.scene import CHART_BLUE, CHART_GREY, Chart, Scene
+from clustering.views.timeline import NO_CLUSTER, Layer, Look, Sentence, Timeline, point_codes
+from clustering.views.voronoi import voronoi_cells
+
+WAITING, SETTLED, CHANGED, FIRST_WEIGHT = range(4)
+WEIGHT_LEVELS = 12
+LOOKS = [
+    Look(),
+    Look(),
+    Look("kmeans.changed", "outlined", scale=1.35, on_top=True),
+    *(
+        Look(scale=0.35 + 1.5 * share, opacity=0.35 + 0.65 * share)
+        for share in np.linspace(0, 1, WEIGHT_LEVELS)
+    ),
+]
+MOST_POINTS_WITH_CHANCES = 2000  # each pick sends one probability per point
+
+START_LINE, ASSIGN_LINE, RESEED_LINE, STOP_LINE, MOVE_LINE, BEST_LINE = 0, 2, 3, 4, 5, 6
+
+
+def kmeans_scene(
+    steps: Generator[Any, None, KMeansResult], cloud: Cloud, settings: Mapping[str, Any]
+) -> Scene:
+    painter = _KMeansPainter(cloud, settings)
+    result = run(steps, painter.draw)
+    summary: list[Sentence] = [
+        ("player.clusters", {"count": len(result.centers)}),
+        ("kmeans.sse", {"sse": result.sse}),
+        ("kmeans.rounds" if result.converged else "kmeans.unconverged", {"count": result.iterations}),
+    ]
+    return Scene(painter.timeline, result.labels, summary, painter.chart())
+
+
+def _numbered(shapes: Floats) -> Floats:
+    """Each centre's shape, followed by its cluster."""
+    return np.column_stack([shapes, np.arange(len(shapes))])
+
+
+class _KMeansPainter:
+    """Turns each step into a frame."""
+
+    def __init__(self, cloud: Cloud, settings: Mapping[str, Any]) -> None:
+        self.cloud = cloud
+        self.settings = settings
+        self.timeline = timeline = Timeline(len(cloud), LOOKS)
+        self.cells = timeline.layer(Layer("polygons", "cell"))
+        self.trails = timeline.layer(Layer("segments", "trail", glides=True))
+        self.spot = timeline.layer(Layer("spots", "halo"))
+        self.markers = timeline.layer(Layer("markers", "center", glides=True, sets="init"))
+        self.chances = timeline.layer(Layer("tooltips", name="kmeans.chance"))
+
+        self.centers = np.empty((0, 2))
+        self.labels: Integers | None = None
+        self.full_weight = 0.0
+        self.curves: list[list[tuple[float, float]]] = []  # (round, SSE) for each restart
+        self.best_restart = 1
+        timeline.frame(("kmeans.ready", {"count": len(cloud), "k": settings["k"]}), chapter=True)
+
+    def draw(self, step: object) -> None:
+        self.spot.hide()
+        self.chances.hide()
+        match step:
+            case CenterPicked() | FarthestPicked():
+                self._pick(step)
+            case Evolved():
+                self._clear(step.centers)
+                values = {"generation": step.generation, "sse": step.sse}
+                self.timeline.frame(("kmeans.evolved", values), lines=[START_LINE])
+            case Started():
+                self._start(step)
+            case Assigned():
+                self._assign(step)
+            case Reseeded():
+                self._reseed(step)
+            case Moved():
+                self._move(step)
+            case Stopped():
+                self._stop(step)
+            case BestKept():
+                self._keep_best(step)
+
+    def _place(self, centers: Floats) -> None:
+        self.centers = centers
+        self.markers.show(_numbered(centers))
+
+    def _clear(self, centers: Floats, looks: Integers | int = WAITING) -> None:
+        """Nothing but these centres and points that have no cluster."""
+        self.labels = None
+        self.cells.hide()
+        self.trails.hide()
+        self._place(centers)
+        self.timeline.paint(point_codes(np.full(len(self.cloud), NO_CLUSTER), looks))
+
+    def _pick(self, step: CenterPicked | FarthestPicked) -> None:
+        values: dict[str, float] = {"center": len(step.centers) - 1, "point": self.cloud.number(step.row)}
+        self.spot.show([step.row])
+        if step.weights is None:
+            self.full_weight = np.inf
+            self._clear(step.centers)
+            self.timeline.frame(("kmeans.first_pick", values), lines=[START_LINE])
+            return
+
+        # A dot's area shows its weight. Rescaling seldom leaves most dots as they were.
+        if (heaviest := step.weights.max()) < self.full_weight / 2:
+            self.full_weight = heaviest
+        levels = np.sqrt(step.weights / (self.full_weight or 1.0)) * (WEIGHT_LEVELS - 1)
+        self._clear(step.centers, FIRST_WEIGHT + levels.astype(np.int32))
+        values["distance"] = np.sqrt(step.weights[step.row])
+        if isinstance(step, FarthestPicked) or (probabilities := step.probabilities) is None:
+            self.timeline.frame(("kmeans.farthest_pick", values), lines=[START_LINE])
+            return
+        percents = 100 * probabilities
+        if len(self.cloud) <= MOST_POINTS_WITH_CHANCES:
+            self.chances.show(percents)
+        values |= {"chance": percents[step.row], "even": 100 / len(self.cloud)}
+        self.timeline.frame(("kmeans.weighted_pick", values), lines=[START_LINE])
+
+    def _start(self, step: Started) -> None:
+        self._clear(step.centers)
+        self.curves.append([])
+        init = self.settings["init"]
+        key = f"kmeans.started_{init}" if isinstance(init, str) else "kmeans.started_by_hand"
+        sentences: list[Sentence] = [(key, {"k": len(step.centers)})]
+        if step.restart > 1:
+            sentences.insert(
+                0, ("kmeans.restart", {"restart": step.restart, "of": self.settings["restarts"]})
+            )
+        self.timeline.frame(*sentences, lines=[START_LINE], chapter=True)
+
+    def _assign(self, step: Assigned) -> None:
+        codes = point_codes(step.labels, SETTLED)
+        if self.labels is None:
+            key = "kmeans.first_assigned"
+            self.timeline.edit_frame = self.timeline.edit_frame or len(self.timeline.frames)
+        else:
+            key = "kmeans.assigned"
+            codes[np.flatnonzero(step.labels != self.labels)] += CHANGED - SETTLED
+        self.labels = step.labels
+        self.timeline.paint(codes)
+        self.cells.show(voronoi_cells(step.centers, self.cloud.box))
+        self.curves[-1].append((step.round, step.sse))
+        values = {"round": step.round, "changed": step.changed, "sse": step.sse}
+        self.timeline.frame((key, values), lines=[ASSIGN_LINE], chapter=True, cursor=self.curves[-1][-1])
+
+    def _reseed(self, step: Reseeded) -> None:
+        assert self.labels is not None
+        self.labels = self.labels.copy()
+        self.labels[step.row] = step.cluster
+        self.timeline.change(np.array([step.row]), point_codes(np.array([step.cluster]), CHANGED))
+        self._place(step.centers)
+        self.spot.show([step.row])
+        values = {"cluster": step.cluster, "point": self.cloud.number(step.row)}
+        self.timeline.frame(("kmeans.reseeded", values), lines=[RESEED_LINE], cursor=self.curves[-1][-1])
+
+    def _move(self, step: Moved) -> None:
+        self.trails.add(_numbered(np.hstack([self.centers, step.centers])))
+        self._place(step.centers)
+        self.curves[-1].append((step.round + 0.5, step.sse))
+        values = {"round": step.round, "shift": step.shift, "sse": step.sse}
+        self.timeline.frame(("kmeans.moved", values), lines=[MOVE_LINE], cursor=self.curves[-1][-1])
+
+    def _stop(self, step: Stopped) -> None:
+        assert self.labels is not None
+        self.timeline.paint(point_codes(self.labels, SETTLED))
+        sentence = (f"kmeans.stopped_{step.reason}", {"rounds": step.iterations, "sse": step.sse})
+        self.timeline.frame(sentence, lines=[STOP_LINE], cursor=self.curves[-1][-1])
+
+    def _keep_best(self, step: BestKept) -> None:
+        self.best_restart = step.restart
+        self.trails.hide()
+        self._place(step.centers)
+        self.cells.show(voronoi_cells(step.centers, self.cloud.box))
+        self.timeline.paint(point_codes(step.labels, SETTLED))
+        sentence = ("kmeans.best_kept", {"restart": step.restart, "of": len(self.curves), "sse": step.sse})
+        self.timeline.frame(sentence, lines=[BEST_LINE], cursor=self.curves[step.restart - 1][-1])
+
+    def chart(self) -> Chart:
+        traces = [
+            {
+                "x": [round_ for round_, _ in curve],
+                "y": [sse for _, sse in curve],
+                "mode": "lines+markers" if len(curve) < 40 else "lines",
+                "line": {"color": CHART_BLUE if restart == self.best_restart else CHART_GREY},
+                "zorder": int(restart == self.best_restart),
+            }
+            for restart, curve in enumerate(self.curves, start=1)
+        ]
+        whole_rounds = {"dtick": 1} if max(map(len, self.curves)) < 20 else {}
+        return Chart(("kmeans.chart", {}), traces, {"xaxis": whole_rounds, "yaxis": {"rangemode": "tozero"}})

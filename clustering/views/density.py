@@ -1,0 +1,162 @@
+"""How DBSCAN looks: the eps circle, the queue, and core, border and noise points."""
+
+from collections import deque
+from collections.abc import Generator, Mapping
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from clustering.algorithms.checks import as_columns
+from clustering.algorithms.dbscan import DbscanResult, State, Visited
+from clustering.algorithms.steps import run
+from clustering.geometry.compiled import Integers
+from clustering.geometry.neighbourhoods import neighbourhoods
+from clustering.views.cloud import Cloud
+from clustering.views.scene import CHART_BLUE, CHART_ORANGE, Chart, Scene
+from clustering.views.timeline import Layer, Look, Sentence, Timeline, point_codes
+
+# A point's look is its state, with one more for border points that were noise first.
+RESCUED = len(State)
+LOOKS = [
+    Look("dbscan.unvisited", scale=0.75, opacity=0.6),
+    Look("dbscan.noise", "cross", on_top=True),
+    Look("dbscan.queued", "square", on_top=True),
+    Look("dbscan.core"),
+    Look("dbscan.border", "ring"),
+    Look("dbscan.rescued", "diamond", scale=1.2, on_top=True),
+]
+NOISE_LINE, START_LINE, QUEUE_LINE, CORE_LINE, BORDER_LINE, RESCUE_LINE = range(1, 7)
+QUEUE_SHOWN = 6
+PLAYING_SECONDS = 25
+
+
+def dbscan_scene(
+    steps: Generator[Visited, None, DbscanResult], cloud: Cloud, settings: Mapping[str, Any]
+) -> Scene:
+    visits: list[Visited] = []
+    result = run(steps, visits.append)
+    painter = _DbscanPainter(cloud, settings["eps"], settings["min_pts"])
+    painter.draw(visits)
+
+    is_noise = result.labels < 0
+    core, noise = np.count_nonzero(result.core), np.count_nonzero(is_noise)
+    clusters = visits[-1].clusters
+    done = {"clusters": clusters, "core": core, "noise": noise, "border": len(cloud) - core - noise}
+    hints: list[Sentence] = [] if core else [("dbscan.all_noise", {})]
+    painter.timeline.frame(("dbscan.done", done), *hints)
+    return Scene(
+        painter.timeline,
+        result.labels,
+        summary=[("player.clusters", {"count": clusters}), ("dbscan.noise_count", {"count": noise})],
+        chart=painter.chart(),
+        probe_radius=settings["eps"],
+        extra_columns=lambda: {"role": np.select([result.core, is_noise], ["core", "noise"], "border")},
+    )
+
+
+class _DbscanPainter:
+    """Turns each step into a frame."""
+
+    def __init__(self, cloud: Cloud, eps: float, min_pts: int) -> None:
+        self.cloud, self.eps, self.min_pts = cloud, eps, min_pts
+        self.k_distances = cloud.k_distances.at(min_pts)
+        self.timeline = timeline = Timeline(len(cloud), LOOKS)
+        self.circle = timeline.layer(Layer("circles", "reach"))
+        self.neighbours = timeline.layer(Layer("spots", "neighbour"))
+        self.visited = timeline.layer(Layer("spots", "halo"))
+        timeline.frame(("dbscan.ready", {"count": len(cloud), "eps": eps, "min_pts": min_pts}), chapter=True)
+
+    def draw(self, steps: list[Visited]) -> None:
+        """Draw all the visits, and leave the picture ready for a closing frame."""
+        rows = np.concatenate([step.rows for step in steps])
+        labels = np.concatenate([step.labels for step in steps])
+        looks = np.concatenate([step.states for step in steps])
+        was_noise = np.zeros(len(self.cloud), dtype=bool)
+        was_noise[rows[looks == State.NOISE]] = True
+        borders = np.flatnonzero(looks == State.BORDER)
+        rescues = borders[was_noise[rows[borders]]]
+        looks[rescues] = RESCUED
+
+        ends = np.cumsum([len(step.rows) for step in steps]).tolist()
+        parts = list(map(slice, [0, *ends], ends))
+        codes = point_codes(labels, looks)
+        if steps[0].neighbours is None:
+            self._draw_folded(steps, [codes[part] for part in parts])
+        else:
+            self._draw_one_by_one(steps, [codes[part] for part in parts], [looks[part] for part in parts])
+
+        for layer in (self.circle, self.neighbours, self.visited):
+            layer.hide()
+        self.timeline.change(rows[rescues], point_codes(labels[rescues], State.BORDER))
+        self.timeline.steps_per_second = max(1.5, len(steps) / PLAYING_SECONDS)
+
+    def _visit(self, step: Visited, codes: Integers, cluster: int) -> None:
+        self.timeline.change(step.rows, codes)
+        self.circle.show([(*self.cloud.points[step.point].tolist(), self.eps, cluster)])
+        self.visited.show([step.point])
+
+    def _draw_one_by_one(self, steps: list[Visited], codes: list[Integers], looks: list[Integers]) -> None:
+        near = neighbourhoods(as_columns(self.cloud.points), self.eps)
+        percentiles = 100 * (self.k_distances.argsort().argsort() + 1) / len(self.cloud)
+        queue: deque[str] = deque()
+        for step, step_codes, step_looks in zip(steps, codes, looks, strict=True):
+            rows, changes = step.rows.tolist(), step_looks.tolist()
+            own = rows.index(step.point)
+            cluster = int(step.labels[own])
+            if queue:
+                queue.popleft()
+                key, line = ("core", CORE_LINE) if changes[own] == State.CORE else ("border", BORDER_LINE)
+            else:
+                key, line = ("start", START_LINE) if changes[own] == State.CORE else ("noise", NOISE_LINE)
+            added = [row for row, look in zip(rows, changes, strict=True) if look == State.QUEUED]
+            queue.extend(str(self.cloud.number(row)) for row in added)
+
+            values = {"point": self.cloud.number(step.point), "count": step.neighbours, "cluster": cluster}
+            values |= {"min_pts": self.min_pts, "added": len(added)}
+            sentences: list[Sentence] = [(f"dbscan.visit_{key}", values)]
+            if rescued := changes.count(RESCUED):
+                sentences.append(("dbscan.rescues", {"count": rescued}))
+            if queue:
+                listed = ", ".join(islice(queue, QUEUE_SHOWN)) + (", …" if len(queue) > QUEUE_SHOWN else "")
+                sentences.append(("dbscan.queue", {"points": listed}))
+
+            self._visit(step, step_codes, cluster)
+            self.neighbours.show(near[step.point].nonzero()[0])
+            self.timeline.frame(
+                *sentences,
+                lines=[line, RESCUE_LINE] if rescued else [line],
+                chapter=key == "start",
+                cursor=(percentiles[step.point], self.k_distances[step.point]),
+            )
+
+    def _draw_folded(self, steps: list[Visited], codes: list[Integers]) -> None:
+        visits = clusters = 0
+        for step, step_codes in zip(steps, codes, strict=True):
+            values = {"count": step.visits - visits, "visits": step.visits, "total": len(self.cloud)}
+            values |= {"clusters": step.clusters, "queued": step.queued}
+            started = step.clusters > clusters
+            self._visit(step, step_codes, int(step.labels[-1]))
+            line = START_LINE if started else QUEUE_LINE if step.labels[-1] >= 0 else NOISE_LINE
+            self.timeline.frame(("dbscan.visit_many", values), lines=[line], chapter=started)
+            visits, clusters = step.visits, step.clusters
+
+    def chart(self) -> Chart:
+        curve = np.sort(self.k_distances)
+        percentiles = 100 * np.arange(1, len(curve) + 1) / len(curve)
+        # A far outlier must not flatten the part of the curve that matters.
+        top = 1.1 * max(self.eps, min(curve[-1], 4 * float(np.percentile(curve, 90))))
+        key = "dbscan.chart_sampled" if self.cloud.k_distances.sampled else "dbscan.chart"
+        return Chart(
+            (key, {"count": len(curve)}),
+            [
+                {"x": percentiles, "y": curve, "mode": "lines", "line": {"color": CHART_BLUE}},
+                {
+                    "x": [0, 100],
+                    "y": [self.eps, self.eps],
+                    "mode": "lines",
+                    "line": {"color": CHART_ORANGE, "dash": "dash"},
+                },
+            ],
+            {"xaxis": {"range": [0, 102], "ticksuffix": "%"}, "yaxis": {"range": [0, top]}},
+        )

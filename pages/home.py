@@ -1,0 +1,3 @@
+from clustering.ui.home import show_home
+
+show_home()

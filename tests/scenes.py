@@ -1,0 +1,39 @@
+"""Helpers for looking at a timeline as the player would."""
+
+import numpy as np
+
+from clustering.views.cloud import Cloud
+from clustering.views.timeline import LOOKS_PER_CLUSTER
+
+
+def cloud_of(points):
+    return Cloud(np.array(points, dtype=float), ("x", "y"), np.arange(len(points)))
+
+
+def replay(timeline):
+    """Each frame's cluster and look for every point, from the arrays that go to the browser."""
+    sent = timeline.describe()
+    codes = np.zeros(timeline.size, dtype=int)
+    for (first_row, first_code), (end_row, end_code) in zip(sent["ends"], sent["ends"][1:], strict=False):
+        changes = sent["codes"][first_code:end_code]
+        rows = sent["rows"][first_row:end_row] if end_row > first_row else range(len(changes))
+        for row, code in zip(rows, changes, strict=True):
+            codes[row] = code
+        yield codes // LOOKS_PER_CLUSTER - 1, codes % LOOKS_PER_CLUSTER
+
+
+def shapes(timeline, style, frame):
+    """The rows that the layer with this style shows at a frame."""
+    (layer,) = (layer for layer in timeline.describe()["layers"] if layer["style"] == style)
+    start, end = layer["spans"][frame]
+    return layer["rows"][start:end]
+
+
+def frames_saying(timeline, key):
+    """The index of each frame with this sentence, and the sentence's values."""
+    return [
+        (index, values)
+        for index, frame in enumerate(timeline.frames)
+        for said, values in frame["says"]
+        if said == key
+    ]

@@ -1,0 +1,169 @@
+"""What every algorithm in the catalog promises."""
+
+import copy
+import dataclasses
+import inspect
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import clustering as cl
+from clustering.catalog import ALGORITHMS
+from clustering.parameters import Choice, Length, Number
+from tests.scenes import cloud_of, replay
+
+LENGTH = 0.5  # for eps and the like; on the grid below, many distances equal it exactly
+
+
+def variants():
+    """Each algorithm with its defaults, and with each named option in turn."""
+    for algorithm in ALGORITHMS.values():
+        yield pytest.param((algorithm, {}), id=algorithm.name)
+        for choice in (each for each in algorithm.parameters if isinstance(each, Choice)):
+            for option in choice.options[1:]:
+                yield pytest.param((algorithm, {choice.name: option}), id=f"{algorithm.name}-{option}")
+
+
+@pytest.fixture(params=list(variants()))
+def case(request):
+    return request.param
+
+
+def settings(case, unit=1.0):
+    algorithm, options = case
+    defaults = {
+        each.name: LENGTH * unit if isinstance(each, Length) else each.default
+        for each in algorithm.parameters
+    }
+    return defaults | options
+
+
+def start(case, points, unit=1.0):
+    return case[0].generator(points, **settings(case, unit))
+
+
+def blobs(seed=0, size=120, columns=2):
+    rng = np.random.default_rng(seed)
+    return rng.normal(size=(size, columns)) * 0.6 + rng.integers(0, 3, (size, 1)) * 3
+
+
+def grid(seed=0):
+    """Full of ties and duplicates."""
+    return np.random.default_rng(seed).integers(0, 14, (90, 2)) * 0.25
+
+
+def as_plain(record):
+    return type(record), {
+        name: np.asarray(value).tolist() for name, value in dataclasses.asdict(record).items()
+    }
+
+
+def record(steps):
+    seen = []
+    result = cl.run(steps, seen.append)
+    return [as_plain(each) for each in [*seen, result]]
+
+
+def test_is_a_public_generator_of_frozen_records(case):
+    generator = case[0].generator
+    assert getattr(cl, generator.__name__) is generator
+    assert inspect.isgeneratorfunction(generator)
+    for step in start(case, blobs()):
+        with pytest.raises(dataclasses.FrozenInstanceError):
+            setattr(step, dataclasses.fields(step)[0].name, None)
+
+
+def test_declared_defaults_are_the_generators(case):
+    signature = inspect.signature(case[0].generator).parameters
+    for each in case[0].parameters:
+        if isinstance(each, Number | Choice) and signature[each.name].default is not inspect.Parameter.empty:
+            assert signature[each.name].default == each.default
+
+
+@pytest.mark.parametrize("columns", [1, 2, 3])
+def test_labels_count_from_zero_without_gaps(case, columns):
+    labels = cl.run(start(case, blobs(columns=columns))).labels
+    assert labels.shape == (120,)
+    assert labels.max() > 0
+    assert set(labels) - {-1} == set(range(labels.max() + 1))
+
+
+def test_repeats_exactly_even_in_several_threads_at_once(case):
+    with ThreadPoolExecutor(3) as pool:
+        first, *others = pool.map(lambda _: record(start(case, blobs())), range(3))
+    assert others == [first, first]
+
+
+def test_takes_any_kind_of_table_and_leaves_it_untouched(case):
+    points = blobs()
+    expected = record(start(case, points))
+    np.testing.assert_array_equal(points, blobs())
+    frozen = np.asfortranarray(points)
+    frozen.flags.writeable = False
+    for table in (points.tolist(), pd.DataFrame(points), frozen, np.repeat(points, 2, axis=0)[::2]):
+        assert record(start(case, table)) == expected
+
+
+def test_earlier_steps_never_change(case):
+    pairs = [(step, copy.deepcopy(step)) for step in start(case, blobs())]
+    assert all(as_plain(step) == as_plain(snapshot) for step, snapshot in pairs)
+
+
+def test_writing_on_a_step_cannot_change_the_run(case):
+    def scribble(step):
+        for field in dataclasses.fields(step):
+            value = getattr(step, field.name)
+            if isinstance(value, np.ndarray) and value.flags.writeable:
+                value[...] = 0
+
+    assert as_plain(cl.run(start(case, blobs()), scribble)) == as_plain(cl.run(start(case, blobs())))
+
+
+@pytest.mark.parametrize("make", [blobs, grid])
+@pytest.mark.parametrize(("unit", "shift"), [(1, 1.7e9), (0.1, -37.3), (1e-9, 0), (3e12, 1e13)])
+def test_shift_and_unit_make_no_difference(case, make, unit, shift):
+    for seed in range(3):
+        expected = cl.run(start(case, make(seed))).labels
+        np.testing.assert_array_equal(cl.run(start(case, make(seed) * unit + shift, unit)).labels, expected)
+
+
+@pytest.mark.parametrize("size", [120, 2500])
+def test_replaying_the_steps_as_the_player_does_gives_the_result(case, size):
+    points = blobs(size=size)
+    *_, (clusters, _) = replay(case[0].scene(cloud_of(points), settings(case)).timeline)
+    np.testing.assert_array_equal(clusters, cl.run(start(case, points)).labels)
+
+
+@pytest.mark.parametrize(
+    ("points", "message"),
+    [
+        ([], "no points"),
+        ([[1, 2], [3]], "rows of numbers"),
+        ([["a", "b"], ["c", "d"]], "rows of numbers"),
+        (np.zeros((2, 2, 2)), "rows of numbers"),
+        ([[1j, 2], [3, 4]], "rows of numbers"),
+        ([[1, 2], [np.nan, 4]], "row 2"),
+        ([[1, 2], [3, 4], [5, -np.inf]], "row 3"),
+        ([[1e200, 2], [3, 4]], "larger unit"),
+        ([[1e-200, 0], [0, 0]], "smaller unit"),
+    ],
+)
+def test_bad_points_are_named(case, points, message):
+    with pytest.raises(cl.InputError, match=message):
+        cl.run(start(case, points))
+
+
+@pytest.mark.parametrize("bad", [-1, float("nan"), "nonsense"])
+def test_bad_settings_are_named(case, bad):
+    for name in settings(case):
+        with pytest.raises(cl.InputError, match=name):
+            cl.run(case[0].generator(blobs(), **settings(case) | {name: bad}))
+
+
+def test_the_library_loads_neither_streamlit_nor_plotly():
+    code = "import sys, clustering; print({'streamlit', 'plotly'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

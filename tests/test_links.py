@@ -1,0 +1,85 @@
+"""Settings, as links and the controls set them."""
+
+import pytest
+
+from clustering.catalog import ALGORITHMS, DBSCAN, KMEANS
+from clustering.ui.controls import describe_controls
+from clustering.ui.source import UPLOAD, open_upload
+from clustering.ui.visitor import DATA_PARAMETERS, Visitor
+
+KILOMETRES = b"east,north\n" + b"".join(b"%d,%d\n" % (i * 1000, i % 7 * 1000) for i in range(40))
+
+
+def arriving(algorithm, **query):
+    visitor = Visitor()
+    visitor.follow_link(algorithm, query)
+    return visitor
+
+
+def upload(visitor):
+    visitor.upload = open_upload("mine.csv", KILOMETRES)
+    visitor.data["sample"] = UPLOAD
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "texts"),
+    [
+        (KMEANS, {"k": "7", "init": "farthest", "tol": "1e-05", "seed": "12"}),
+        (KMEANS, {"init": "0.1,-2.5;1700000000.25,3"}),
+        (DBSCAN, {"eps": "0.30000000000000004", "order": "7"}),
+        (DBSCAN, {"min_pts": "25"}),
+    ],
+)
+def test_a_link_restores_what_was_on_screen(algorithm, texts):
+    sender = Visitor(data={"sample": "moons", "size": 200})
+    sender.values(algorithm)
+    sender.choose(algorithm, texts)
+    receiver = arriving(algorithm, **sender.link(algorithm))
+    assert sender.problems == receiver.problems == []
+    assert receiver.values(algorithm) == sender.values(algorithm)
+    assert receiver.source(algorithm).table.equals(sender.source(algorithm).table)
+
+
+@pytest.mark.parametrize("silly", ["", "abc", "-3", "nan", "inf", "1e999", "9" * 5000, "1,2;3", "<b>"])
+@pytest.mark.parametrize("algorithm", ALGORITHMS.values(), ids=ALGORITHMS)
+def test_a_silly_value_is_named_and_changes_nothing(algorithm, silly):
+    for parameter in (*algorithm.parameters, *DATA_PARAMETERS):
+        visitor = arriving(algorithm, **{parameter.name: silly})
+        (problem,) = visitor.problems
+        assert parameter.name in str(problem)
+        assert len(str(problem)) < 250
+        assert visitor.link(algorithm) == {"sample": algorithm.sample}
+
+
+def test_an_unescaped_plus_still_means_kmeans_plus_plus():
+    visitor = arriving(KMEANS, init="k-means  ")
+    assert (visitor.problems, visitor.settings["kmeans"]) == ([], {"init": "k-means++"})
+
+
+def test_placed_centres_set_k_unless_the_link_does():
+    assert arriving(KMEANS, init="0,0;1,1").values(KMEANS)["k"] == 2
+    assert arriving(KMEANS, init="0,0;1,1", k="3").values(KMEANS)["k"] == 3
+
+
+def test_eps_follows_the_data_only_until_someone_sets_it():
+    undecided, decided = Visitor(), arriving(DBSCAN, eps="0.25")
+    assert undecided.values(DBSCAN)["eps"] < 1
+    for visitor in (undecided, decided):
+        upload(visitor)
+    assert 1000 < undecided.values(DBSCAN)["eps"] < 10_000
+    assert decided.values(DBSCAN)["eps"] == 0.25
+    slider = describe_controls(DBSCAN, decided.upload.cloud, decided.values(DBSCAN))[0]["slider"]
+    assert slider["min"] < 1000 < 10_000 <= slider["max"]
+
+
+def test_moving_min_pts_leaves_eps_alone():
+    visitor = Visitor()
+    eps = visitor.values(DBSCAN)["eps"]
+    visitor.choose(DBSCAN, {"min_pts": "30"})
+    assert visitor.values(DBSCAN)["eps"] == eps
+
+
+def test_a_link_to_an_upload_says_that_it_holds_no_data():
+    visitor = arriving(DBSCAN, sample=UPLOAD, eps="2")
+    assert "Upload the file again" in str(visitor.problems[0])
+    assert visitor.values(DBSCAN)["eps"] == 2
