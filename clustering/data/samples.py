@@ -14,7 +14,7 @@ MAX_SIZE = 1_000_000
 DECIMALS = 5
 
 # A point is the complex number x + iy, which makes arcs and rotations one-liners.
-Plane = NDArray[np.complex128]
+Plane = NDArray[np.complexfloating]
 # (random, size, noise) -> the points of each class
 Shape = Callable[[Generator, int, float], list[Plane]]
 

@@ -1,0 +1,138 @@
+"""Delimited text becomes columns of text cells."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass
+from itertools import islice
+
+import pandas as pd
+import pyarrow as pa  # type: ignore[import-untyped]
+from pyarrow import csv as arrow_csv
+
+from clustering.data.layout import Layout, find_layout
+from clustering.data.limits import MAX_ROWS, check_shape
+from clustering.data.records import SPACES, Record, guess_separator, split_records
+from clustering.data.spelling import MISSING, is_value
+from clustering.errors import InputError
+
+ROWS_JUDGED = 200
+BLOCK_BYTES = 2**22  # Arrow's unit of work, and so the longest row
+REMARK = r"\s*(?:#|%|//)"
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table whose cells are still text. Its columns are numbered from 0."""
+
+    cells: pd.DataFrame
+    names: list[str] | None
+    separator: str
+
+
+def split_table(text: str, separator: str | None, header: bool | None) -> Grid:
+    """Find the table in text whose lines end in a line feed, and cut it into cells."""
+    text = text.rstrip("\n")
+    line_count = text.count("\n") + 1
+    check_shape(line_count // 3, 1)  # generous, since lines may be blank; rows are counted exactly below
+    lines = _first_lines(text)
+    separator = separator or guess_separator(lines, ROWS_JUDGED)
+    rows = list(islice(split_records(lines, separator), ROWS_JUDGED))
+    if not rows:
+        raise InputError("reading.empty")
+    check_shape(1, max(len(row.cells) for row in rows))
+    if header is None and _is_count_line(rows, line_count):
+        if len(rows[0].cells) == len(rows[1].cells):
+            raise InputError("reading.count_line", line=rows[0].line, value=" ".join(rows[0].cells)[:60])
+        del rows[0]
+    layout = find_layout(lines, rows, separator, header)
+    if layout.first_line > line_count:
+        raise InputError("reading.no_rows")
+    return Grid(split_body(text, layout, separator, line_count), layout.names, separator)
+
+
+def split_body(text: str, layout: Layout, separator: str, line_count: int) -> pd.DataFrame:
+    """The data rows. Arrow reads a clean file directly, and any other once it is tidied."""
+    body_lines = line_count - layout.first_line + 1
+    check_shape(min(body_lines, MAX_ROWS), layout.width)
+    cells = _parse_if_clean(text, layout, separator, body_lines)
+    if cells is None:
+        cells = _parse(_tidy(text, layout, separator), ",", layout.width)
+    check_shape(*cells.shape)
+    return cells
+
+
+def _first_lines(text: str) -> list[str]:
+    """Enough lines to judge a file by, without splitting all of it. They do not end inside quotes."""
+    size = 2**18
+    while size < len(text):
+        head = text[:size].rpartition("\n")[0]
+        lines = head.split("\n")
+        if (
+            head.count('"') % 2 == 0
+            and sum(not re.match(REMARK + r"|\s*$", line) for line in lines) > ROWS_JUDGED
+        ):
+            return lines
+        size *= 2
+    return text.split("\n")
+
+
+def _is_count_line(rows: list[Record], line_count: int) -> bool:
+    """Whether the first row gives the table's size, as in "75 2". Among a few rows that would be chance."""
+    line, cells = rows[0]
+    return len(rows) > 20 and all(map(str.isdecimal, cells)) and cells[0] == str(line_count - line)
+
+
+def _parse_if_clean(text: str, layout: Layout, separator: str, body_lines: int) -> pd.DataFrame | None:
+    """The cells, if each line is one full row."""
+    if not separator.isascii() or ('"' in text and f'{separator} "' in text):
+        return None
+    try:
+        cells = _parse(text, separator, layout.width, skip=layout.first_line - 1)
+    except pa.ArrowInvalid:
+        return None
+    if len(cells) != body_lines:
+        return None
+    if any(mark in text for mark in "#%/") and cells[0].str.match(REMARK).any():
+        return None
+    if any(blank in text for blank in " \t\u00a0\u3000" if blank != separator):
+        if separator == SPACES:
+            return None
+        cells = cells.apply(lambda column: column.str.strip())
+    if separator == SPACES and (cells == "").any(axis=None):
+        return None
+    if (cells[0] == "").any():
+        cells = cells[(cells != "").any(axis=1)].reset_index(drop=True)
+    return cells
+
+
+def _tidy(text: str, layout: Layout, separator: str) -> str:
+    """The rows as regular CSV, without comments and blank rows."""
+    tidy = io.StringIO()
+    writer = csv.writer(tidy)
+    lines, width = text.split("\n"), layout.width
+    for line, cells in split_records(lines, separator, layout.first_line - 1):
+        if len(cells) != width:
+            if re.match(REMARK, cells[0]) and cells[0] not in MISSING and not any(map(is_value, cells)):
+                continue
+            # Spreadsheets leave out empty cells at the end of a row. Between spaces, a gap could be anywhere.
+            if any(cells[width:]) or (separator == SPACES and any(map(is_value, cells))):
+                value = lines[line - 1].strip()[:60]
+                raise InputError("reading.ragged", line=line, value=value, found=len(cells), width=width)
+            cells = (cells + [""] * width)[:width]
+        writer.writerow(cells)
+    if not tidy.tell():
+        raise InputError("reading.no_rows")
+    return tidy.getvalue()
+
+
+def _parse(text: str, separator: str, width: int, skip: int = 0) -> pd.DataFrame:
+    names = [str(column) for column in range(width)]
+    table = arrow_csv.read_csv(
+        pa.BufferReader(f"{text}\n".encode()),
+        arrow_csv.ReadOptions(column_names=names, skip_rows=skip, block_size=BLOCK_BYTES),
+        arrow_csv.ParseOptions(delimiter=separator, newlines_in_values='"' in text),
+        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
+    )
+    cells: pd.DataFrame = table.to_pandas()
+    return cells.set_axis(range(width), axis=1)

@@ -1,0 +1,41 @@
+"""How people write numbers and gaps. The patterns suit both Python's `re` and Arrow's RE2."""
+
+import re
+
+# Matched in this letter case, because "Na" and "Nan" are names.
+MISSING = frozenset(
+    {"", "NA", "na", "N/A", "n/a", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NAN", "-nan", "NULL", "null", "\\N"}
+    | {"None", "none", "missing", "?", ".", "..", "-", "--", "–", "—", "缺失", "无"}
+    | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
+)
+
+# Full-width forms, typographic minus signs, and the spaces and apostrophes that group thousands.
+TO_ASCII = str.maketrans("０１２３４５６７８９．，＋－％−–’\u00a0\u2009\u202f", "0123456789.,+-%--'   ")
+
+CURRENCY = "[$€£¥￥₹]"
+PLAIN_NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+OTHER_MARK = {".": ",", ",": "."}
+
+
+def _number_with(decimal: str) -> str:
+    grouped = rf"[1-9][0-9]{{0,2}}(?:[{OTHER_MARK[decimal]} '][0-9]{{3}})+"
+    digits = rf"(?:(?:{grouped}|[0-9]+)(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][+-]?[0-9]+)?"
+    amount = rf"(?:{CURRENCY} ?)?{digits}(?: ?(?:{CURRENCY}|%))?"
+    # Accountants write a negative number as (5) or 5-.
+    return rf"(?:[+-]?{amount}|{CURRENCY}-{digits}|\({amount}\)|{amount}-|[+-]?(?i:inf|infinity))"
+
+
+NUMBER_WITH = {mark: _number_with(mark) for mark in OTHER_MARK}
+NUMBER = "|".join(NUMBER_WITH.values())
+DATE = (
+    r"(?:[0-9]{1,4}[-/.年][0-9]{1,2}[-/.月][0-9]{1,4}日?|[0-9]{4}-[0-9]{2}"
+    r"|[0-9]{1,2}[ -][A-Za-z]{3,9}[ -][0-9]{2,4}|[A-Za-z]{3,9} [0-9]{1,2}, [0-9]{4})"
+    r"(?:[ T][0-9]{1,2}:[0-9]{2}.*)?"
+)
+
+_VALUE = re.compile(f"{NUMBER}|{DATE}")
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell is a number or a date, however it is written."""
+    return _VALUE.fullmatch(cell if cell.isascii() else cell.translate(TO_ASCII)) is not None
