@@ -2,9 +2,10 @@
 
 import reprlib
 from collections.abc import Generator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +14,8 @@ from clustering.algorithms import checks
 from clustering.errors import InputError
 from clustering.geometry.compiled import Integers, Mask, kernel
 from clustering.geometry.kd_tree import Tree, build_tree
-from clustering.geometry.neighbourhoods import Unclaimed, claim, count_neighbours, unclaimed_points
+from clustering.geometry.neighbourhoods import count_neighbours
+from clustering.geometry.unclaimed import Unclaimed, all_unclaimed, claim
 
 NO_CLUSTER = -1
 
@@ -47,12 +49,14 @@ class DbscanResult:
 
 
 class _Journal(NamedTuple):
-    """What the compiled loop writes down. A point changes at most twice, so it is linear in size."""
+    """What the compiled loop writes down. A point changes at most twice, so its size is linear."""
 
-    rows: Integers
-    labels: Integers
-    states: Integers
-    steps: Integers  # at the end of each: changes so far, point, visits, clusters, queue length
+    rows: Integers  # by change
+    labels: Integers  # by change
+    states: Integers  # by change
+    steps: Integers  # by step: changes so far, last row visited, visits, clusters, queue length
+    visits_per_step: int
+    final_labels: Integers  # by row
 
 
 def dbscan(
@@ -64,79 +68,66 @@ def dbscan(
     seed: int = 0,
     max_steps: int = 1000,
 ) -> Generator[Visited, None, DbscanResult]:
-    """Grow clusters outward from core points: those with at least `min_pts` points within `eps`."""
+    """Grow clusters outward from core points: those with at least `min_pts` points within `eps`.
+
+    A neighbourhood includes its own point and its rim. A point that a core point reaches joins its cluster,
+    as a border point if it is not core itself. The rest is noise. The loop itself is `_visit_all`, below.
+
+    `order` says where clusters start: "rows", "random" (core points first, as Zhou does), or a list of rows
+    to try before the rest. Each visit is a step, unless that would make more than `max_steps` steps.
+
+    Reference: Ester, Kriegel, Sander and Xu (1996); Zhou, *Machine Learning*, section 9.5.
+    Cost: O(n) memory whatever eps, and about O(n log n) time with few columns, nearing O(n²) with many.
+    Ties: neighbours join the queue in row order, and a border point stays with the first cluster to reach it.
+    """
     columns = checks.as_columns(points)
     count = columns.shape[1]
     eps = checks.positive("eps", eps)
-    min_pts = min(checks.whole_number("min_pts", min_pts), count + 1)
+    min_pts = min(checks.whole_number("min_pts", min_pts), count + 1)  # any more acts the same
     seed = checks.whole_number("seed", seed, least=0)
-    visits_per_step = -(-count // checks.whole_number("max_steps", max_steps))
-    folded = visits_per_step > 1
+    journal = _empty_journal(count, checks.whole_number("max_steps", max_steps))
+    folded = journal.visits_per_step > 1
 
     tree = build_tree(columns)
-    sizes = count_neighbours(tree, eps, *((min_pts, min_pts) if folded else (0, count)))
+    sizes = count_neighbours(tree, eps, enough=min_pts if folded else None)
     core = sizes >= min_pts
-    point_of_row = np.empty_like(tree.rows)
-    point_of_row[tree.rows] = np.arange(count, dtype=np.uint32)
-    core_rows = core[point_of_row]
-    starts = np.concatenate([point_of_row[_first_rows(order, core_rows, seed)], point_of_row])
-
-    journal = _Journal(
-        rows=np.empty(2 * count, np.int32),
-        labels=np.empty(2 * count, np.int32),
-        states=np.empty(2 * count, np.uint8),
-        steps=np.empty((-(-count // visits_per_step), 5), np.int64),
-    )
-    labels = np.empty(count, np.int32)
-    _visit_all(
-        tree,
-        unclaimed_points(tree),
-        eps,
-        core,
-        starts,
-        labels,
-        np.zeros(count, np.uint8),
-        np.empty(count, np.uint32),
-        journal,
-        visits_per_step,
-    )
+    core_rows = core.take(tree.points)
+    starts = np.concatenate([tree.points[_first_rows(order, core_rows, seed)], tree.points])
+    _visit_all(tree, all_unclaimed(tree), eps, core, starts, journal)
 
     begin = 0
-    for end, point, visits, clusters, queued in journal.steps.tolist():
-        yield Visited(
-            journal.rows[begin:end].copy(),
-            journal.labels[begin:end].copy(),
-            journal.states[begin:end].copy(),
-            int(tree.rows[point]),
-            None if folded else int(sizes[point]),
-            visits,
-            clusters,
-            queued,
-        )
+    for end, row, visits, clusters, queued in map(np.ndarray.tolist, journal.steps):
+        changes = slice(begin, end)
+        rows, labels, states = journal.rows[changes], journal.labels[changes], journal.states[changes]
+        neighbours = None if folded else int(sizes[tree.points[row]])
+        yield Visited(rows.copy(), labels.copy(), states.copy(), row, neighbours, visits, clusters, queued)
         begin = end
-    return DbscanResult(labels[point_of_row], core_rows)
+    return DbscanResult(journal.final_labels, core_rows)
 
 
 @kernel
-def _visit_all(tree, unclaimed, eps, core, starts, labels, states, queue, journal, visits_per_step):
-    changes = visits = clusters = head = tail = steps = 0
+def _visit_all(
+    tree: Tree, unclaimed: Unclaimed, eps: float, core: Mask, starts: Integers, journal: _Journal
+) -> None:
+    """The textbook's loops. They write a journal, as a compiled generator leaks when it is abandoned."""
+    states = np.zeros(len(core), np.uint8)  # all UNVISITED
+    queue = np.empty(len(core), np.uint32)
+    head = tail = clusters = changes = visits = steps = 0
 
-    def mark(point, state, label):
+    def mark(point: int, state: State, label: int) -> None:
         nonlocal changes
-        states[point], labels[point] = state, label
-        journal.rows[changes], journal.states[changes], journal.labels[changes] = (
-            tree.rows[point],
-            state,
-            label,
-        )
+        row = tree.rows[point]
+        states[point], journal.final_labels[row] = state, label
+        journal.rows[changes], journal.states[changes], journal.labels[changes] = row, state, label
         changes += 1
 
-    def end_visit(point):
+    def end_visit(point: int) -> None:
         nonlocal visits, steps
         visits += 1
-        if visits == (steps + 1) * visits_per_step or visits == len(core):
-            for field, value in enumerate((changes, np.int64(point), visits, clusters, tail - head)):
-                journal.steps[steps, field] = value
+        if visits == min((steps + 1) * journal.visits_per_step, len(core)):
+            facts: tuple[Any, ...] = changes, np.int64(tree.rows[point]), visits, clusters, tail - head
+            for field, fact in enumerate(facts):
+                journal.steps[steps, field] = fact
             steps += 1
 
     for start in starts:
@@ -146,6 +137,7 @@ def _visit_all(tree, unclaimed, eps, core, starts, labels, states, queue, journa
             mark(start, State.NOISE, NO_CLUSTER)
             end_visit(start)
             continue
+
         cluster = clusters
         clusters += 1
         queue[0], head, tail = start, 0, 1
@@ -154,8 +146,9 @@ def _visit_all(tree, unclaimed, eps, core, starts, labels, states, queue, journa
             head += 1
             if core[point]:
                 mark(point, State.CORE, cluster)
+                # Unlike the textbook's search, this one skips the neighbours that are already in a cluster.
                 for index in range(claim(tree, unclaimed, point, eps)):
-                    neighbour = np.uint32(unclaimed.found[index])
+                    neighbour = unclaimed.claimed[index]
                     if states[neighbour] == State.UNVISITED:
                         mark(neighbour, State.QUEUED, cluster)
                         queue[tail] = neighbour
@@ -167,17 +160,28 @@ def _visit_all(tree, unclaimed, eps, core, starts, labels, states, queue, journa
             end_visit(point)
 
 
+def _empty_journal(count: int, max_steps: int) -> _Journal:
+    visits_per_step = (count - 1) // max_steps + 1
+    return _Journal(
+        rows=np.empty(2 * count, np.int32),
+        labels=np.empty(2 * count, np.int32),
+        states=np.empty(2 * count, np.uint8),
+        steps=np.empty(((count - 1) // visits_per_step + 1, 5), np.int64),
+        visits_per_step=visits_per_step,
+        final_labels=np.empty(count, np.int32),
+    )
+
+
 def _first_rows(order: str | Sequence[int] | Integers, core: Mask, seed: int) -> Integers:
-    """The rows that the outer loop tries before it goes through all of them in row order."""
-    if isinstance(order, str) and order in ("rows", "random"):
-        return (
-            np.random.default_rng(seed).permutation(np.flatnonzero(core))
-            if order == "random"
-            else np.empty(0, int)
-        )
-    rows = np.asarray(order, dtype=object)
-    if rows.ndim != 1 or not all(
-        np.issubdtype(type(row), np.integer) and 0 <= row < len(core) for row in rows
-    ):
-        raise InputError("dbscan_errors.order", last=len(core) - 1, value=reprlib.repr(order))
-    return rows.astype(int)
+    """The rows that the outer loop tries before it goes through them all in row order."""
+    if isinstance(order, str) and order == "rows":
+        return np.empty(0, np.intp)
+    if isinstance(order, str) and order == "random":
+        return np.random.default_rng(seed).permutation(np.flatnonzero(core))
+    with suppress(ValueError):  # a ragged list
+        rows = np.asarray(order)
+        if rows.shape == (0,) or (
+            rows.ndim == 1 and rows.dtype.kind in "iu" and rows.min() >= 0 and rows.max() < len(core)
+        ):
+            return rows.astype(np.intp)
+    raise InputError("dbscan_errors.order", last=len(core) - 1, value=reprlib.repr(order))

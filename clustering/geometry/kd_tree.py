@@ -1,27 +1,41 @@
 """A k-d tree: the points, sorted so that each node of the tree is one run of them, inside one box."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
+from numba.extending import register_jitable
 
-from clustering.geometry.compiled import CORES, Floats, Integers, in_parallel, kernel
+from clustering.geometry.compiled import CORES, Floats, Function, Integers, in_parallel, kernel
 
 LEAF_SIZE = 64  # so that any set of a leaf's points is the bits of one integer
+ROOT = 0
 LOW, HIGH = 0, 1
 PARALLEL_SIZE = 20_000  # fewer points are not worth a second thread
 
-# Compiled code works on unsigned indices faster: it need not check for ones that count from the end.
-unsigned = np.uint64
+Axes = tuple[int, int] | Integers  # a tuple's length is known when compiling, which unrolls loops over it
+
+# An unsigned index cannot count from the end, which saves compiled code a check on every access.
+unsigned: Any = np.uint64
+
+
+def inlined(function: Function) -> Function:
+    """A helper that is compiled into the kernels that call it. It cannot allocate or return an array.
+
+    As a kernel of its own, it would count references to each array of the tree on every call.
+    """
+    return cast(Function, register_jitable(forceinline=True, _nrt=False, error_model="numpy")(function))
 
 
 class Tree(NamedTuple):
     """Nodes are in depth-first order: the children of `node` are `node + 1` and `after[node + 1]`.
 
-    A "point" is a place in the tree's own order, which `rows` translates back.
+    So a search needs no stack: `node + 1` goes into a node, and `after[node]` skips it.
+    A "point" is a place in the tree's own order, where near points are near in memory too.
     """
 
-    axes: tuple[int, int] | Integers  # a tuple's length is known when compiling, which unrolls the loops
-    columns: Floats
+    axes: Axes
+    columns: Floats  # padded, so that LEAF_SIZE values can be read from the start of any leaf
+    points: Integers  # by row
     rows: Integers  # by point
     leaf: Integers  # by point
     start: Integers  # by node: its first point
@@ -32,13 +46,14 @@ class Tree(NamedTuple):
 
 
 def build_tree(columns: Floats) -> Tree:
-    """Build the tree. It takes `columns` over and reorders them."""
     dimensions, count = columns.shape
+    columns = np.pad(np.ascontiguousarray(columns), ((0, 0), (0, LEAF_SIZE)))
     rows = np.arange(count, dtype=np.uint32)
     start, size = np.array(_split_in_parallel(columns, rows, 0, count, 2 * CORES).T, order="C")
     tree = Tree(
         axes=(0, 1) if dimensions == 2 else np.arange(dimensions),
         columns=columns,
+        points=np.empty_like(rows),
         rows=rows,
         leaf=np.empty_like(rows),
         start=start,
@@ -64,7 +79,7 @@ def _split_in_parallel(columns: Floats, rows: Integers, start: int, size: int, p
     if whole:
         return nodes[:count]
     halves = in_parallel(
-        lambda half: _split_in_parallel(columns, rows, *half, parts // 2), nodes[1:3].tolist()
+        lambda half: _split_in_parallel(columns, rows, half[0], half[1], parts // 2), nodes[1:3].tolist()
     )
     return np.concatenate([nodes[:1], *halves])
 
@@ -81,9 +96,14 @@ def _split(
     pending: Integers,
     misplaced: Integers,
 ) -> int:
-    """Halve cells across their longest side until none has over `largest` points. Returns the node count."""
+    """Halve cells across their longest side until none has over `largest` points. Returns the node count.
+
+    `pending` and `cells` are a stack of the nodes still to be split: their start and size, and their bounds.
+    """
     count, top = 0, 0
     pending[0, 0], pending[0, 1] = start, size
+    for side in range(len(columns)):
+        cells[0, LOW, side], cells[0, HIGH, side] = _extent(columns, side, start, size)
     while top >= 0:
         start, size = pending[top, 0], pending[top, 1]
         nodes[count, 0], nodes[count, 1] = start, size
@@ -92,23 +112,15 @@ def _split(
             top -= 1
             continue
 
-        # A cell may be mostly empty. Only when halving it parts nothing is it fitted to its points.
-        axis, middle, below = 0, 0.0, 0
-        for fitted in range(count == 1, 2):
-            longest = -1.0
+        axis, middle = _halve(cells, top)
+        below = _partition(columns, rows, start, size, axis, middle, misplaced)
+        if below in (0, size):  # the cell is mostly empty, so fit it to its points and try again
             for side in range(len(columns)):
-                if fitted:
-                    cells[top, LOW, side], cells[top, HIGH, side] = _extent(columns, side, start, size)
-                if cells[top, HIGH, side] - cells[top, LOW, side] > longest:
-                    axis, longest = side, cells[top, HIGH, side] - cells[top, LOW, side]
-            middle = cells[top, LOW, axis] + longest / 2
-            if middle == cells[top, HIGH, axis]:  # the ends are neighbouring floats
-                middle = cells[top, LOW, axis]
+                cells[top, LOW, side], cells[top, HIGH, side] = _extent(columns, side, start, size)
+            axis, middle = _halve(cells, top)
             below = _partition(columns, rows, start, size, axis, middle, misplaced)
-            if 0 < below < size:
-                break
-        else:
-            below = size // 2  # the points are identical
+        if below == size:  # the points are identical
+            below = size // 2
 
         for side in range(len(columns)):
             cells[top + 1, LOW, side] = cells[top, LOW, side]
@@ -120,7 +132,19 @@ def _split(
     return count
 
 
-@kernel
+@inlined
+def _halve(cells: Floats, cell: int) -> tuple[int, float]:
+    """The longest axis of a cell, and the middle of it."""
+    axis, longest = 0, 0.0
+    for side in range(cells.shape[2]):
+        if cells[cell, HIGH, side] - cells[cell, LOW, side] > longest:
+            axis, longest = side, cells[cell, HIGH, side] - cells[cell, LOW, side]
+    low, high = cells[cell, LOW, axis], cells[cell, HIGH, axis]
+    middle = (low + high) / 2
+    return axis, middle if middle < high else low  # between neighbouring floats, the middle can round up
+
+
+@inlined
 def _partition(
     columns: Floats, rows: Integers, start: int, size: int, axis: int, middle: float, misplaced: Integers
 ) -> int:
@@ -147,7 +171,7 @@ def _partition(
     return below
 
 
-@kernel
+@inlined
 def _extent(columns: Floats, axis: int, start: int, size: int) -> tuple[float, float]:
     low, high = np.inf, -np.inf
     for point in range(start, start + size):
@@ -162,11 +186,12 @@ def _link_nodes(tree: Tree) -> None:
     """Fill in the links and the tight boxes, children before parents."""
     boxes = tree.boxes
     for node in range(len(tree.start) - 1, -1, -1):
-        start, size = np.int64(tree.start[node]), np.int64(tree.size[node])
+        start, size = tree.start[node], tree.size[node]
         if size <= LEAF_SIZE:
             tree.after[node] = node + 1
             for point in range(start, start + size):
                 tree.leaf[unsigned(point)] = node
+                tree.points[tree.rows[unsigned(point)]] = point
             for axis in range(len(tree.axes)):
                 boxes[node, LOW, axis], boxes[node, HIGH, axis] = _extent(tree.columns, axis, start, size)
         else:

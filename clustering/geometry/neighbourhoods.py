@@ -1,246 +1,212 @@
-"""Which points are within eps of a point: the one comparison, and the searches of a k-d tree that use it."""
+"""What "within eps" means, and how many points of a k-d tree are within eps of each.
 
-from typing import NamedTuple
+Distances are compared squared. All their arithmetic is in `_add_axis` and `_limit`. A box is measured with
+the same sums as a point, in the same order, so rounding can never make the two disagree.
+"""
 
 import numpy as np
 
 from clustering.geometry.compiled import CORES, Floats, Integers, Mask, in_parallel, kernel
-from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, PARALLEL_SIZE, Tree, unsigned
+from clustering.geometry.kd_tree import (
+    HIGH,
+    LEAF_SIZE,
+    LOW,
+    PARALLEL_SIZE,
+    ROOT,
+    Axes,
+    Tree,
+    inlined,
+    unsigned,
+)
 
-ROUNDING = 2 * float(np.finfo(np.float64).eps)
-LARGEST_ALLOWANCE = 0.01
-NEARBY_NODES = 31
+ROUNDING = 2 * float(np.finfo(np.float64).eps)  # of two coordinates, each rounded twice
+LARGEST_ALLOWANCE = 0.01  # of eps: a huge value in one column must not blur the others
 
 
-@kernel
-def _add_axis(total, difference):
+@inlined
+def _add_axis(total: float, difference: float) -> float:
     return total + difference * difference
 
 
-@kernel
-def _limit(eps, magnitude):
+@inlined
+def _limit(eps: float, magnitude: float) -> float:
+    """The largest total that is within eps of a point whose coordinates' sizes add up to `magnitude`.
+
+    In binary, 0.8 - 0.7 is above 0.1. The allowance for that depends only on the point at the centre, so a
+    far outlier does not widen anyone else's neighbourhood.
+    """
     return _add_axis(0.0, eps + min(ROUNDING * (magnitude + 4 * eps), LARGEST_ALLOWANCE * eps))
 
 
 def neighbourhoods(columns: Floats, eps: float) -> Mask:
     """An n×n mask, for small n: row i marks the neighbours of point i, itself included."""
-    mask = np.empty((columns.shape[1],) * 2, np.bool_)
-    _compare_all(columns, float(eps), mask)
+    mask = np.empty((columns.shape[1], columns.shape[1]), np.bool_)
+    _compare_all(np.array(columns, np.float64, order="C"), np.arange(len(columns)), float(eps), mask)
     return mask
 
 
 @kernel
-def _compare_all(columns, eps, mask):
+def _compare_all(columns: Floats, axes: Axes, eps: float, mask: Mask) -> None:
     for point in range(len(mask)):
-        magnitude = 0.0
-        for axis in range(len(columns)):
-            magnitude += abs(columns[axis, point])
+        limit = limit_at(columns, axes, point, eps)
         for other in range(len(mask)):
-            total = 0.0
-            for axis in range(len(columns)):
-                total = _add_axis(total, columns[axis, other] - columns[axis, point])
-            mask[point, other] = total <= _limit(eps, magnitude)
+            mask[point, other] = _between(columns, axes, point, other) <= limit
 
 
-@kernel
-def _point_limit(tree, point, eps):
+@inlined
+def limit_at(columns: Floats, axes: Axes, point: int, eps: float) -> float:
     magnitude = 0.0
-    for axis in range(len(tree.axes)):
-        magnitude += abs(tree.columns[axis, point])
+    for axis in range(len(axes)):
+        magnitude += abs(columns[axis, point])
     return _limit(eps, magnitude)
 
 
-@kernel
-def _box_limit(tree, node, eps):
-    magnitude = 0.0
+@inlined
+def limits_in(tree: Tree, node: int, eps: float) -> tuple[float, float]:
+    """The smallest and the largest limit of a point in a node's box."""
+    least = most = 0.0
     for axis in range(len(tree.axes)):
-        magnitude += max(-tree.boxes[node, LOW, axis], tree.boxes[node, HIGH, axis])
-    return _limit(eps, magnitude)
+        low, high = tree.boxes[node, LOW, axis], tree.boxes[node, HIGH, axis]
+        least += _gap(low, -high)
+        most += max(-low, high)
+    return _limit(eps, least), _limit(eps, most)
 
 
-@kernel
-def _point_to_box(tree, point, node):
+@inlined
+def _between(columns: Floats, axes: Axes, point: int, other: int) -> float:
     total = 0.0
-    for axis in range(len(tree.axes)):
-        value = tree.columns[axis, point]
-        total = _add_axis(
-            total, max(tree.boxes[node, LOW, axis] - value, value - tree.boxes[node, HIGH, axis], 0.0)
-        )
+    for axis in range(len(axes)):
+        total = _add_axis(total, columns[axis, other] - columns[axis, point])
     return total
 
 
-@kernel
-def _box_to_box(tree, a, b):
+@inlined
+def _gap(ahead: float, behind: float) -> float:
+    """max(ahead, behind, 0), spelled so that it compiles to two instructions."""
+    larger = ahead if ahead > behind else behind
+    return larger if larger > 0.0 else 0.0
+
+
+@inlined
+def point_to_box(tree: Tree, point: int, node: int) -> tuple[float, float]:
+    """The totals from a point to the nearest and the farthest place in a node's box."""
     nearest = farthest = 0.0
     for axis in range(len(tree.axes)):
-        ahead = tree.boxes[b, LOW, axis] - tree.boxes[a, HIGH, axis]
-        behind = tree.boxes[a, LOW, axis] - tree.boxes[b, HIGH, axis]
-        nearest = _add_axis(nearest, max(ahead, behind, 0.0))
+        ahead = tree.boxes[node, LOW, axis] - tree.columns[axis, point]
+        behind = tree.columns[axis, point] - tree.boxes[node, HIGH, axis]
+        nearest = _add_axis(nearest, _gap(ahead, behind))
         farthest = _add_axis(farthest, min(ahead, behind))
     return nearest, farthest
 
 
-@kernel
-def _scan(tree, point, leaf, limit):
-    start = tree.start[leaf]
-    bits = unsigned(0)
-    for slot in range(tree.size[leaf]):
-        total = 0.0
-        for axis in range(len(tree.axes)):
-            total = _add_axis(total, tree.columns[axis, start + slot] - tree.columns[axis, point])
-        bits |= unsigned(total <= limit) << unsigned(slot)
-    return bits
+@inlined
+def box_to_box(tree: Tree, node: int, other: int) -> tuple[float, float]:
+    """The smallest and the largest total between places in two nodes' boxes."""
+    nearest = farthest = 0.0
+    for axis in range(len(tree.axes)):
+        ahead = tree.boxes[other, LOW, axis] - tree.boxes[node, HIGH, axis]
+        behind = tree.boxes[node, LOW, axis] - tree.boxes[other, HIGH, axis]
+        nearest = _add_axis(nearest, _gap(ahead, behind))
+        farthest = _add_axis(farthest, min(ahead, behind))
+    return nearest, farthest
 
 
-@kernel
-def _bit_count(bits):
+@inlined
+def neighbours_in(tree: Tree, leaf: int, point: int, limit: float) -> int:
+    """A point's neighbours in a leaf, one bit each. Always reading a full leaf's worth lets it vectorise."""
+    bits: int = unsigned(0)
+    for slot in range(LEAF_SIZE):
+        near = _between(tree.columns, tree.axes, point, tree.start[leaf] + slot) <= limit
+        bits |= unsigned(near) << unsigned(slot)
+    beyond: int = unsigned(LEAF_SIZE - tree.size[leaf])
+    return bits << beyond >> beyond
+
+
+@inlined
+def bit_count(bits: int) -> int:
     count = 0
-    while bits:
+    while bits:  # the compiler knows this loop, and makes it one instruction
         bits &= bits - unsigned(1)
         count += 1
     return count
 
 
-def count_neighbours(tree, eps, least, most):
+def count_neighbours(tree: Tree, eps: float, enough: int | None = None) -> Integers:
+    """The size of each point's neighbourhood, itself included.
+
+    With `enough`, counting stops as soon as it is clear whether the size reaches that number.
+    """
     counts = np.empty(len(tree.rows), np.int32)
+    least, most = (0, len(counts)) if enough is None else (enough, enough)
     leaves = np.flatnonzero(tree.size <= LEAF_SIZE).astype(np.uint32)
     parts = np.array_split(leaves, 1 if len(counts) < PARALLEL_SIZE else CORES)
-    in_parallel(lambda part: _count(tree, eps, least, most, part, np.empty_like(leaves), counts), parts)
+    in_parallel(lambda part: _count(tree, part, eps, least, most, np.empty_like(leaves), counts), parts)
     return counts
 
 
 @kernel
-def _count(tree, eps, least, most, leaves, doubtful, counts):
+def _count(
+    tree: Tree, leaves: Integers, eps: float, least: int, most: int, doubtful: Integers, counts: Integers
+) -> None:
+    """Fill in `counts` for some leaves. A count is exact between `least` and `most`."""
     for leaf in leaves:
-        outer, inner = _box_limit(tree, leaf, eps), _limit(eps, 0.0)
-        sure = possible = found = 0
-        top = branch = np.int64(leaf)
-        while True:
-            node = branch
-            while node < tree.after[branch] and sure < most:
-                nearest, farthest = _box_to_box(tree, leaf, unsigned(node))
-                if nearest <= outer:
-                    if farthest <= inner:
-                        sure += tree.size[node]
-                    elif tree.size[node] > LEAF_SIZE:
-                        node += 1
-                        continue
-                    else:
-                        doubtful[found] = node
-                        found += 1
-                        possible += tree.size[node]
-                node = np.int64(tree.after[node])
-            if top == 0 or sure >= most:
-                break
-            parent = np.int64(tree.parent[top])
-            branch = np.int64(tree.after[top]) if top == parent + 1 else parent + 1
-            top = parent
-        if sure >= most or sure + possible < least:
-            found = 0
+        sure, possible, listed = _survey(tree, leaf, eps, most, doubtful)
         for slot in range(tree.size[leaf]):
             point = tree.start[leaf] + slot
-            limit = _point_limit(tree, point, eps)
+            limit = limit_at(tree.columns, tree.axes, point, eps)
             count = sure
-            for index in range(found):
-                other = doubtful[unsigned(index)]
-                if _point_to_box(tree, point, other) <= limit:
-                    count += _bit_count(_scan(tree, point, other, limit))
-                    if count >= most:
-                        break
+            for index in range(listed if possible >= least else 0):
+                if count >= most:
+                    break
+                count += _count_below(tree, doubtful[index], point, limit, most - count)
             counts[point] = count
 
 
-class Unclaimed(NamedTuple):
-    bits: Integers
-    nearby: Integers
-    found: Integers
-    spare: Integers
-    tally: Integers
+@inlined
+def _survey(tree: Tree, leaf: int, eps: float, most: int, doubtful: Integers) -> tuple[int, int, int]:
+    """Work that all of a leaf's points share. It goes outward from the leaf, so near nodes come first.
+
+    Returns how many neighbours each point surely has, how many it may have, and the number of nodes
+    listed in `doubtful`, which make the difference.
+    """
+    inner, outer = limits_in(tree, leaf, eps)
+    width = box_to_box(tree, leaf, leaf)[1]
+    sure = unsure = listed = 0
+    searched = branch = leaf
+    while True:
+        node = branch
+        while node < tree.after[branch] and sure < most:
+            nearest, farthest = box_to_box(tree, leaf, node)
+            if farthest <= inner:
+                sure += tree.size[node]
+            elif nearest <= outer:
+                if tree.size[node] > LEAF_SIZE and box_to_box(tree, node, node)[1] > width:
+                    node = unsigned(node + 1)
+                    continue
+                unsure += tree.size[node]
+                doubtful[listed] = node
+                listed += 1
+            node = tree.after[node]
+        if searched == ROOT or sure >= most:
+            return sure, sure + unsure, listed
+        parent = tree.parent[searched]
+        branch = tree.after[searched] if searched == parent + 1 else unsigned(parent + 1)  # its sibling
+        searched = parent
 
 
-def unclaimed_points(tree):
-    nearby = np.zeros((len(tree.size), NEARBY_NODES + 1), np.uint32)
-    nearby[:, 0] = 1
-    bits = ~np.uint64(0) >> (64 - np.minimum(tree.size, LEAF_SIZE))
-    return Unclaimed(
-        bits,
-        nearby,
-        np.empty(len(tree.rows), np.uint64),
-        np.empty(len(tree.rows), np.uint64),
-        np.empty(257, np.uint32),
-    )
-
-
-@kernel
-def claim(tree, unclaimed, point, eps):
-    home = tree.leaf[point]
-    nearby, bits = unclaimed.nearby, unclaimed.bits
-    length = np.int64(nearby[home, 0])
-    limit = _point_limit(tree, point, eps)
+@inlined
+def _count_below(tree: Tree, branch: int, point: int, limit: float, most: int) -> int:
     count = 0
-    index = 1
-    while index <= length:
-        branch = nearby[home, unsigned(index)]
-        if not bits[branch]:
-            nearby[home, unsigned(index)] = nearby[home, unsigned(length)]
-            length -= 1
-        elif _point_to_box(tree, point, branch) > limit:
-            index += 1
-        elif tree.size[branch] > LEAF_SIZE and length < NEARBY_NODES:
-            nearby[home, index] = nearby[home, length]
-            length -= 1
-            outer = _box_limit(tree, home, eps)
-            for child in (np.uint32(branch + 1), tree.after[branch + 1]):
-                if _box_to_box(tree, home, child)[0] <= outer:
-                    length += 1
-                    nearby[home, length] = child
-        else:
-            index += 1
-            node = branch
-            while node < tree.after[branch]:
-                if bits[node] and _point_to_box(tree, point, node) <= limit:
-                    if tree.size[node] > LEAF_SIZE:
-                        node = np.uint32(node + 1)
-                        continue
-                    taken = _scan(tree, point, node, limit) & bits[node]
-                    bits[node] ^= taken
-                    while taken:
-                        other = tree.start[node] + unsigned(_bit_count(~taken & (taken - unsigned(1))))
-                        unclaimed.found[unsigned(count)] = unsigned(tree.rows[other]) << unsigned(32) | other
-                        count += 1
-                        taken &= taken - unsigned(1)
-                    above = node
-                    while above and not bits[above]:
-                        above = tree.parent[above]
-                        bits[above] = bits[above + 1] | bits[tree.after[above + 1]]
-                node = tree.after[node]
-    nearby[home, 0] = length
-    if count > 1:
-        _sort(unclaimed.found, count, unclaimed.spare, unclaimed.tally)
+    node = branch
+    while node < tree.after[branch] and count < most:
+        nearest, farthest = point_to_box(tree, point, node)
+        if nearest <= limit:
+            if tree.size[node] <= LEAF_SIZE:
+                count += bit_count(neighbours_in(tree, node, point, limit))
+            elif farthest <= limit:
+                count += tree.size[node]
+            else:
+                node = unsigned(node + 1)
+                continue
+        node = tree.after[node]
     return count
-
-
-@kernel
-def _sort(keys, count, spare, tally):
-    if count <= 48:
-        for index in range(1, count):
-            key = keys[index]
-            while index and keys[unsigned(index - 1)] > key:
-                keys[unsigned(index)] = keys[unsigned(index - 1)]
-                index -= 1
-            keys[unsigned(index)] = key
-        return
-    shift = 0
-    while len(keys) >> shift:
-        for digit in range(257):
-            tally[digit] = 0
-        for index in range(count):
-            spare[index] = keys[index]
-            tally[(keys[index] >> unsigned(32 + shift) & unsigned(255)) + unsigned(1)] += 1
-        for digit in range(256):
-            tally[digit + 1] += tally[digit]
-        for index in range(count):
-            bucket = spare[index] >> unsigned(32 + shift) & unsigned(255)
-            keys[tally[bucket]] = spare[index]
-            tally[bucket] += 1
-        shift += 8

@@ -1,0 +1,71 @@
+"""The k-d tree's searches against comparing every pair, on data that is awkward for a tree."""
+
+import numpy as np
+import pytest
+
+from clustering.geometry.compiled import kernel
+from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, PARALLEL_SIZE, build_tree
+from clustering.geometry.neighbourhoods import count_neighbours, neighbourhoods
+from clustering.geometry.unclaimed import all_unclaimed, claim
+
+SHAPES = {
+    "uniform": lambda rng, count: rng.random((2, count)),
+    "identical": lambda rng, count: np.ones((2, count)),
+    "decimal grid": lambda rng, count: 1000 + rng.integers(6, size=(2, count)) / 10,
+    "neighbouring floats": lambda rng, count: 1 + rng.integers(4, size=(2, count)) * 2.0**-52,
+    "every scale": lambda rng, count: rng.normal(size=(2, count)) * 10 ** rng.uniform(-40, 40, count),
+    "five columns": lambda rng, count: rng.random((5, count)) / 3,
+}
+every_shape = pytest.mark.parametrize("shape", SHAPES)
+every_eps = pytest.mark.parametrize("eps", [2.0**-52, 0.1, 0.7])
+
+
+def columns_of(shape, count):
+    return SHAPES[shape](np.random.default_rng(0), count)
+
+
+@kernel
+def compiled_claim(tree, unclaimed, point, eps):
+    return claim(tree, unclaimed, point, eps)
+
+
+def test_the_mask_includes_the_point_and_the_rim():
+    mask = neighbourhoods(np.array([[0.7, 0.8, 0.9, 1.0001, 1e15]]), 0.1)
+    assert [np.flatnonzero(row).tolist() for row in mask] == [[0, 1], [0, 1, 2], [1, 2], [3], [4]]
+
+
+@every_shape
+def test_leaves_share_out_the_points_and_boxes_are_tight(shape):
+    columns = columns_of(shape, 3 * PARALLEL_SIZE)
+    tree = build_tree(columns)
+    assert np.array_equal(tree.columns[:, tree.points], columns)
+    assert np.array_equal(tree.rows[tree.points], np.arange(columns.shape[1]))
+    leaves = np.flatnonzero(tree.size <= LEAF_SIZE)
+    assert np.array_equal(tree.leaf, np.repeat(leaves, tree.size[leaves]))
+    for start, size, box in zip(tree.start, tree.size, tree.boxes, strict=True):
+        inside = tree.columns[:, start : start + size]
+        assert np.array_equal(box[[LOW, HIGH]], [inside.min(axis=1), inside.max(axis=1)])
+
+
+@every_shape
+@every_eps
+def test_counts_agree_with_the_mask(shape, eps):
+    columns = columns_of(shape, 3000)
+    tree = build_tree(columns)
+    sizes = neighbourhoods(columns, eps).sum(axis=1)[tree.rows]
+    assert np.array_equal(count_neighbours(tree, eps), sizes)
+    for enough in (1, 5, int(np.median(sizes)), 3001):
+        assert np.array_equal(count_neighbours(tree, eps, enough) >= enough, sizes >= enough)
+
+
+@every_shape
+@every_eps
+def test_each_claim_takes_the_neighbours_that_are_left_in_row_order(shape, eps):
+    columns = columns_of(shape, 3000)
+    tree = build_tree(columns)
+    unclaimed = all_unclaimed(tree)
+    left = np.ones(3000, bool)
+    for point, near in zip(tree.points, neighbourhoods(columns, eps), strict=True):
+        count = compiled_claim(tree, unclaimed, point, eps)
+        assert np.array_equal(tree.rows[unclaimed.claimed[:count]], np.flatnonzero(near & left))
+        left &= ~near
