@@ -80,15 +80,14 @@ def dbscan(
     Cost: O(n) memory whatever eps, and about O(n log n) time with few columns, nearing O(n²) with many.
     Ties: neighbours join the queue in row order, and a border point stays with the first cluster to reach it.
     """
-    columns = checks.as_columns(points)
-    count = columns.shape[1]
+    tree = build_tree(checks.as_columns(points))
+    count = len(tree.rows)
     eps = checks.positive("eps", eps)
     min_pts = min(checks.whole_number("min_pts", min_pts), count + 1)  # any more acts the same
     seed = checks.whole_number("seed", seed, least=0)
     journal = _empty_journal(count, checks.whole_number("max_steps", max_steps))
     folded = journal.visits_per_step > 1
 
-    tree = build_tree(columns)
     sizes = count_neighbours(tree, eps, enough=min_pts if folded else None)
     core = sizes >= min_pts
     core_rows = core.take(tree.points)

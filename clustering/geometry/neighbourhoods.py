@@ -123,6 +123,15 @@ def neighbours_in(tree: Tree, leaf: int, point: int, limit: float) -> int:
 
 
 @inlined
+def near_box_in(tree: Tree, leaf: int, node: int, limit: float) -> int:
+    """The points from a leaf's start on that are in reach of a node's box, one bit each."""
+    bits: int = unsigned(0)
+    for slot in range(LEAF_SIZE):
+        bits |= unsigned(point_to_box(tree, tree.start[leaf] + slot, node)[0] <= limit) << unsigned(slot)
+    return bits
+
+
+@inlined
 def bit_count(bits: int) -> int:
     count = 0
     while bits:  # the compiler knows this loop, and makes it one instruction

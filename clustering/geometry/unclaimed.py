@@ -14,6 +14,7 @@ from clustering.geometry.neighbourhoods import (
     box_to_box,
     limit_at,
     limits_in,
+    near_box_in,
     neighbours_in,
     point_to_box,
 )
@@ -87,7 +88,8 @@ def _list_nearby(tree: Tree, unclaimed: Unclaimed, home: int, eps: float) -> int
         if not unclaimed.bits[node] or box_to_box(tree, home, node)[0] > limit:
             node = tree.after[node]
             continue
-        if tree.size[node] <= LEAF_SIZE:
+        # Trying the leaf's points, not just its box, keeps a dense rim just out of reach off the list.
+        if tree.size[node] <= LEAF_SIZE and near_box_in(tree, node, home, limit) & unclaimed.bits[node]:
             if count == MOST_NEARBY:
                 return NOT_LISTED
             unclaimed.nearby[home, count] = node
