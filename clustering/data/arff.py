@@ -6,14 +6,14 @@ from clustering.data.delimited import Grid, split_body
 from clustering.data.layout import Layout
 from clustering.errors import InputError
 
-START = re.compile(r"(?:\s*+%.*+)*+\s*+@relation\b", re.IGNORECASE)
+START = re.compile(rb"(?:\s*+%.*+)*+\s*+@relation\b", re.IGNORECASE)
 DATA = re.compile(r"^[ \t]*@data\b.*\n", re.IGNORECASE | re.MULTILINE)
 ATTRIBUTE = re.compile(r"""^[ \t]*@attribute\s+('.*?'|".*?"|[^\s{]+)""", re.IGNORECASE | re.MULTILINE)
 COMMENT_OR_QUOTED = re.compile(r"""^[ \t]*%.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""", re.MULTILINE)
 
 
-def is_arff(text: str) -> bool:
-    return START.match(text) is not None
+def is_arff(data: bytes) -> bool:
+    return START.match(data) is not None
 
 
 def split_arff(text: str) -> Grid:
@@ -25,9 +25,8 @@ def split_arff(text: str) -> Grid:
     if body.lstrip().startswith("{"):
         raise InputError("reading.sparse_arff")
     separator = "," if "," in body else " "
-    text = head + body.rstrip()
     layout = Layout(names, len(names), head.count("\n") + 1)
-    return Grid(split_body(text, layout, separator, text.count("\n") + 1), names, separator)
+    return Grid(split_body((head + body).encode(), layout, separator), names, separator)
 
 
 def _as_csv(match: re.Match[str]) -> str:

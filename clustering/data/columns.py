@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_numeric_dtype
 
 from clustering.data.dates import days_since_1970, parse_dates
-from clustering.data.numbers import mostly, to_floats
-from clustering.data.spelling import CURRENCY, DATE, PLAIN_NUMBER
+from clustering.data.numbers import mostly
+from clustering.data.spelling import AMOUNT, CURRENCY, DATE, PLAIN_NUMBER
 from clustering.errors import InputError
 
 ROWS_JUDGED = 5000
-AMOUNT = f"[+-]?{CURRENCY}?{PLAIN_NUMBER}(?:{CURRENCY}|%)?"
 
 # These are matched against a name's words in lower case, so "CustomerID" is "customer id".
 ID_OR_CLASS = re.compile(
@@ -102,7 +101,7 @@ def _positions(column: pd.Series) -> NDArray[np.float64]:
             column = days_since_1970(parse_dates(cells))
         else:
             plain = cells.str.replace(CURRENCY, "", regex=True).str.replace("%$", "e-2", regex=True)
-            column = to_floats(plain.where(plain.str.fullmatch(PLAIN_NUMBER)))
+            column = plain.where(plain.str.fullmatch(PLAIN_NUMBER)).astype("float64[pyarrow]")
     return column.to_numpy(dtype=np.float64, na_value=np.nan)
 
 
@@ -119,23 +118,24 @@ def _flaws(column: pd.Series, is_first: bool) -> tuple[bool, bool, bool]:
     values = positions[np.isfinite(positions)]
     is_whole = bool((values == values.round()).all())
     steps = np.diff(values)
-    counts_rows = (
-        is_whole
-        and len(values) > 2
-        and bool((steps == 1).all() or (is_first and (steps > 0).all() and np.median(steps) == 1))
+    # In the first column, row numbers may have holes where rows were deleted.
+    rises_by_one = len(steps) > 1 and bool(
+        (steps > 0).all() and np.quantile(steps, 0.5 if is_first else 1) == 1
     )
     is_code = not is_numeric_dtype(column) and mostly(column.astype("str"), r"0[0-9]+|\+?[0-9]{10,}")
     kinds = len(np.unique(values))
     is_coarse = kinds == 1 or (is_whole and kinds <= min(10, len(values) // 3))
-    return is_named or counts_rows or is_code, 2 * len(values) < len(column), is_coarse
+    return is_named or (is_whole and rises_by_one) or is_code, 2 * len(values) < len(column), is_coarse
 
 
 def _summary_rows(table: pd.DataFrame) -> int:
     """How many rows at the end are labelled "Total" or the like, and would be false outliers."""
     count = 0
     for row in table.iloc[:-4:-1].itertuples(index=False):
-        label = next((cell for cell in row if pd.notna(cell) and cell != ""), None)
-        if not (isinstance(label, str) and SUMMARY.fullmatch(label)):
+        at, label = next(
+            ((at, cell) for at, cell in enumerate(row) if pd.notna(cell) and cell != ""), (0, "")
+        )
+        if not SUMMARY.fullmatch(str(label)) or (table.iloc[:, at] == label).sum() > 1:
             break
         count += 1
     return count

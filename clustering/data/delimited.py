@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa  # type: ignore[import-untyped]
 from pyarrow import csv as arrow_csv
@@ -16,9 +17,10 @@ from clustering.data.records import SPACES, Record, guess_separator, split_recor
 from clustering.data.spelling import MISSING, is_value
 from clustering.errors import InputError
 
-ROWS_JUDGED = 200
-BLOCK_BYTES = 2**22  # Arrow's unit of work, and so the longest row
-REMARK = r"\s*(?:#|%|//)"
+ROWS_JUDGED = 150
+BLOCK_BYTES = 2**21  # Arrow's unit of work, and so the longest row
+BLANKS = b" \t\xc2\xe2\xe3"  # the bytes that spaces begin with in UTF-8
+REMARK = re.compile(r"\s*(?:#|%|//)")
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,11 @@ class Grid:
     separator: str
 
 
-def split_table(text: str, separator: str | None, header: bool | None) -> Grid:
-    """Find the table in text whose lines end in a line feed, and cut it into cells."""
-    text = text.rstrip("\n")
-    line_count = text.count("\n") + 1
-    check_shape(line_count // 3, 1)  # generous, since lines may be blank; rows are counted exactly below
-    lines = _first_lines(text)
+def split_table(data: bytes, separator: str | None, header: bool | None) -> Grid:
+    """Find the table in UTF-8 text whose lines end in a line feed, and cut it into cells."""
+    line_count = _count_lines(data)
+    check_shape(line_count // 3, 1)  # generous, since lines may be blank; rows are counted exactly later
+    lines = _first_lines(data)
     separator = separator or guess_separator(lines, ROWS_JUDGED)
     rows = list(islice(split_records(lines, separator), ROWS_JUDGED))
     if not rows:
@@ -46,35 +47,40 @@ def split_table(text: str, separator: str | None, header: bool | None) -> Grid:
             raise InputError("reading.count_line", line=rows[0].line, value=" ".join(rows[0].cells)[:60])
         del rows[0]
     layout = find_layout(lines, rows, separator, header)
-    if layout.first_line > line_count:
-        raise InputError("reading.no_rows")
-    return Grid(split_body(text, layout, separator, line_count), layout.names, separator)
+    return Grid(split_body(data, layout, separator), layout.names, separator)
 
 
-def split_body(text: str, layout: Layout, separator: str, line_count: int) -> pd.DataFrame:
-    """The data rows. Arrow reads a clean file directly, and any other once it is tidied."""
-    body_lines = line_count - layout.first_line + 1
+def split_body(data: bytes, layout: Layout, separator: str) -> pd.DataFrame:
+    """The data rows of UTF-8 text. Arrow reads a clean file directly, and any other once it is tidied."""
+    body_lines = _count_lines(data) - layout.first_line + 1
     check_shape(min(body_lines, MAX_ROWS), layout.width)
-    cells = _parse_if_clean(text, layout, separator, body_lines)
+    cells = _parse_if_clean(data, layout, separator, body_lines)
     if cells is None:
-        cells = _parse(_tidy(text, layout, separator), ",", layout.width)
+        cells = _parse(_tidy(data.decode(), layout, separator).encode(), ",", layout.width)
+    if cells is None:
+        raise InputError("reading.not_a_table")
     check_shape(*cells.shape)
     return cells
 
 
-def _first_lines(text: str) -> list[str]:
+def _count_lines(data: bytes) -> int:
+    """Blank lines at the end do not count."""
+    tail = data[-1000:]
+    end = len(data) - len(tail) + len(tail.rstrip())
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8, end) == ord("\n"))) + 1
+
+
+def _first_lines(data: bytes) -> list[str]:
     """Enough lines to judge a file by, without splitting all of it. They do not end inside quotes."""
-    size = 2**18
-    while size < len(text):
-        head = text[:size].rpartition("\n")[0]
+    size = 2**14
+    while size < len(data):
+        head = data[:size].rpartition(b"\n")[0].decode()
         lines = head.split("\n")
-        if (
-            head.count('"') % 2 == 0
-            and sum(not re.match(REMARK + r"|\s*$", line) for line in lines) > ROWS_JUDGED
-        ):
+        filled = sum(bool(line.strip()) and not REMARK.match(line) for line in lines)
+        if filled > ROWS_JUDGED and (head.count('"') % 2 == 0 or size > BLOCK_BYTES):
             return lines
         size *= 2
-    return text.split("\n")
+    return data.decode().split("\n")
 
 
 def _is_count_line(rows: list[Record], line_count: int) -> bool:
@@ -83,21 +89,18 @@ def _is_count_line(rows: list[Record], line_count: int) -> bool:
     return len(rows) > 20 and all(map(str.isdecimal, cells)) and cells[0] == str(line_count - line)
 
 
-def _parse_if_clean(text: str, layout: Layout, separator: str, body_lines: int) -> pd.DataFrame | None:
-    """The cells, if each line is one full row."""
-    if not separator.isascii() or ('"' in text and f'{separator} "' in text):
+def _parse_if_clean(data: bytes, layout: Layout, separator: str, body_lines: int) -> pd.DataFrame | None:
+    """The cells, if each line is one full row. Searching the bytes first spares most passes over cells."""
+    if not separator.isascii() or (b'"' in data and f'{separator} "'.encode() in data):
         return None
-    try:
-        cells = _parse(text, separator, layout.width, skip=layout.first_line - 1)
-    except pa.ArrowInvalid:
+    cells = _parse(data, separator, layout.width, skip=layout.first_line - 1)
+    if cells is None or len(cells) != body_lines:
         return None
-    if len(cells) != body_lines:
+    if any(mark in data for mark in b"#%/") and cells[0].str.match(REMARK.pattern).any():
         return None
-    if any(mark in text for mark in "#%/") and cells[0].str.match(REMARK).any():
+    if separator == SPACES and b"\t" in data:
         return None
-    if any(blank in text for blank in " \t\u00a0\u3000" if blank != separator):
-        if separator == SPACES:
-            return None
+    if any(blank in data for blank in BLANKS if blank != ord(separator)):
         cells = cells.apply(lambda column: column.str.strip())
     if separator == SPACES and (cells == "").any(axis=None):
         return None
@@ -113,7 +116,7 @@ def _tidy(text: str, layout: Layout, separator: str) -> str:
     lines, width = text.split("\n"), layout.width
     for line, cells in split_records(lines, separator, layout.first_line - 1):
         if len(cells) != width:
-            if re.match(REMARK, cells[0]) and cells[0] not in MISSING and not any(map(is_value, cells)):
+            if REMARK.match(cells[0]) and cells[0] not in MISSING and not any(map(is_value, cells)):
                 continue
             # Spreadsheets leave out empty cells at the end of a row. Between spaces, a gap could be anywhere.
             if any(cells[width:]) or (separator == SPACES and any(map(is_value, cells))):
@@ -126,13 +129,17 @@ def _tidy(text: str, layout: Layout, separator: str) -> str:
     return tidy.getvalue()
 
 
-def _parse(text: str, separator: str, width: int, skip: int = 0) -> pd.DataFrame:
+def _parse(data: bytes, separator: str, width: int, skip: int = 0) -> pd.DataFrame | None:
+    """None if a row has another width, or is longer than a block."""
     names = [str(column) for column in range(width)]
-    table = arrow_csv.read_csv(
-        pa.BufferReader(f"{text}\n".encode()),
-        arrow_csv.ReadOptions(column_names=names, skip_rows=skip, block_size=BLOCK_BYTES),
-        arrow_csv.ParseOptions(delimiter=separator, newlines_in_values='"' in text),
-        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
-    )
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(data),
+            arrow_csv.ReadOptions(column_names=names, skip_rows=skip, block_size=BLOCK_BYTES),
+            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=b'"' in data),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
+        )
+    except pa.ArrowInvalid:
+        return None
     cells: pd.DataFrame = table.to_pandas()
     return cells.set_axis(range(width), axis=1)

@@ -10,10 +10,10 @@ from pandas.api.types import is_float_dtype, is_integer_dtype
 from pyarrow import compute
 
 from clustering.data.names import unique_names
-from clustering.data.spelling import CURRENCY, PLAIN_NUMBER
+from clustering.data.spelling import AMOUNT
 
 FORMULA = r"[\t\r]|\s*[-+=@＝＋－＠]"
-HARMLESS = f"-+|[+-]?{CURRENCY}?{PLAIN_NUMBER}(?:{CURRENCY}|%)?|-inf"
+HARMLESS = f"-+|{AMOUNT}|-inf"
 
 
 def labelled_csv(

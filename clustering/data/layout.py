@@ -64,7 +64,7 @@ def _top_of_numbers(
     block = [max(headers)]
     while block[0] - 1 in headers and rows[block[0] - 1].line == rows[block[0]].line - 1:
         block.insert(0, block[0] - 1)
-    return max(block, key=lambda at: (len(rows[at].cells) >= width - 1, headers[at])), True
+    return max(block, key=lambda at: (len(rows[at].cells) in (width - 1, width), headers[at])), True
 
 
 def _top_of_text(rows: Sequence[Record], width: int) -> tuple[int, bool]:

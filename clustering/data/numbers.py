@@ -1,108 +1,118 @@
 """Columns of text become columns of numbers, where that loses nothing."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa  # type: ignore[import-untyped]
+from pyarrow import compute
 
 from clustering.data.spelling import MISSING, NUMBER, NUMBER_WITH, OTHER_MARK, TO_ASCII
 from clustering.errors import InputError
 
-CELLS_JUDGED = 1000
+STRETCHES, STRETCH_LENGTH = 20, 10  # a column is judged by this many runs of this many cells
+WHOLE = "[+-]?[0-9]+"
 
 
 def mostly(cells: pd.Series, pattern: str) -> bool:
-    """Whether at least half of the filled cells match, judged on a sample from the whole column."""
-    sample = (
-        cells.sample(CELLS_JUDGED, random_state=np.random.default_rng(0))
-        if len(cells) > CELLS_JUDGED
-        else cells
-    )
-    filled = _filled(sample)
-    if filled.empty:
-        filled = _filled(cells).head(CELLS_JUDGED)
-    return not filled.empty and bool(_in_ascii(filled).str.fullmatch(pattern).mean() >= 0.5)
-
-
-def to_floats(cells: pd.Series) -> pd.Series:
-    """Plainly written numbers as the nearest floats. pandas's own parser can be off in the last digit."""
-    return pd.Series(pa.array(cells).cast(pa.float64()).to_numpy(zero_copy_only=False), index=cells.index)
+    """Whether at least half of the filled cells match, judged on a sample from all along the column."""
+    sample = _sample(cells) or _sample(cells[~cells.isin(MISSING)].dropna())
+    return bool(sample) and 2 * _count(pattern, sample) >= len(sample)
 
 
 def convert_numbers(
-    cells: pd.DataFrame, decimal: str | None, usual: str, text: str
+    cells: pd.DataFrame, decimal: str | None, usual: str, data: bytes
 ) -> tuple[pd.DataFrame, str]:
     """The table with its numbers read, and its decimal mark.
 
     A column such as 1,234 takes the mark that the other columns show, or else the `usual` one.
-    `text` is the whole file, in which a doubtful value's line is looked up.
+    `data` is the whole file, in which a doubtful value's line is looked up.
     """
-    columns = {name: cells[name] for name in cells}
-    undecided = {}
-    for name, column in columns.items():
-        if mostly(column, NUMBER):
-            is_gap = column.isin(MISSING)
-            filled = column.mask(is_gap) if is_gap.any() else column
-            if (integers := _to_integers(filled)) is not None:
-                columns[name] = integers
-            else:
-                undecided[name] = filled
+    columns = {str(name): column for name, column in cells.items()}
+    numeric = [name for name, column in columns.items() if mostly(column, NUMBER)]
+    whole = {name: _to_integers(columns[name]) for name in numeric if _looks_whole(columns[name])}
+    columns |= {name: integers for name, integers in whole.items() if integers is not None}
 
-    marks = {name: decimal or _mark_shown(column) for name, column in undecided.items()}
+    marks = {name: decimal or _mark_shown(columns[name]) for name in numeric if whole.get(name) is None}
     shown = {mark for mark in marks.values() if mark}
     common = decimal or (next(iter(shown)) if len(shown) == 1 else usual)
-    for name, column in undecided.items():
-        if marks[name] is None and len(shown) != 1:
-            _refuse_doubtful(column, "[.,]" if shown else f"[{OTHER_MARK[usual]}]", text)
-        columns[name] = _to_numbers(column, marks[name] or common)
-    return pd.DataFrame(columns, copy=False), common
+    for name, mark in marks.items():
+        if mark is None and len(shown) != 1:
+            _refuse_doubtful(columns[name], "[.,]" if shown else f"[{OTHER_MARK[usual]}]", data)
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow works without the GIL
+        jobs = {name: pool.submit(_to_numbers, columns[name], mark or common) for name, mark in marks.items()}
+    return pd.DataFrame(columns | {name: job.result() for name, job in jobs.items()}, copy=False), common
 
 
-def _filled(cells: pd.Series) -> pd.Series:
-    return cells[cells.notna() & ~cells.isin(MISSING)]
+def _sample(cells: pd.Series) -> list[str]:
+    array = pa.array(cells)
+    starts = range(0, len(array), max(STRETCH_LENGTH, len(array) // STRETCHES))
+    sample = (cell for start in starts for cell in array.slice(start, STRETCH_LENGTH).to_pylist())
+    return [cell.translate(TO_ASCII) for cell in sample if cell is not None and cell not in MISSING]
+
+
+def _count(pattern: str, sample: list[str]) -> int:
+    return sum(map(bool, map(re.compile(pattern).fullmatch, sample)))
 
 
 def _in_ascii(cells: pd.Series) -> pd.Series:
-    foreign = cells.notna() & ~cells.str.isascii()
+    foreign = ~cells.str.isascii()
     return cells.mask(foreign, cells[foreign].str.translate(TO_ASCII)) if foreign.any() else cells
+
+
+def _cast(cells: pd.Series, kind: pa.DataType) -> pa.Array | None:
+    """The cells as numbers with nulls for gaps, or None if any is something else."""
+    array = pa.array(cells)
+    try:
+        return array.cast(kind)
+    except pa.ArrowInvalid:
+        is_gap = compute.is_in(array, pa.array(MISSING, array.type))
+    try:
+        return compute.if_else(is_gap, None, array).cast(kind)
+    except pa.ArrowInvalid:
+        return None
+
+
+def _looks_whole(cells: pd.Series) -> bool:
+    sample = _sample(cells)
+    return _count(WHOLE, sample) == len(sample)
 
 
 def _to_integers(cells: pd.Series) -> pd.Series | None:
     """None unless all are whole numbers. Codes such as 007, which a number would change, stay text."""
-    first = cells.head(CELLS_JUDGED).dropna()
-    if not first.str.fullmatch("[+-]?[0-9]+").all():
-        return None
-    try:
-        integers = pa.array(cells).cast(pa.int64())
-    except pa.ArrowInvalid:
+    integers = _cast(cells, pa.int64())
+    if integers is None:
         # Arrow takes neither a plus sign nor more than 64 bits: a telephone number, or a long id.
-        is_whole = cells.dropna().str.fullmatch("[+-]?[0-9]+").all()
+        is_whole = (cells.str.fullmatch(WHOLE) | cells.isin(MISSING)).all()
         return cells if is_whole and cells.str.len().max() > 9 else None
-    if (cells.str.startswith("0") & (cells != "0")).any():
+    if (cells[cells.str.startswith("0")] != "0").any():
         return cells
-    numbers: pd.Series = integers.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
-    return numbers if integers.null_count else numbers.astype("int64")
+    with_gaps = {pa.int64(): pd.Int64Dtype()} if integers.null_count else {}
+    return pd.Series(integers.to_pandas(types_mapper=with_gaps.get))
+
+
+def _to_floats(cells: pd.Series) -> pd.Series | None:
+    """Plainly written numbers as the nearest floats, and gaps as NaN. None if a cell is neither."""
+    floats = _cast(cells, pa.float64())
+    return None if floats is None else pd.Series(floats.to_pandas())
 
 
 def _mark_shown(cells: pd.Series) -> str | None:
-    """The decimal mark, by a vote of the first values that can be read in only one way."""
-    start, size = 0, CELLS_JUDGED
-    while start < len(cells):
-        part = _in_ascii(cells.iloc[start : start + size])
-        votes = {mark: part.str.fullmatch(pattern).sum() for mark, pattern in NUMBER_WITH.items()}
-        if votes["."] != votes[","]:
-            return "." if votes["."] > votes[","] else ","
-        start, size = start + size, 4 * size
-    return None
+    """The decimal mark, by a vote of the values that can be read in only one way."""
+    sample = _sample(cells)
+    points, commas = (_count(NUMBER_WITH[mark], sample) for mark in ".,")
+    if points == commas:
+        written = _in_ascii(cells)
+        points, commas = (int(written.str.fullmatch(NUMBER_WITH[mark]).sum()) for mark in ".,")
+    return None if points == commas else "." if points > commas else ","
 
 
-def _refuse_doubtful(cells: pd.Series, marks: str, text: str) -> None:
+def _refuse_doubtful(cells: pd.Series, marks: str, data: bytes) -> None:
     written = _in_ascii(cells)
     either_way = written.str.fullmatch(NUMBER_WITH["."]) & written.str.fullmatch(NUMBER_WITH[","])
     doubtful = cells[either_way & written.str.contains(marks)]
     if not doubtful.empty:
-        value = doubtful.iloc[0]
+        value, text = doubtful.iloc[0], data.decode()
         found = re.search(rf"(?<![0-9]){re.escape(value)}(?![0-9])", text)
         line = text.count("\n", 0, found.start() if found else 0) + 1
         whole, fraction = re.sub("[.,]", "", value), value.replace(",", ".")
@@ -111,21 +121,15 @@ def _refuse_doubtful(cells: pd.Series, marks: str, text: str) -> None:
 
 def _to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
     """Numbers if all the cells are. Otherwise text, with the numbers in it respelled plainly."""
-    if decimal == "." and (floats := _try_floats(cells)) is not None:
-        return floats
+    if decimal == "." or not cells.str.contains(".", regex=False).any():
+        floats = _to_floats(cells if decimal == "." else cells.str.replace(",", "."))
+        if floats is not None:
+            return floats
     written = _in_ascii(cells)
-    is_number = written.str.fullmatch(NUMBER_WITH[decimal])
     plain = written.str.replace(f"[{OTHER_MARK[decimal]} ']", "", regex=True).str.replace(",", ".")
     plain = plain.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace(r"^(.*)-$", r"-\1", regex=True)
-    respelled = plain.where(is_number, cells)
-    for convert in (_to_integers, _try_floats):
-        if (numbers := convert(respelled)) is not None:
-            return numbers
-    return respelled
-
-
-def _try_floats(cells: pd.Series) -> pd.Series | None:
-    try:
-        return to_floats(cells)
-    except pa.ArrowInvalid:
-        return None
+    respelled = plain.where(written.str.fullmatch(NUMBER_WITH[decimal]), cells)
+    if _looks_whole(respelled) and (integers := _to_integers(respelled)) is not None:
+        return integers
+    floats = _to_floats(respelled)
+    return respelled if floats is None else floats

@@ -19,9 +19,8 @@ from clustering.errors import InputError
 Source = str | os.PathLike[str] | bytes | BinaryIO
 
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
-OTHER_FORMAT = re.compile(
-    r"""\s*+(?:\{\s*["\\]|\[\s*[\[{]|<\?xml|<!doctype|<html|<table|%PDF)""", re.IGNORECASE
-)
+INVISIBLE = [mark.encode() for mark in "\0\x1a\ufeff\u200b"]
+OTHER_FORMAT = re.compile(rb"""(?i)\s*+(?:\{\s*["\\]|\[\s*[\[{]|<\?xml|<!doctype|<html|<table|%PDF)""")
 
 
 @dataclass(frozen=True)
@@ -72,16 +71,17 @@ def read(
     data = _load(source)
     if workbook.is_workbook(data):
         text, sheet, sheets = workbook.sheet_as_text(data, sheet, decimal or ".")
-        grid = split_table(_plain_lines(text), workbook.SEPARATOR, header)
-        table, decimal = _to_table(grid, decimal, text)
+        data = _plain_lines(text.encode())
+        grid = split_table(data, workbook.SEPARATOR, header)
+        table, decimal = _to_table(grid, decimal, data)
         return Reading(table, None, decimal, grid.names is not None, None, sheet, sheets)
 
-    text, encoding = _decode(data, encoding)
-    text = _plain_lines(text)
-    if OTHER_FORMAT.match(text):
+    data, encoding = _to_utf8(data, encoding)
+    data = _plain_lines(data)
+    if OTHER_FORMAT.match(data):
         raise InputError("reading.not_a_table")
-    grid = arff.split_arff(text) if arff.is_arff(text) else split_table(text, separator, header)
-    table, decimal = _to_table(grid, decimal, text)
+    grid = arff.split_arff(data.decode()) if arff.is_arff(data) else split_table(data, separator, header)
+    table, decimal = _to_table(grid, decimal, data)
     return Reading(table, grid.separator, decimal, grid.names is not None, encoding, None, ())
 
 
@@ -100,27 +100,30 @@ def _load(source: Source) -> bytes:
     return data
 
 
-def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+def _to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text in UTF-8, which is what Arrow reads, and the encoding that it was in."""
     if encoding is not None:
         try:
-            return data.decode(encoding), encoding
-        except (LookupError, UnicodeError):
+            return data.decode(encoding).encode(), encoding
+        except (LookupError, ValueError):
             raise InputError("reading.wrong_encoding", value=encoding) from None
     match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS).best()
     if match is None:
         raise InputError("reading.not_a_table")
-    return str(match), match.encoding
+    return (data if match.encoding == "utf_8" else str(match).encode()), match.encoding
 
 
-def _plain_lines(text: str) -> str:
+def _plain_lines(data: bytes) -> bytes:
     """Lines that end in a line feed, without the invisible marks that editors and exports leave."""
-    for mark in "\0\x1a\ufeff\u200b":
-        if mark in text:
-            text = text.replace(mark, "")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    for mark in INVISIBLE:
+        if mark[0] in data:  # one byte is far quicker to look for
+            data = data.replace(mark, b"")
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data
 
 
-def _to_table(grid: Grid, decimal: str | None, text: str) -> tuple[pd.DataFrame, str]:
+def _to_table(grid: Grid, decimal: str | None, data: bytes) -> tuple[pd.DataFrame, str]:
     """Name the columns and read their numbers. Gives the decimal mark too."""
     names = grid.names or [""] * grid.cells.shape[1]
     # A separator at the edge of each line makes a column with neither a name nor values.
@@ -128,7 +131,9 @@ def _to_table(grid: Grid, decimal: str | None, text: str) -> tuple[pd.DataFrame,
     if grid.cells.empty or not used:
         raise InputError("reading.no_rows")
     kept = range(used[0], used[-1] + 1)
-    names = unique_names([" ".join(names[at].split()) or str(place) for place, at in enumerate(kept, 1)])
+    given = [" ".join(names[at].split()) for at in kept]
+    positions = unique_names([str(place) for place in range(1, len(kept) + 1)], taken=given)
+    names = unique_names([name or position for name, position in zip(given, positions, strict=True)])
     # Spreadsheets separate with semicolons where the comma is the decimal mark.
     usual = "," if grid.separator == ";" else "."
-    return convert_numbers(grid.cells[list(kept)].set_axis(names, axis=1), decimal, usual, text)
+    return convert_numbers(grid.cells[list(kept)].set_axis(names, axis=1), decimal, usual, data)

@@ -23,7 +23,7 @@ MIDDLE = 5 + 4j
 
 def watermelon() -> pd.DataFrame:
     """Watermelon data set 4.0, from Zhou Zhihua, Machine Learning, chapter 9."""
-    return pd.read_csv(Path(__file__).with_name("watermelon.csv"), comment="#", float_precision="round_trip")
+    return pd.read_csv(Path(__file__).with_name("watermelon.csv"), comment="#")
 
 
 def make_sample(name: str, size: int, noise: float, seed: int) -> pd.DataFrame:

@@ -14,6 +14,7 @@ TO_ASCII = str.maketrans("０１２３４５６７８９．，＋－％−–’
 
 CURRENCY = "[$€£¥￥₹]"
 PLAIN_NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+AMOUNT = f"[+-]?{CURRENCY}?{PLAIN_NUMBER}(?:{CURRENCY}|%)?"  # as the reader leaves a number in a text column
 OTHER_MARK = {".": ",", ",": "."}
 
 
