@@ -1,9 +1,39 @@
 """Clustering algorithms as generators of steps."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from clustering.algorithms.dbscan import dbscan
 from clustering.algorithms.kmeans import kmeans
+from clustering.algorithms.metric import GreatCircle, Minkowski
 from clustering.algorithms.steps import run
-from clustering.data.reading import read_table
 from clustering.errors import InputError
 
-__all__ = ["InputError", "dbscan", "kmeans", "read_table", "run"]
+if TYPE_CHECKING:
+    from clustering.algorithms.vdm import MinkovDM, vdm
+    from clustering.data.reading import read_table
+
+# These load pandas, which costs 70 MB and a third of a second, so they wait until they are used.
+_ON_FIRST_USE = {
+    "MinkovDM": "algorithms.vdm",
+    "read_table": "data.reading",
+    "vdm": "algorithms.vdm",
+}
+
+__all__ = [
+    "GreatCircle",
+    "InputError",
+    "MinkovDM",
+    "Minkowski",
+    "dbscan",
+    "kmeans",
+    "read_table",
+    "run",
+    "vdm",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_FIRST_USE:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_ON_FIRST_USE[name]}"), name)

@@ -1,76 +1,98 @@
-"""Settings as data. Links and the page's controls both give text, and it is read in this one place."""
+"""Settings as data. Links, flags and the page's controls all give text, and it is read in this one place."""
 
 import math
 import reprlib
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
 from clustering.algorithms.checks import LARGEST_VALUE
+from clustering.data.cloud import Cloud
 from clustering.errors import InputError
-from clustering.views.cloud import Cloud
 
 Values = Mapping[str, Any]
 MOST_PICKS = 100
 
 
 @dataclass(frozen=True)
-class Number:
-    """A typed value, with a live slider if it has a `slider` range."""
-
+class Parameter(ABC):
     name: str
-    default: float
+    _: KW_ONLY
+    default: Any = None
+    suggest: Callable[[Cloud, Values], Any] | None = None  # a first value from the data
+    follows: tuple[str, ...] = ()  # a change of one of these renews the suggestion, as new data does
+    rare: bool = False  # folded away
+    shown: Callable[[Values], bool] = lambda values: True
+
+    @abstractmethod
+    def parse(self, text: str) -> Any: ...
+
+    def suggestion(self, cloud: Cloud, values: Values) -> Any:
+        return self.suggest(cloud, values) if self.suggest and len(cloud) else self.default
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Parameter):
+    """A typed value, whole if its default is, with a live slider if it has a (min, max, step) for one."""
+
     least: float
     most: float
-    slider: tuple[int, int] | None = None
-    rare: bool = False
-
-    @property
-    def whole(self) -> bool:
-        return isinstance(self.default, int)
+    slider: tuple[float, float, float] | None = None
 
     def parse(self, text: str) -> float:
-        value = _number(text)
-        if not self.least <= value <= self.most or (self.whole and not value.is_integer()):
-            key = "settings.whole_number" if self.whole else "settings.number"
+        value, whole = _number(text), isinstance(self.default, int)
+        if not self.least <= value <= self.most or (whole and not value.is_integer()):
+            key = "settings.whole_number" if whole else "settings.number"
             raise InputError(key, name=self.name, least=self.least, most=self.most, value=reprlib.repr(text))
-        return int(value) if self.whole else value
+        return int(value) if whole else value
 
 
-@dataclass(frozen=True)
-class Length:
-    """A distance in the data's own units, so the data gives its first value and its slider's range."""
+@dataclass(frozen=True, kw_only=True)
+class Length(Parameter):
+    """An amount in the data's own units, so `suggest` gives its first value and its slider's range."""
 
-    name: str
-    suggest: Callable[[Cloud, Values], float]
-    rare: bool = False
+    power: int = 1  # 2 for a squared distance
+    may_be_zero: bool = False
+    reach: float = 4  # the slider ends at this many times the suggestion
 
     def parse(self, text: str) -> float:
         value = _number(text)
-        if not 0 < value <= LARGEST_VALUE:
-            raise InputError("checks.positive", name=self.name, value=reprlib.repr(text))
+        if not (0 < value <= LARGEST_VALUE**self.power or (self.may_be_zero and value == 0)):
+            key = "checks.not_negative" if self.may_be_zero else "checks.positive"
+            raise InputError(key, name=self.name, value=reprlib.repr(text))
         return value
 
     def suggestion(self, cloud: Cloud, values: Values) -> float:
-        return float(f"{self.suggest(cloud, values):.2g}")
+        return float(f"{super().suggestion(cloud, values) or 1:.2g}")
 
 
-@dataclass(frozen=True)
-class Choice:
+@dataclass(frozen=True, kw_only=True)
+class Weights(Parameter):
+    """One number for each column, spelt "1,0.5". None at all weighs the columns alike."""
+
+    default: tuple[float, ...] = ()
+
+    def parse(self, text: str) -> tuple[float, ...]:
+        weights = tuple(map(_number, text.replace(",", " ").split()))
+        if not all(0 <= weight <= 1e12 for weight in weights):
+            raise InputError("settings.weights", name=self.name, value=reprlib.repr(text))
+        return weights
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Parameter):
     """One of some named options (the first is the default), or things picked on the plot.
 
     Picked places are spelt "x,y;x,y", and picked points "7,2,28", counting from 0.
     """
 
-    name: str
     options: tuple[str, ...]
     picks: Literal["places", "points"] | None = None
     counted_by: str | None = None  # the parameter that picking sets to the number of picks
-    rare: bool = False
 
-    @property
-    def default(self) -> str:
-        return self.options[0]
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "default", self.options[0])
 
     def parse(self, text: str) -> str | tuple[Any, ...]:
         name = text.replace(" ", "+")  # in a link, an unescaped + arrives as a space
@@ -78,7 +100,10 @@ class Choice:
             return name
         rows = [tuple(map(_number, row.split(","))) for row in text.split(";")]
         numbers = [number for row in rows for number in row]
-        if all(abs(number) <= LARGEST_VALUE for number in numbers) and len(numbers) <= 2 * MOST_PICKS:
+        if (
+            all(abs(number) <= LARGEST_VALUE for number in numbers)
+            and len(rows[0]) * len(rows) <= 2 * MOST_PICKS
+        ):
             if self.picks == "places" and all(len(row) == 2 for row in rows):
                 return tuple(rows)
             if self.picks == "points" and len(rows) == 1 and all(n >= 0 and n.is_integer() for n in numbers):
@@ -87,13 +112,10 @@ class Choice:
         raise InputError("checks.one_of", name=self.name, options=options, value=reprlib.repr(text))
 
 
-Parameter = Number | Length | Choice
-
-
 def spell(value: object) -> str:
     """The text that `parse` turns back into this value."""
     if isinstance(value, tuple):
-        return (";" if isinstance(value[0], tuple) else ",").join(map(spell, value))
+        return (";" if value and isinstance(value[0], tuple) else ",").join(map(spell, value))
     return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 

@@ -1,4 +1,4 @@
-from clustering.catalog import DBSCAN
+from clustering.catalog.density import DBSCAN
 from clustering.ui.page import show_algorithm
 
 show_algorithm(DBSCAN)

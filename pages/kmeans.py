@@ -1,4 +1,4 @@
-from clustering.catalog import KMEANS
+from clustering.catalog.centroids import KMEANS
 from clustering.ui.page import show_algorithm
 
 show_algorithm(KMEANS)

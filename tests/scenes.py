@@ -1,13 +1,26 @@
 """Helpers for looking at a timeline as the player would."""
 
 import numpy as np
+import pandas as pd
 
-from clustering.views.cloud import Cloud
+from clustering.data.selection import Needs, Selection, make_cloud
 from clustering.views.timeline import LOOKS_PER_CLUSTER
 
 
-def cloud_of(points):
-    return Cloud(np.array(points, dtype=float), ("x", "y"), np.arange(len(points)))
+def cloud_of(points, needs=Needs.NUMBERS):
+    """The points, with three classes and three columns of categories that depend on the row alone."""
+    table = pd.DataFrame(np.array(points, dtype=float)).rename(columns=str)
+    numbers = tuple(table.columns)
+    for name, column in zip(
+        "abcd", np.random.default_rng(0).choice(list("uvw"), (4, len(table))), strict=True
+    ):
+        table[name] = column
+    return make_cloud(table, Selection(numbers, ("a", "b", "c"), "d"), needs)
+
+
+def scene_of(algorithm, points, **chosen):
+    cloud = cloud_of(points, algorithm.needs)
+    return algorithm.scene(cloud, algorithm.complete(cloud, chosen))
 
 
 def replay(timeline):
@@ -19,7 +32,10 @@ def replay(timeline):
         rows = sent["rows"][first_row:end_row] if end_row > first_row else range(len(changes))
         for row, code in zip(rows, changes, strict=True):
             codes[row] = code
-        yield codes // LOOKS_PER_CLUSTER - 1, codes % LOOKS_PER_CLUSTER
+        clusters, k = codes // LOOKS_PER_CLUSTER - 1, sent["blend"]["clusters"]
+        if k:
+            clusters = np.where(clusters < k, clusters, (clusters - k) // sent["blend"]["levels"] // k)
+        yield clusters, codes % LOOKS_PER_CLUSTER
 
 
 def shapes(timeline, style, frame):

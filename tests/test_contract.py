@@ -14,9 +14,11 @@ import pytest
 import clustering as cl
 from clustering.catalog import ALGORITHMS
 from clustering.parameters import Choice, Length, Number
-from tests.scenes import cloud_of, replay
+from clustering.ui.packing import pack
+from tests.scenes import cloud_of, replay, scene_of
 
 LENGTH = 0.5  # for eps and the like; on the grid below, many distances equal it exactly
+NOT_FOR_ANY_POINTS = {"great_circle", "minkovdm"}
 
 
 def variants():
@@ -24,7 +26,7 @@ def variants():
     for algorithm in ALGORITHMS.values():
         yield pytest.param((algorithm, {}), id=algorithm.name)
         for choice in (each for each in algorithm.parameters if isinstance(each, Choice)):
-            for option in choice.options[1:]:
+            for option in sorted(set(choice.options[1:]) - NOT_FOR_ANY_POINTS):
                 yield pytest.param((algorithm, {choice.name: option}), id=f"{algorithm.name}-{option}")
 
 
@@ -35,15 +37,26 @@ def case(request):
 
 def settings(case, unit=1.0):
     algorithm, options = case
-    defaults = {
-        each.name: LENGTH * unit if isinstance(each, Length) else each.default
+    return {
+        each.name: LENGTH * unit**each.power if isinstance(each, Length) else each.default
         for each in algorithm.parameters
-    }
-    return defaults | options
+    } | options
+
+
+def arguments(case, points, unit=1.0):
+    return dict(case[0].arguments(cloud_of(points, case[0].needs), settings(case, unit)))
 
 
 def start(case, points, unit=1.0):
-    return case[0].generator(points, **settings(case, unit))
+    return case[0].generator(**arguments(case, points, unit))
+
+
+def with_points(case, points):
+    """The run on these very points, which no cloud has tidied."""
+    given = arguments(case, blobs())
+    if not isinstance(given.get("points"), np.ndarray):
+        pytest.skip("takes a table of categories")
+    return case[0].generator(**given | {"points": points})
 
 
 def blobs(seed=0, size=120, columns=2):
@@ -80,7 +93,11 @@ def test_is_a_public_generator_of_frozen_records(case):
 def test_declared_defaults_are_the_generators(case):
     signature = inspect.signature(case[0].generator).parameters
     for each in case[0].parameters:
-        if isinstance(each, Number | Choice) and signature[each.name].default is not inspect.Parameter.empty:
+        if (
+            each.name in signature
+            and isinstance(each, Number | Choice)
+            and signature[each.name].default is not inspect.Parameter.empty
+        ):
             assert signature[each.name].default == each.default
 
 
@@ -100,12 +117,12 @@ def test_repeats_exactly_even_in_several_threads_at_once(case):
 
 def test_takes_any_kind_of_table_and_leaves_it_untouched(case):
     points = blobs()
-    expected = record(start(case, points))
+    expected = record(with_points(case, points))
     np.testing.assert_array_equal(points, blobs())
     frozen = np.asfortranarray(points)
     frozen.flags.writeable = False
     for table in (points.tolist(), pd.DataFrame(points), frozen, np.repeat(points, 2, axis=0)[::2]):
-        assert record(start(case, table)) == expected
+        assert record(with_points(case, table)) == expected
 
 
 def test_earlier_steps_never_change(case):
@@ -134,8 +151,12 @@ def test_shift_and_unit_make_no_difference(case, make, unit, shift):
 @pytest.mark.parametrize("size", [120, 2500])
 def test_replaying_the_steps_as_the_player_does_gives_the_result(case, size):
     points = blobs(size=size)
-    *_, (clusters, _) = replay(case[0].scene(cloud_of(points), settings(case)).timeline)
-    np.testing.assert_array_equal(clusters, cl.run(start(case, points)).labels)
+    scene = scene_of(case[0], points, **settings(case))
+    np.testing.assert_array_equal(scene.result.labels, cl.run(start(case, points)).labels)
+    *_, (clusters, _) = replay(scene.timeline)
+    if not scene.timeline.class_names:  # or else the points show their classes
+        np.testing.assert_array_equal(clusters, scene.result.labels)
+    assert pack(scene.timeline.describe() | {"chart": scene.chart, "summary": scene.summary})  # all finite
 
 
 @pytest.mark.parametrize(
@@ -154,14 +175,15 @@ def test_replaying_the_steps_as_the_player_does_gives_the_result(case, size):
 )
 def test_bad_points_are_named(case, points, message):
     with pytest.raises(cl.InputError, match=message):
-        cl.run(start(case, points))
+        cl.run(with_points(case, points))
 
 
 @pytest.mark.parametrize("bad", [-1, float("nan"), "nonsense"])
 def test_bad_settings_are_named(case, bad):
-    for name in settings(case):
+    given = arguments(case, blobs())
+    for name in given.keys() & settings(case).keys():
         with pytest.raises(cl.InputError, match=name):
-            cl.run(case[0].generator(blobs(), **settings(case) | {name: bad}))
+            cl.run(case[0].generator(**given | {name: bad}))
 
 
 def test_the_library_loads_neither_streamlit_nor_plotly():

@@ -2,7 +2,9 @@
 
 import pytest
 
-from clustering.catalog import ALGORITHMS, DBSCAN, KMEANS
+from clustering.catalog import PAGES
+from clustering.catalog.centroids import KMEANS
+from clustering.catalog.density import DBSCAN
 from clustering.ui.controls import describe_controls
 from clustering.ui.source import UPLOAD, open_upload
 from clustering.ui.visitor import DATA_PARAMETERS, Visitor
@@ -32,23 +34,23 @@ def upload(visitor):
 )
 def test_a_link_restores_what_was_on_screen(algorithm, texts):
     sender = Visitor(data={"sample": "moons", "size": 200})
-    sender.values(algorithm)
+    sender.job(algorithm)
     sender.choose(algorithm, texts)
-    receiver = arriving(algorithm, **sender.link(algorithm))
+    receiver = arriving(algorithm, **sender.link(sender.job(algorithm)))
     assert sender.problems == receiver.problems == []
-    assert receiver.values(algorithm) == sender.values(algorithm)
+    assert receiver.job(algorithm).values == sender.job(algorithm).values
     assert receiver.source(algorithm).table.equals(sender.source(algorithm).table)
 
 
-@pytest.mark.parametrize("silly", ["", "abc", "-3", "nan", "inf", "1e999", "9" * 5000, "1,2;3", "<b>"])
-@pytest.mark.parametrize("algorithm", ALGORITHMS.values(), ids=ALGORITHMS)
+@pytest.mark.parametrize("silly", ["abc", "-3", "nan", "-inf", "-" + "9" * 5000, "1,2;3", "<b>"])
+@pytest.mark.parametrize("algorithm", PAGES.values(), ids=PAGES)
 def test_a_silly_value_is_named_and_changes_nothing(algorithm, silly):
     for parameter in (*algorithm.parameters, *DATA_PARAMETERS):
         visitor = arriving(algorithm, **{parameter.name: silly})
         (problem,) = visitor.problems
         assert parameter.name in str(problem)
         assert len(str(problem)) < 250
-        assert visitor.link(algorithm) == {"sample": algorithm.sample}
+        assert visitor.link(visitor.job(algorithm)) == Visitor().link(Visitor().job(algorithm))
 
 
 def test_an_unescaped_plus_still_means_kmeans_plus_plus():
@@ -57,29 +59,34 @@ def test_an_unescaped_plus_still_means_kmeans_plus_plus():
 
 
 def test_placed_centres_set_k_unless_the_link_does():
-    assert arriving(KMEANS, init="0,0;1,1").values(KMEANS)["k"] == 2
-    assert arriving(KMEANS, init="0,0;1,1", k="3").values(KMEANS)["k"] == 3
+    assert arriving(KMEANS, init="0,0;1,1").job(KMEANS).values["k"] == 2
+    assert arriving(KMEANS, init="0,0;1,1", k="3").job(KMEANS).values["k"] == 3
 
 
 def test_eps_follows_the_data_only_until_someone_sets_it():
     undecided, decided = Visitor(), arriving(DBSCAN, eps="0.25")
-    assert undecided.values(DBSCAN)["eps"] < 1
+    assert undecided.job(DBSCAN).values["eps"] < 1
     for visitor in (undecided, decided):
         upload(visitor)
-    assert 1000 < undecided.values(DBSCAN)["eps"] < 10_000
-    assert decided.values(DBSCAN)["eps"] == 0.25
-    slider = describe_controls(DBSCAN, decided.upload.cloud, decided.values(DBSCAN))[0]["slider"]
+    assert 1000 < undecided.job(DBSCAN).values["eps"] < 10_000
+    assert decided.job(DBSCAN).values["eps"] == 0.25
+    slider = describe_controls(decided.job(DBSCAN))[0]["slider"]
     assert slider["min"] < 1000 < 10_000 <= slider["max"]
 
 
 def test_moving_min_pts_leaves_eps_alone():
     visitor = Visitor()
-    eps = visitor.values(DBSCAN)["eps"]
+    eps = visitor.job(DBSCAN).values["eps"]
     visitor.choose(DBSCAN, {"min_pts": "30"})
-    assert visitor.values(DBSCAN)["eps"] == eps
+    assert visitor.job(DBSCAN).values["eps"] == eps
 
 
 def test_a_link_to_an_upload_says_that_it_holds_no_data():
     visitor = arriving(DBSCAN, sample=UPLOAD, eps="2")
     assert "Upload the file again" in str(visitor.problems[0])
-    assert visitor.values(DBSCAN)["eps"] == 2
+    assert visitor.job(DBSCAN).values["eps"] == 2
+
+
+@pytest.mark.parametrize("huge", ["", "inf", "1e999", "9" * 5000])
+def test_an_empty_or_endless_number_is_refused(huge):
+    assert len(arriving(DBSCAN, eps=huge, min_pts=huge, size=huge, noise=huge).problems) == 4

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import clustering.locales
-from clustering.catalog import ALGORITHMS
+from clustering.catalog import PAGES
 from clustering.locales import LANGUAGES, text
 from clustering.parameters import Choice
 
@@ -29,12 +29,12 @@ def test_every_text_that_the_code_names_exists():
     assert {(topic, name) for topic, name in named if name not in TOPICS[topic]} == set()
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS.values(), ids=ALGORITHMS)
+@pytest.mark.parametrize("algorithm", PAGES.values(), ids=PAGES)
 def test_every_setting_has_a_label_and_the_pseudocode_lines_match(algorithm):
     choices = [each for each in algorithm.parameters if isinstance(each, Choice)]
     needed = {each.name for each in algorithm.parameters} | {"title", "idea"}
     needed |= {f"{each.name}_{option}" for each in choices for option in each.options}
-    assert needed <= TOPICS[algorithm.name].keys()
+    assert needed <= TOPICS[algorithm.name].keys() | TOPICS["player"].keys()
     english, chinese = (
         re.findall("(?m)^ *", text(f"{algorithm.name}.code", language)) for language in LANGUAGES
     )

@@ -6,25 +6,25 @@ from sklearn.metrics import adjusted_rand_score
 
 import clustering as cl
 from clustering.algorithms.dbscan import State
-from clustering.catalog import DBSCAN, KMEANS
+from clustering.catalog.centroids import KMEANS
+from clustering.catalog.density import DBSCAN
 from clustering.data.samples import make_sample, watermelon
 from clustering.views import timeline as timelines
 from clustering.views.centroids import CHANGED
 from clustering.views.colors import COLOR_COUNT, match_colors, point_colors
 from clustering.views.density import RESCUED
 from clustering.views.voronoi import voronoi_cells
-from tests.scenes import cloud_of, frames_saying, replay, shapes
+from tests.scenes import cloud_of, frames_saying, replay, scene_of, shapes
 
 MELONS = watermelon()[["density", "sugar"]].to_numpy()
 
 
 def kmeans_timeline(points, **settings):
-    defaults = {each.name: each.default for each in KMEANS.parameters}
-    return KMEANS.scene(cloud_of(points), defaults | settings).timeline
+    return scene_of(KMEANS, points, **settings).timeline
 
 
-def melon_timeline(order="rows"):
-    return DBSCAN.scene(cloud_of(MELONS), {"eps": 0.11, "min_pts": 5, "order": order}).timeline
+def melon_timeline():
+    return scene_of(DBSCAN, MELONS, eps=0.11).timeline
 
 
 def test_kmeans_marks_exactly_the_points_that_changed_cluster():
@@ -131,10 +131,10 @@ def test_no_colour_repeats_until_all_are_used():
 def test_the_suggested_eps_finds_the_shapes_in_any_unit(name, unit):
     table = make_sample(name, 500, 0.3, 0)
     points = table[["x", "y"]].to_numpy() * unit
-    eps = DBSCAN.parameters[0].suggestion(cloud_of(points), {"min_pts": 5})
+    eps = DBSCAN.complete(cloud_of(points), {})["eps"]
     assert adjusted_rand_score(table["class"], cl.run(cl.dbscan(points, eps, 5)).labels) > 0.9
 
 
 @pytest.mark.parametrize("points", [[[3, 4]], [[3, 4]] * 9, [[0, 0]] * 9 + [[1, 1]] * 9])
 def test_the_suggested_eps_is_positive_without_any_spread(points):
-    assert cloud_of(points).k_distances.suggest_eps(5) > 0
+    assert DBSCAN.complete(cloud_of(points), {})["eps"] > 0

@@ -55,15 +55,15 @@ def first_selection(table: pd.DataFrame) -> Selection:
     """A sensible part for each column, from its name and its values."""
     head = table.head(ROWS_JUDGED)
     numeric = numeric_columns(table)
-    kinds = head.nunique()
-    repeating = [name for name in table if 1 < kinds[name] <= min(MOST_KINDS, 0.6 * len(head))]
+    kinds = {name: head[name].nunique() for name in table.columns}
+    repeating = [name for name in kinds if 1 < kinds[name] <= min(MOST_KINDS, 0.6 * len(head))]
     classes = next((name for name in reversed(repeating) if CLASS_NAME.fullmatch(_words(name))), None)
     numbers = first_choice(table) if len(numeric) >= 2 else ()
     words = [name for name in repeating if name not in numeric and name != classes]
     codes = [name for name in repeating if kinds[name] <= MOST_CODES and name not in (*words, classes)]
-    names = next((name for name in table if name not in numeric and kinds[name] > 0.6 * len(head)), None)
-    categories = words if len(words) >= len(codes) else [name for name in table if name in (*words, *codes)]
-    return Selection(numbers, tuple(map(str, categories)), classes, names and str(names))
+    names = next((name for name in kinds if name not in numeric and kinds[name] > 0.6 * len(head)), None)
+    categories = words if len(words) >= len(codes) else [name for name in kinds if name in (*words, *codes)]
+    return Selection(numbers, tuple(categories), classes, names)
 
 
 def make_cloud(table: pd.DataFrame, selection: Selection, needs: Needs, numbered: bool = False) -> Cloud:

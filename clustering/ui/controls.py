@@ -3,30 +3,29 @@
 import math
 from typing import Any
 
-from clustering.catalog import Algorithm
-from clustering.parameters import Choice, Length, Number, Parameter, Values, spell
-from clustering.views.cloud import Cloud
-
-SLIDER_REACH = 4  # a length's slider ends at this many times its usual value
+from clustering.parameters import Choice, Length, Number, Parameter, spell
+from clustering.ui.visitor import Job
 
 
-def describe_controls(algorithm: Algorithm, cloud: Cloud, values: Values) -> list[dict[str, Any]]:
+def describe_controls(job: Job) -> list[dict[str, Any]]:
     return [
-        {"name": each.name, "value": spell(values[each.name]), "rare": each.rare}
-        | _details(each, cloud, values)
-        for each in algorithm.parameters
+        {"name": each.name, "value": spell(job.values[each.name]), "rare": each.rare}
+        | {"shown": each.shown(job.values), "numeric": isinstance(each, Number | Length)}
+        | _details(each, job)
+        for each in job.algorithm.parameters
     ]
 
 
-def _details(parameter: Parameter, cloud: Cloud, values: Values) -> dict[str, Any]:
+def _details(parameter: Parameter, job: Job) -> dict[str, Any]:
     match parameter:
         case Choice():
             return {"options": parameter.options, "picks": parameter.picks}
-        case Number(slider=(least, most)):
-            return {"slider": {"min": least, "max": most, "step": 1}}
+        case Number(slider=(least, most, step)):
+            return {"slider": {"min": least, "max": most, "step": step}}
         case Length():
-            suggestion = parameter.suggestion(cloud, values)
+            suggestion = parameter.suggestion(job.cloud, job.values)
             step = float(f"1e{math.floor(math.log10(suggestion / 5))}")
-            slider = {"min": step, "max": float(f"{SLIDER_REACH * suggestion:.1g}"), "step": step}
+            most = float(f"{parameter.reach * suggestion:.1g}")
+            slider = {"min": 0 if parameter.may_be_zero else step, "max": most, "step": step}
             return {"slider": slider, "suggestion": spell(suggestion)}
     return {}

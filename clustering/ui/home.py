@@ -6,12 +6,13 @@ import numpy as np
 import streamlit as st
 
 from clustering.algorithms.steps import run
-from clustering.catalog import ALGORITHMS, Algorithm
+from clustering.catalog import ALGORITHMS
+from clustering.catalog.algorithm import Algorithm
 from clustering.ui.page import page_of
 from clustering.ui.session import say, write_address
 from clustering.ui.visitor import Visitor
 from clustering.views.colors import COLOR_COUNT, PALETTES
-from clustering.views.scene import CHART_GREY
+from clustering.views.panels import CHART_GREY
 
 
 def show_home() -> None:
@@ -19,11 +20,9 @@ def show_home() -> None:
     with st.container(key="home"):
         st.title(say("home.name"), anchor=False)
         st.write(say("home.pitch"))
-        for column, algorithm in zip(
-            st.columns(len(ALGORITHMS), border=True), ALGORITHMS.values(), strict=True
-        ):
+        for column, name in zip(st.columns(2, border=True), ("kmeans", "dbscan"), strict=True):
             with column:
-                _show_card(algorithm)
+                _show_card(ALGORITHMS[name])
         for column, topic in zip(st.columns(3), ("data", "tune", "play"), strict=True):
             column.markdown(f"**{say(f'home.{topic}_title')}**  \n{say(f'home.{topic}')}")
 
@@ -47,9 +46,8 @@ def _show_card(algorithm: Algorithm) -> None:
 @cache
 def _picture(name: str) -> str:
     """The result that the algorithm's page opens on, as SVG."""
-    algorithm, newcomer = ALGORITHMS[name], Visitor()
-    cloud = newcomer.source(algorithm).cloud
-    labels = run(algorithm.generator(cloud.points, **newcomer.values(algorithm))).labels
+    algorithm, _, cloud, values, _ = Visitor().job(ALGORITHMS[name])
+    labels = run(algorithm.steps(cloud, values)).labels
     low, high = cloud.box
     places = (cloud.points - (low + high) / 2) * [200, -200] / (high - low)[1]
     colors = np.where(labels < 0, CHART_GREY, np.array(PALETTES["light"])[labels % COLOR_COUNT])

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from clustering.catalog import ALGORITHMS, Algorithm
+from clustering.catalog import PAGES
+from clustering.catalog.algorithm import Algorithm
 from clustering.locales import LANGUAGES
 from clustering.ui.session import language, read_address, read_language, say, visitor
 from clustering.ui.stage import show_player
@@ -31,7 +32,7 @@ def show_frame() -> None:
     st.html(_HERE / "page.css")
 
     def switch() -> None:
-        visitor().language = st.session_state["language"]
+        visitor().chosen_language = st.session_state["language"]
 
     st.session_state["language"] = language()
     st.segmented_control(
@@ -48,7 +49,7 @@ def show_frame() -> None:
 def pages_by_family() -> dict[str, list[st.Page]]:
     """A family of several algorithms is a menu; one that stands alone is a plain link."""
     families: dict[str, list[st.Page]] = {}
-    for algorithm in ALGORITHMS.values():
+    for algorithm in PAGES.values():
         page = st.Page(page_of(algorithm), title=say(f"{algorithm.name}.title"))
         families.setdefault(say(f"page.{algorithm.family}"), []).append(page)
     alone = [pages[0] for pages in families.values() if len(pages) == 1]

@@ -1,5 +1,6 @@
 """What the server does besides running pages: serving the player, and warming up."""
 
+import gc
 import threading
 import zlib
 from collections.abc import AsyncIterator
@@ -45,4 +46,6 @@ async def warm_up(app: st.App) -> AsyncIterator[None]:
 def _run_every_algorithm() -> None:
     visitor = Visitor()
     for algorithm in ALGORITHMS.values():
-        algorithm.scene(visitor.source(algorithm).cloud, visitor.values(algorithm))
+        job = visitor.job(algorithm)
+        algorithm.scene(job.cloud, job.values)
+        gc.freeze()  # or each full collection walks the compiler's objects, and a slider stutters

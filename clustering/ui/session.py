@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from clustering.catalog import Algorithm
+from clustering.catalog.algorithm import Algorithm
 from clustering.locales import LANGUAGES, text
-from clustering.ui.visitor import Visitor
+from clustering.ui.runs import Runs
+from clustering.ui.visitor import Job, Visitor
 
 
 def visitor() -> Visitor:
@@ -12,9 +13,13 @@ def visitor() -> Visitor:
     return current
 
 
+def runs() -> Runs:
+    current: Runs = st.session_state.setdefault("runs", Runs())
+    return current
+
+
 def language() -> str:
-    """The one chosen with the switch or by a link, or else the browser's."""
-    return visitor().language or ("zh" if (st.context.locale or "").lower().startswith("zh") else "en")
+    return visitor().language
 
 
 def say(key: str, **values: object) -> str:
@@ -22,8 +27,10 @@ def say(key: str, **values: object) -> str:
 
 
 def read_language() -> None:
-    if visitor().language is None and st.query_params.get("lang") in LANGUAGES:
-        visitor().language = st.query_params["lang"]
+    """The one chosen with the switch or by a link, or else the browser's."""
+    visitor().browser_language = "zh" if (st.context.locale or "").lower().startswith("zh") else "en"
+    if visitor().chosen_language is None and st.query_params.get("lang") in LANGUAGES:
+        visitor().chosen_language = st.query_params["lang"]
 
 
 def read_address(algorithm: Algorithm) -> None:
@@ -37,10 +44,10 @@ def read_address(algorithm: Algorithm) -> None:
     st.session_state["address"] = (algorithm.name, query)
 
 
-def write_address(algorithm: Algorithm | None = None) -> None:
-    query = visitor().link(algorithm) if algorithm else {}
-    if chosen := visitor().language:
+def write_address(job: Job | None = None) -> None:
+    query = visitor().link(job) if job else {}
+    if chosen := visitor().chosen_language:
         query["lang"] = chosen
     if query != st.query_params.to_dict():
         st.query_params.from_dict(query)
-    st.session_state["address"] = (algorithm and algorithm.name, query)
+    st.session_state["address"] = (job and job.algorithm.name, query)

@@ -1,18 +1,23 @@
 """The row above the player: choosing, uploading and downloading data."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
-from clustering.catalog import Algorithm
+from clustering.catalog.algorithm import Algorithm
+from clustering.data.columns import numeric_columns
 from clustering.data.export import labelled_csv
 from clustering.data.samples import SHAPES
+from clustering.data.selection import Needs
+from clustering.data.tables import TABLES
 from clustering.errors import InputError
-from clustering.ui.session import language, say, visitor
+from clustering.ui.runs import Runs
+from clustering.ui.session import language, runs, say, visitor
 from clustering.ui.source import SAMPLE, SHAPE_PARAMETERS, UPLOAD, Source, open_upload
-from clustering.ui.stage import Stage, stage
 
 ROWS_LISTED = 200
 
@@ -22,12 +27,12 @@ def show_toolbar(algorithm: Algorithm) -> None:
     with st.container(key="toolbar", horizontal=True, vertical_alignment="center"):
         st.title(say(f"{algorithm.name}.title"), anchor=False, width="content")
         _choose_data(algorithm)
-        if source is visitor().upload:
+        if source is visitor().upload and source.selection.numbers:
             _choose_columns(source)
         elif source.name in SHAPES:
             _shape_sample(algorithm)
-        _upload()
-        held = stage()
+        _upload(algorithm)
+        held = runs()
         st.download_button(
             say("page.download"),
             lambda: _result_csv(held),
@@ -56,7 +61,11 @@ def _bound(name: str, value: object, apply: Callable[[Any], None]) -> dict[str, 
 def _choose_data(algorithm: Algorithm) -> None:
     upload = visitor().upload
     titles = {UPLOAD: upload.name} if upload else {}
-    titles |= {name: say(f"samples.{name}") for name in SAMPLE.options if name != UPLOAD}
+    titles |= {
+        name: say(f"{'tables' if name in TABLES and name != 'watermelon' else 'samples'}.{name}")
+        for name in SAMPLE.options
+        if name != UPLOAD
+    }
     chosen = visitor().data_values(algorithm)["sample"]
     st.selectbox(
         say("page.data"),
@@ -65,7 +74,7 @@ def _choose_data(algorithm: Algorithm) -> None:
         label_visibility="collapsed",
         icon=":material/scatter_plot:",
         width=230,
-        **_bound(f"sample_{_uploads()}", chosen, lambda name: visitor().data.update(sample=name)),
+        **_bound(f"sample_{_uploads()}", chosen, lambda name: visitor().choose_data(algorithm, sample=name)),
     )
 
 
@@ -73,10 +82,7 @@ def _shape_sample(algorithm: Algorithm) -> None:
     values = visitor().data_values(algorithm)
 
     def bound(name: str) -> dict[str, Any]:
-        # Shaping a sample chooses it, so it then stays on the other pages.
-        return _bound(
-            name, values[name], lambda new: visitor().data.update({"sample": values["sample"], name: new})
-        )
+        return _bound(name, values[name], lambda new: visitor().choose_data(algorithm, **{name: new}))
 
     size, noise, seed = SHAPE_PARAMETERS
     with st.popover(say("page.shape"), icon=":material/tune:", key="shape"):
@@ -86,15 +92,15 @@ def _shape_sample(algorithm: Algorithm) -> None:
 
 
 def _choose_columns(source: Source) -> None:
-    titles = {column: source.column_title(column, language()) for column in source.columns}
+    titles = {column: source.column_title(column, language()) for column in numeric_columns(source.table)}
 
     def choose(axis: int, name: str) -> None:
         def apply(column: str) -> None:
-            axes = list(source.cloud.axes)
+            axes = list(source.selection.numbers)
             if column in axes:  # choosing the other axis's column swaps the two
                 axes.reverse()
             axes[axis] = column
-            visitor().upload = source.with_axes(tuple(axes))
+            visitor().upload = replace(source, selection=replace(source.selection, numbers=tuple(axes)))
 
         st.selectbox(
             say(f"page.{name}"),
@@ -102,16 +108,15 @@ def _choose_columns(source: Source) -> None:
             format_func=lambda column: f"{name}: {titles[column]}",
             label_visibility="collapsed",
             width=170,
-            **_bound(f"{name}_{_uploads()}", source.cloud.axes[axis], apply),
+            **_bound(f"{name}_{_uploads()}", source.selection.numbers[axis], apply),
         )
 
     choose(0, "x")
     choose(1, "y")
-    if count := len(source.left_out):
+    left_out = np.setdiff1d(np.arange(len(source.table)), source.cloud(Needs.NUMBERS).rows)
+    if count := len(left_out):
         with st.popover(say("page.left_out", count=count), type="tertiary", icon=":material/warning:"):
-            rows = ", ".join(map(str, source.left_out[:ROWS_LISTED] + 1)) + (
-                ", …" if count > ROWS_LISTED else ""
-            )
+            rows = ", ".join(map(str, left_out[:ROWS_LISTED] + 1)) + (", …" if count > ROWS_LISTED else "")
             st.text(say("page.left_out_rows", rows=rows))
 
 
@@ -120,7 +125,7 @@ def _uploads() -> int:
     return count
 
 
-def _upload() -> None:
+def _upload(algorithm: Algorithm) -> None:
     # A fresh key after each file empties the widget, so the same file can be sent again once mended.
     key = f"upload_{_uploads()}"
 
@@ -129,7 +134,9 @@ def _upload() -> None:
             st.session_state["uploads"] = _uploads() + 1
             visitor().problems = []
             try:
-                visitor().upload = open_upload(file.name, file.getvalue())
+                source = open_upload(file.name, file.getvalue())
+                source.cloud(algorithm.needs)
+                visitor().upload = source
                 visitor().data["sample"] = UPLOAD
             except InputError as problem:
                 visitor().problems.append(problem.with_traceback(None))
@@ -139,8 +146,8 @@ def _upload() -> None:
     st.html(f"<style>:root {{ --upload-caption: '{say('page.upload')}'; }}</style>")
 
 
-def _result_csv(held: Stage) -> bytes:
-    assert held.run is not None
-    source, scene = held.run.source, held.run.scene
-    results = {} if held.run.problem else {"cluster": scene.labels, **scene.extra_columns()}
-    return labelled_csv(source.table, source.cloud.rows, results)
+def _result_csv(held: Runs) -> bytes:
+    assert held.latest is not None
+    job, result = held.latest.job, held.latest.scene.result
+    results = {"cluster": result.labels, **job.algorithm.extra_columns(result)} if result else {}
+    return labelled_csv(job.source.table, job.cloud.rows, results)

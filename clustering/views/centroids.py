@@ -8,10 +8,12 @@ import numpy as np
 from clustering.algorithms.kmeans import Assigned, BestKept, KMeansResult, Moved, Reseeded, Started, Stopped
 from clustering.algorithms.starts import CenterPicked, Evolved, FarthestPicked
 from clustering.algorithms.steps import run
+from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Floats, Integers
-from clustering.views.cloud import Cloud
-from clustering.views.scene import CHART_BLUE, CHART_GREY, Chart, Scene
-from clustering.views.timeline import NO_CLUSTER, Layer, Look, Sentence, Timeline, point_codes
+from clustering.views.layers import Layer, by_cluster
+from clustering.views.panels import CHART_BLUE, CHART_GREY, Chart, Sentence
+from clustering.views.scene import Scene
+from clustering.views.timeline import NO_CLUSTER, Look, Timeline, point_codes
 from clustering.views.voronoi import voronoi_cells
 
 WAITING, SETTLED, CHANGED, FIRST_WEIGHT = range(4)
@@ -40,12 +42,7 @@ def kmeans_scene(
         ("kmeans.sse", {"sse": result.sse}),
         ("kmeans.rounds" if result.converged else "kmeans.unconverged", {"count": result.iterations}),
     ]
-    return Scene(painter.timeline, result.labels, summary, painter.chart())
-
-
-def _numbered(shapes: Floats) -> Floats:
-    """Each centre's shape, followed by its cluster."""
-    return np.column_stack([shapes, np.arange(len(shapes))])
+    return Scene(painter.timeline, result, summary, painter.chart())
 
 
 class _KMeansPainter:
@@ -92,8 +89,12 @@ class _KMeansPainter:
                 self._keep_best(step)
 
     def _place(self, centers: Floats) -> None:
-        self.centers = centers
-        self.markers.show(_numbered(centers))
+        self.centers = self.cloud.project(centers)
+        self.markers.show(by_cluster(self.centers))
+
+    def _show_cells(self) -> None:
+        if self.cloud.is_flat:
+            self.cells.show(voronoi_cells(self.centers, self.cloud.box))
 
     def _clear(self, centers: Floats, looks: Integers | int = WAITING) -> None:
         """Nothing but these centres and points that have no cluster."""
@@ -149,7 +150,8 @@ class _KMeansPainter:
             codes[np.flatnonzero(step.labels != self.labels)] += CHANGED - SETTLED
         self.labels = step.labels
         self.timeline.paint(codes)
-        self.cells.show(voronoi_cells(step.centers, self.cloud.box))
+        self._place(step.centers)
+        self._show_cells()
         self.curves[-1].append((step.round, step.sse))
         values = {"round": step.round, "changed": step.changed, "sse": step.sse}
         self.timeline.frame((key, values), lines=[ASSIGN_LINE], chapter=True, cursor=self.curves[-1][-1])
@@ -165,7 +167,7 @@ class _KMeansPainter:
         self.timeline.frame(("kmeans.reseeded", values), lines=[RESEED_LINE], cursor=self.curves[-1][-1])
 
     def _move(self, step: Moved) -> None:
-        self.trails.add(_numbered(np.hstack([self.centers, step.centers])))
+        self.trails.add(by_cluster(np.hstack([self.centers, self.cloud.project(step.centers)])))
         self._place(step.centers)
         self.curves[-1].append((step.round + 0.5, step.sse))
         values = {"round": step.round, "shift": step.shift, "sse": step.sse}
@@ -181,7 +183,7 @@ class _KMeansPainter:
         self.best_restart = step.restart
         self.trails.hide()
         self._place(step.centers)
-        self.cells.show(voronoi_cells(step.centers, self.cloud.box))
+        self._show_cells()
         self.timeline.paint(point_codes(step.labels, SETTLED))
         sentence = ("kmeans.best_kept", {"restart": step.restart, "of": len(self.curves), "sse": step.sse})
         self.timeline.frame(sentence, lines=[BEST_LINE], cursor=self.curves[step.restart - 1][-1])

@@ -10,11 +10,14 @@ import numpy as np
 from clustering.algorithms.checks import as_columns
 from clustering.algorithms.dbscan import DbscanResult, State, Visited
 from clustering.algorithms.steps import run
+from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Integers
+from clustering.geometry.k_distance import KDistances
 from clustering.geometry.neighbourhoods import neighbourhoods
-from clustering.views.cloud import Cloud
-from clustering.views.scene import CHART_BLUE, CHART_ORANGE, Chart, Scene
-from clustering.views.timeline import Layer, Look, Sentence, Timeline, point_codes
+from clustering.views.layers import Layer
+from clustering.views.panels import CHART_BLUE, Chart, Handle, Sentence
+from clustering.views.scene import Scene
+from clustering.views.timeline import Look, Timeline, point_codes
 
 # A point's look is its state, with one more for border points that were noise first.
 RESCUED = len(State)
@@ -31,6 +34,10 @@ QUEUE_SHOWN = 6
 PLAYING_SECONDS = 25
 
 
+def k_distances(cloud: Cloud) -> KDistances:
+    return cloud.remember("k_distances", None, lambda: KDistances(cloud.points))
+
+
 def dbscan_scene(
     steps: Generator[Visited, None, DbscanResult], cloud: Cloud, settings: Mapping[str, Any]
 ) -> Scene:
@@ -39,19 +46,16 @@ def dbscan_scene(
     painter = _DbscanPainter(cloud, settings["eps"], settings["min_pts"])
     painter.draw(visits)
 
-    is_noise = result.labels < 0
-    core, noise = np.count_nonzero(result.core), np.count_nonzero(is_noise)
+    core, noise = np.count_nonzero(result.core), np.count_nonzero(result.labels < 0)
     clusters = visits[-1].clusters
     done = {"clusters": clusters, "core": core, "noise": noise, "border": len(cloud) - core - noise}
     hints: list[Sentence] = [] if core else [("dbscan.all_noise", {})]
     painter.timeline.frame(("dbscan.done", done), *hints)
     return Scene(
         painter.timeline,
-        result.labels,
+        result,
         summary=[("player.clusters", {"count": clusters}), ("dbscan.noise_count", {"count": noise})],
         chart=painter.chart(),
-        probe_radius=settings["eps"],
-        extra_columns=lambda: {"role": np.select([result.core, is_noise], ["core", "noise"], "border")},
     )
 
 
@@ -60,11 +64,12 @@ class _DbscanPainter:
 
     def __init__(self, cloud: Cloud, eps: float, min_pts: int) -> None:
         self.cloud, self.eps, self.min_pts = cloud, eps, min_pts
-        self.k_distances = cloud.k_distances.at(min_pts)
+        self.k_distances = k_distances(cloud).at(min_pts)
         self.timeline = timeline = Timeline(len(cloud), LOOKS)
         self.circle = timeline.layer(Layer("circles", "reach"))
         self.neighbours = timeline.layer(Layer("spots", "neighbour"))
         self.visited = timeline.layer(Layer("spots", "halo"))
+        timeline.layer(Layer("circles", "probe", follows_pointer=True)).show([(0, 0, eps, -1)])
         timeline.frame(("dbscan.ready", {"count": len(cloud), "eps": eps, "min_pts": min_pts}), chapter=True)
 
     def draw(self, steps: list[Visited]) -> None:
@@ -93,7 +98,7 @@ class _DbscanPainter:
 
     def _visit(self, step: Visited, codes: Integers, cluster: int) -> None:
         self.timeline.change(step.rows, codes)
-        self.circle.show([(*self.cloud.points[step.point].tolist(), self.eps, cluster)])
+        self.circle.show([(*self.cloud.xy[step.point].tolist(), self.eps, cluster)])
         self.visited.show([step.point])
 
     def _draw_one_by_one(self, steps: list[Visited], codes: list[Integers], looks: list[Integers]) -> None:
@@ -146,17 +151,10 @@ class _DbscanPainter:
         percentiles = 100 * np.arange(1, len(curve) + 1) / len(curve)
         # A far outlier must not flatten the part of the curve that matters.
         top = 1.1 * max(self.eps, min(curve[-1], 4 * float(np.percentile(curve, 90))))
-        key = "dbscan.chart_sampled" if self.cloud.k_distances.sampled else "dbscan.chart"
+        key = "dbscan.chart_sampled" if k_distances(self.cloud).sampled else "dbscan.chart"
         return Chart(
             (key, {"count": len(curve)}),
-            [
-                {"x": percentiles, "y": curve, "mode": "lines", "line": {"color": CHART_BLUE}},
-                {
-                    "x": [0, 100],
-                    "y": [self.eps, self.eps],
-                    "mode": "lines",
-                    "line": {"color": CHART_ORANGE, "dash": "dash"},
-                },
-            ],
+            [{"x": percentiles, "y": curve, "mode": "lines", "line": {"color": CHART_BLUE}}],
             {"xaxis": {"range": [0, 102], "ticksuffix": "%"}, "yaxis": {"range": [0, top]}},
+            Handle("eps", self.eps, ("dbscan.eps", {})),
         )

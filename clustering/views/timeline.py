@@ -1,21 +1,21 @@
 """What the player plays: frames of point changes and drawing primitives. It knows no algorithm."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 from uuid import uuid4
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from clustering.errors import InputError
-from clustering.geometry.compiled import Integers
+from clustering.geometry.compiled import Floats, Integers
+from clustering.views.layers import Layer, compact, joined
+from clustering.views.panels import Sentence, Table
 
 LOOKS_PER_CLUSTER = 16
 NO_CLUSTER = -1
+BLEND_LEVELS = 6
 MOST_CHANGES = 25_000_000  # at up to 6 bytes each, this stays within one Streamlit message
-
-Sentence = tuple[str, dict[str, Any]]  # a text's key, and the values for its placeholders
 
 
 @dataclass(frozen=True)
@@ -30,56 +30,11 @@ class Look:
 
 
 def point_codes(clusters: Integers | int, looks: Integers | int) -> Integers:
-    """A point's cluster and look as one number. 0 is the first look, with no cluster."""
-    return (np.asarray(clusters, dtype=np.int32) + 1) * LOOKS_PER_CLUSTER + looks
+    """A point's cluster and look as one number. 0 is the first look, with no cluster.
 
-
-@dataclass
-class Layer:
-    """Shapes of one kind, drawn over the points. What it shows stays until it is told otherwise.
-
-    Each shape is a row of numbers:
-
-        markers   x, y, cluster            circles   x, y, radius, cluster
-        segments  x0, y0, x1, y1, cluster  polygons  x, y, cluster (one row per corner)
-        spots     point                    tooltips  value (one row per point, shown on hover)
+    A cluster that the result does not have (one that is later merged away) gets a colour too.
     """
-
-    kind: Literal["markers", "circles", "segments", "polygons", "spots", "tooltips"]
-    style: str = ""  # a class in the player's style sheet
-    name: str | None = None  # a text for tooltips
-    glides: bool = False
-    sets: str | None = None  # dragging a marker gives the markers' places to this parameter
-    _chunks: list[Any] = field(default_factory=list)
-    _start: int = 0
-    _end: int = 0
-    _spans: list[tuple[int, int]] = field(default_factory=list)
-
-    def add(self, rows: Sequence[Any] | np.ndarray) -> None:
-        self._chunks.append(rows)
-        self._end += len(rows)
-
-    def hide(self) -> None:
-        self._start = self._end
-
-    def show(self, rows: Sequence[Any] | np.ndarray) -> None:
-        self.hide()
-        self.add(rows)
-
-    def end_frame(self) -> None:
-        self._spans.append((self._start, self._end))
-
-    def describe(self) -> dict[str, Any]:
-        rows = _joined(self._chunks)
-        return {
-            "kind": self.kind,
-            "style": self.style,
-            "name": self.name,
-            "glides": self.glides,
-            "sets": self.sets,
-            "rows": _compact(rows) if self.kind == "spots" else rows.astype(np.float64),
-            "spans": np.array(self._spans, dtype=np.uint32),
-        }
+    return (np.asarray(clusters, dtype=np.int32) + 1) * LOOKS_PER_CLUSTER + looks
 
 
 class Timeline:
@@ -92,6 +47,12 @@ class Timeline:
         self.frames: list[dict[str, Any]] = []
         self.steps_per_second = 1.0
         self.edit_frame: int | None = None  # the frame to show while the user places things by hand
+        self.table_share = 0.4  # of the plot's width, if there are tables
+        # The classes' names, when colours stand for the user's classes in place of clusters.
+        self.class_names: Sequence[str] = ()
+        self._blended = 0
+        self._tables: list[Table] = []
+        self._table: int | None = None
         self._layers: list[Layer] = []
         self._shown = point_codes(np.full(size, NO_CLUSTER), 0)
         self._rows: list[Integers] = []
@@ -103,6 +64,17 @@ class Timeline:
         """Add a layer above the earlier ones. Call this before the first frame."""
         self._layers.append(layer)
         return layer
+
+    def table(self, table: Table | None) -> None:
+        """Show this table from now on, or none."""
+        self._table = None if table is None else len(self._tables)
+        self._tables += filter(None, [table])
+
+    def blend(self, first: Integers, second: Integers, share: Floats, k: int) -> Integers:
+        """Stand-ins for cluster `first` of k, coloured with a `share` (up to 0.5) of cluster `second`."""
+        self._blended = k
+        level = np.rint(2 * share * (BLEND_LEVELS - 1)).astype(np.int32)
+        return np.where(level > 0, k + (first.astype(np.int32) * k + second) * BLEND_LEVELS + level, first)
 
     def change(self, rows: Integers, codes: Integers) -> None:
         """Give new codes to some points, in order."""
@@ -135,12 +107,15 @@ class Timeline:
         cursor: tuple[float, float] | None = None,
     ) -> None:
         """End a frame. `lines` of pseudocode are lit, jumps land on a `chapter`, `cursor` is on the chart."""
-        self.frames.append({"says": sentences, "lines": lines, "chapter": chapter, "cursor": cursor})
+        self.frames.append(
+            {"says": sentences, "lines": lines, "chapter": chapter, "cursor": cursor, "table": self._table}
+        )
         self._ends.append((self._row_count, self._code_count))
         for layer in self._layers:
             layer.end_frame()
 
     def describe(self) -> dict[str, Any]:
+        codes = compact(joined(self._codes))
         return {
             "id": self.id,
             "looks": [asdict(look) for look in self.looks],
@@ -148,16 +123,13 @@ class Timeline:
             "frames": self.frames,
             "stepsPerSecond": self.steps_per_second,
             "editFrame": self.edit_frame,
-            "rows": _compact(_joined(self._rows)),
-            "codes": _compact(_joined(self._codes)),
+            "classNames": self.class_names,
+            "blend": {"clusters": self._blended, "levels": BLEND_LEVELS},
+            "tables": self._tables,
+            "tableShare": self.table_share,
+            "rows": compact(joined(self._rows)),
+            "codes": codes,
+            "largestCode": codes.max(initial=0),
             "ends": np.array(self._ends, dtype=np.uint32),
             "layers": [layer.describe() for layer in self._layers],
         }
-
-
-def _joined(chunks: Sequence[ArrayLike]) -> np.ndarray:
-    return np.concatenate(chunks) if chunks else np.empty(0, dtype=np.uint8)
-
-
-def _compact(values: Integers) -> Integers:
-    return values.astype(np.min_scalar_type(values.max(initial=0)))

@@ -11,11 +11,11 @@ _FENCE = 100.0 * np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]])
 
 
 def voronoi_cells(centers: Floats, box: tuple[Floats, Floats]) -> Floats:
-    """Rows of (x, y, centre): the corners of each cell, in order. They reach far beyond `box`."""
+    """Rows for a layer of polygons, one for each centre. They reach far beyond `box`."""
     low, high = np.minimum(box[0], centers.min(axis=0)), np.maximum(box[1], centers.max(axis=0))
     middle, scale = (low + high) / 2, (high - low).max() or 1.0
     diagram = Voronoi(np.concatenate([(centers - middle) / scale, _FENCE]))
     regions = [diagram.regions[region] for region in diagram.point_region[: len(centers)]]
     corners = diagram.vertices[[corner for region in regions for corner in region]] * scale + middle
     owners = [owner for owner, region in enumerate(regions) for _ in region]
-    return np.column_stack([corners, owners])
+    return np.column_stack([corners, owners, owners])

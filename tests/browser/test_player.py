@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.real_app import PROJECTOR, serve
-from clustering.catalog import ALGORITHMS
+from clustering.catalog import PAGES
 
 MELONS = "/dbscan?sample=watermelon&eps=0.11&min_pts=5"
 X3 = (0.634, 0.264)
@@ -14,13 +14,13 @@ def picture(tab):
     return tab.page.locator("canvas.cloud").evaluate("canvas => canvas.toDataURL()")
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", PAGES)
 @pytest.mark.parametrize("locale", ["en-GB", "zh-CN"])
 def test_every_page_fits_a_projector_and_plays_to_its_end(visit, name, locale):
     tab = visit(f"/{name}", locale=locale)
-    for part in (".plot", ".controls", ".code", ".sentence", ".transport"):
+    for part in (".picture", ".controls", ".code", ".sentence", ".transport"):
         expect(tab.player.locator(part)).to_be_in_viewport(ratio=1)
-    assert tab.player.locator(".plot").bounding_box()["height"] > 0.55 * PROJECTOR["height"]
+    assert tab.player.locator(".picture").bounding_box()["height"] > 0.55 * PROJECTOR["height"]
     assert tab.player.locator(".side").evaluate("side => side.scrollHeight <= side.clientHeight")
 
     last = tab.state("steps") - 1

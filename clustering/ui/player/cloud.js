@@ -5,11 +5,13 @@ import { makeStamp, stampReach } from "./stamps.js";
 
 const OUT_OF_VIEW = -1;
 const LARGEST_RADIUS = 7;
+const MOST_STAMPS = 5000;
 
 export class CloudLayer {
   canvas = element("canvas", { class: "cloud", role: "img" });
   radius = 4;
   #stamps = new Map();
+  #setting = "";
 
   // Works out each point's pixel. Needed only when the points or the view change.
   place(cloud, view) {
@@ -45,48 +47,48 @@ export class CloudLayer {
     this.drawn = null;
   }
 
-  draw(timeline, theme) {
-    const state = `${timeline.scene.id} ${timeline.version} ${theme.paper}`;
-    if (state === this.drawn) return;
-    this.drawn = state;
+  draw(timeline, inks, theme) {
+    if (this.drawn?.inks === inks && this.drawn.version === timeline.version) return;
+    this.drawn = { inks, version: timeline.version };
 
-    const { codes } = timeline;
-    const { looks, looksPerCluster, colors } = timeline.scene;
-    const stamps = this.#stampsFor(looks, looksPerCluster, theme);
-    const firstStamp = Uint16Array.from([-1, ...colors], (color) => (color + 1) * looksPerCluster); // by cluster + 1
+    const { looks, looksPerCluster } = timeline.scene;
+    const stamps = this.#stampsFor(looks, looksPerCluster, inks, theme);
     const image = new Int32Array(this.image.data.buffer).fill(0);
     for (const onTop of [false, true]) {
       const wanted = Uint8Array.from(looks, (look, index) => look.on_top === onTop && timeline.lookCounts[index] > 0);
-      if (wanted.includes(1)) stampPoints(image, this.pixels, codes, wanted, firstStamp, stamps, looksPerCluster);
+      if (wanted.includes(1))
+        stampPoints(image, this.pixels, timeline.codes, wanted, inks.indexOf, stamps, looksPerCluster);
     }
     this.canvas.getContext("2d").putImageData(this.image, -this.margin, -this.margin);
   }
 
-  #stampsFor(looks, looksPerCluster, theme) {
-    const key = JSON.stringify([looks, this.radius, this.ratio, this.image.width, theme]);
-    if (!this.#stamps.has(key)) {
-      if (this.#stamps.size > 20) this.#stamps.clear();
-      const made = [];
-      const make = (index) => {
-        const color = [theme.grey, ...theme.palette][Math.floor(index / looksPerCluster)];
-        const look = looks[index % looksPerCluster];
-        made[index] = makeStamp(look, this.radius * this.ratio, color, theme, this.image.width);
-        return made[index];
-      };
-      this.#stamps.set(key, { made, make });
-    }
-    return this.#stamps.get(key);
+  // `made` has a place for each colour and look, and `make` fills one from the stamps kept between runs.
+  #stampsFor(looks, looksPerCluster, inks, theme) {
+    const setting = JSON.stringify([looks, this.radius, this.ratio, this.image.width, theme.paper]);
+    if (setting !== this.#setting || this.#stamps.size > MOST_STAMPS) this.#stamps.clear();
+    this.#setting = setting;
+    const made = new Array(inks.colors.length * looksPerCluster).fill(null);
+    const make = (index) => {
+      const [color, look] = [inks.colors[Math.floor(index / looksPerCluster)], index % looksPerCluster];
+      const key = `${color} ${look}`;
+      if (!this.#stamps.has(key)) {
+        this.#stamps.set(key, makeStamp(looks[look], this.radius * this.ratio, color, theme, this.image.width));
+      }
+      made[index] = this.#stamps.get(key);
+      return made[index];
+    };
+    return { made, make };
   }
 }
 
-function stampPoints(image, pixels, codes, wanted, firstStamp, { made, make }, looksPerCluster) {
+function stampPoints(image, pixels, codes, wanted, colorOf, { made, make }, looksPerCluster) {
   const lookBits = looksPerCluster - 1;
   const clusterShift = Math.log2(looksPerCluster) | 0;
   for (let point = 0; point < pixels.length; point++) {
     const look = codes[point] & lookBits;
     const center = pixels[point];
     if (!wanted[look] || center === OUT_OF_VIEW) continue;
-    const index = firstStamp[codes[point] >>> clusterShift] + look;
+    const index = (colorOf[codes[point] >>> clusterShift] << clusterShift) + look;
     const stamp = made[index] ?? make(index);
     for (let part = 0; part < stamp.length; part += 2) {
       const at = center + stamp[part];

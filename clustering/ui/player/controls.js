@@ -6,6 +6,7 @@ const PICKED = "picked";
 
 export class Controls {
   node = element("div", { class: "controls" });
+  #limit = element("small");
   #rows = new Map();
   #picking = null; // { control, picks } while clicks on the plot choose things
 
@@ -36,13 +37,24 @@ export class Controls {
         "details",
         {},
         element("summary", {}, words.say("player.more")),
-        element("div", { class: "rare" }, ...nodes(true), element("div", { class: "actions" }, ...pickers(true))),
+        element(
+          "div",
+          { class: "rare" },
+          ...nodes(true),
+          element("div", { class: "actions" }, ...pickers(true)),
+          this.#limit,
+        ),
       ),
     );
   }
 
-  show(controls) {
-    for (const control of controls) this.#rows.get(control.name).show(control);
+  show(controls, limit) {
+    setText(this.#limit, this.player.words.say("player.limit", { limit }));
+    for (const control of controls) {
+      const row = this.#rows.get(control.name);
+      row.node.hidden = !control.shown;
+      row.show(control);
+    }
   }
 
   pick(place, point) {
@@ -70,7 +82,7 @@ export class Controls {
     setText(this.#picking.button, this.player.words.own(`${this.#picking.control.name}_pick`));
     this.#picking.button.classList.remove("primary");
     this.#picking = null;
-    this.player.instruct(null);
+    this.player.notices.instruct(null);
   }
 
   #picker(control) {
@@ -80,7 +92,7 @@ export class Controls {
       this.#picking = { control, button, picks: [] };
       setText(button, words.say("player.done"));
       button.classList.add("primary");
-      this.player.instruct(words.own(`${control.name}_picking`));
+      this.player.notices.instruct(words.own(`${control.name}_picking`));
       this.player.transport.goTo(0);
     };
     const button = element("button", { type: "button", click }, words.own(`${control.name}_pick`));
@@ -110,11 +122,11 @@ export class Controls {
     };
   }
 
-  #number({ name, slider: hasSlider }) {
+  #number({ name, numeric, slider: hasSlider }) {
     const { words } = this.player;
     let [typing, dragging, suggested] = [false, false, null];
     const box = element("input", {
-      type: "number",
+      type: numeric ? "number" : "text",
       step: "any",
       input: () => (typing = true),
       change: () => {
@@ -140,7 +152,7 @@ export class Controls {
     const show = ({ value, slider: range, suggestion }) => {
       if (dragging) return;
       if (!typing) box.value = value;
-      if (range) Object.assign(slider, range, { max: Math.max(range.max, Number(value)) }, { value });
+      if (range) Object.assign(slider, range, { max: Number(value) > range.max ? value : range.max }, { value });
       suggested = suggestion;
       suggest.hidden = !suggestion;
       if (suggestion) setText(suggest, words.say("player.suggested", { value: suggestion }));

@@ -1,8 +1,11 @@
 // The words around the plot: the step's sentence, the lit pseudocode, the legend and the result.
 
 import { element, setText } from "./dom.js";
+import { marker } from "./overlay.js";
 import { drawLook } from "./stamps.js";
 import { formatNumber } from "./words.js";
+
+const MOST_CLASSES_LISTED = 6;
 
 export class Narration {
   sentence = element("p", { class: "sentence", "data-testid": "sentence" });
@@ -10,9 +13,9 @@ export class Narration {
   legend = element("ul", { class: "legend" });
   summary = element("p", { class: "summary", "data-testid": "summary" });
 
-  show({ scene, codes }, words, theme) {
+  show({ scene, codes }, words, theme, inks) {
     this.words = words;
-    const parts = scene.summary.map((part) => element("span", {}, words.say(...part)));
+    const parts = scene.summary.map((part) => element("span", {}, words.of(part)));
     this.summary.replaceChildren(parts.length ? element("small", {}, words.say("player.result")) : "", ...parts);
     this.code.ariaLabel = words.say("player.pseudocode");
     const lines = words.own("code").split("\n");
@@ -22,10 +25,28 @@ export class Narration {
     this.legend.replaceChildren();
     // Room for the largest count, so that the legend stands still during play.
     this.legend.style.setProperty("--count-width", `${formatNumber(codes.length).length}ch`);
+    for (const [index, name] of scene.classNames.slice(0, MOST_CLASSES_LISTED).entries()) {
+      this.legend.append(
+        element("li", {}, swatch(scene.looks[0], inks.color(index), theme), element("span", {}, name)),
+      );
+    }
+    for (const { style, name } of scene.layers.filter((layer) => layer.kind === "markers" && layer.name)) {
+      const icon = element("i");
+      icon.innerHTML = `<svg viewBox="-14 -14 28 28" color="${theme.palette[0]}"><g class="${style}">${marker(style, "")}</g></svg>`;
+      this.legend.append(element("li", {}, icon, words.say(name)));
+    }
     this.counts = scene.looks.map((look) => {
       if (!look.name) return null;
       const count = element("b");
-      this.legend.append(element("li", {}, swatch(look, theme), words.say(look.name), count));
+      this.legend.append(
+        element(
+          "li",
+          {},
+          swatch(look, look.opacity < 1 ? theme.grey : theme.palette[0], theme),
+          words.say(look.name),
+          count,
+        ),
+      );
       return count;
     });
   }
@@ -33,7 +54,7 @@ export class Narration {
   follow(timeline, playing) {
     const { says, lines } = timeline.frame;
     this.sentence.ariaLive = playing ? "off" : "polite";
-    setText(this.sentence, says.map((sentence) => this.words.say(...sentence)).join(" "));
+    setText(this.sentence, says.map((sentence) => this.words.of(sentence)).join(" "));
     [...this.code.children].forEach((line, index) => {
       const current = lines.includes(index) ? "step" : null;
       if (line.ariaCurrent !== current) line.ariaCurrent = current;
@@ -46,10 +67,10 @@ export class Narration {
   }
 }
 
-function swatch(look, theme) {
+function swatch(look, color, theme) {
   const canvas = element("canvas", { width: 36, height: 36 });
   const context = canvas.getContext("2d", { willReadFrequently: true });
   context.translate(18, 18);
-  drawLook(context, look, 10, look.opacity < 1 ? theme.grey : theme.palette[0], theme);
+  drawLook(context, look, 10, color, theme);
   return canvas;
 }

@@ -1,87 +1,107 @@
-// The layers of shapes over the points, as SVG. Only numbers from the run go into the markup.
+// Layers of shapes, as SVG. layers.py says what each kind's rows hold.
 
-const ROW_LENGTH = { markers: 3, circles: 4, segments: 5, polygons: 3, spots: 1, tooltips: 1 };
 const MARKER_RADIUS = 11;
+const ARROW_HEAD = 11;
 
-// A layer's rows at the current frame, `glide` of the way (0 to 1) from those of frame `from`.
-export function layerRows(timeline, layer, from = timeline.index, glide = 1) {
-  const length = ROW_LENGTH[layer.kind];
-  const read = (start, end) =>
-    Array.from({ length: end - start }, (_, row) => [
-      ...layer.rows.subarray((start + row) * length, (start + row + 1) * length),
-    ]);
-  const [start, end] = timeline.span(layer);
-  const rows = read(start, end);
-  if (!layer.glides || glide >= 1) return rows;
+export class Overlay {
+  node = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+  #markup = "";
 
-  const [oldStart, oldEnd] = timeline.span(layer, from);
-  const mix = (old, now) => old + (now - old) * glide;
-  if (layer.kind === "segments") {
-    // Newly added segments grow from their first end.
-    for (const row of oldStart === start ? rows.slice(oldEnd - start) : []) {
-      [row[2], row[3]] = [mix(row[0], row[2]), mix(row[1], row[3])];
-    }
-  } else if (oldEnd - oldStart === end - start) {
-    read(oldStart, oldEnd).forEach((old, index) => {
-      for (let column = 0; column < length - 1; column++) rows[index][column] = mix(old[column], rows[index][column]);
-    });
+  // `layers` are [layer, rows]. `pen` has the view, inks and words, and for spots the points and their radius.
+  draw(layers, pen) {
+    const markup = layers
+      .filter(([, rows]) => rows.length)
+      .map(([layer, rows]) => `<g class="${layer.style}">${SHAPES[layer.kind](rows, pen, layer).join("")}</g>`)
+      .join("");
+    if (markup !== this.#markup) this.node.innerHTML = markup;
+    this.#markup = markup;
   }
-  return rows;
 }
 
-// `pen` has the view, the points and their radius, and the colour of a cluster.
-export function layerMarkup(layer, rows, pen) {
-  return rows.length ? `<g class="${layer.style}">${SHAPES[layer.kind](rows, pen)}</g>` : "";
+function escaped(text) {
+  return text.replace(/[<&]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }
 
-export function numbersMarkup({ view, cloud, radius }) {
-  const labels = Array.from(cloud.rows, (row, point) => {
-    const [x, y] = view.toScreen(cloud.xy[2 * point], cloud.xy[2 * point + 1]);
-    return `<text x="${x + radius + 3}" y="${y - radius}">${row + 1}</text>`;
+// One path for each group of rows. A row's last number is its cluster.
+function paths(rows, { inks }, groupOf, outline) {
+  return [...Map.groupBy(rows, groupOf).values()].map(
+    (group) => `<path color="${inks.color(group[0].at(-1))}" d="${outline(group)}"/>`,
+  );
+}
+
+function through(corners, view) {
+  return `M${corners.map(([x, y]) => view.toScreen(x, y)).join("L")}`;
+}
+
+function arrow([x0, y0, x1, y1], view) {
+  const [[fromX, fromY], [toX, toY]] = [view.toScreen(x0, y0), view.toScreen(x1, y1)];
+  const angle = Math.atan2(fromY - toY, fromX - toX);
+  const head = Math.min(ARROW_HEAD, Math.hypot(fromY - toY, fromX - toX));
+  const barb = (turn) => [toX + head * Math.cos(angle + turn), toY + head * Math.sin(angle + turn)];
+  return `M${fromX},${fromY}L${toX},${toY}M${barb(0.45)}L${toX},${toY}L${barb(-0.45)}`;
+}
+
+// Points around an ellipse, as Chromium loses its stroke under a very thin transform.
+function ellipse([x, y, a, b, c]) {
+  return Array.from({ length: 72 }, (_, part) => {
+    const [u, v] = [Math.cos((part * Math.PI) / 36), Math.sin((part * Math.PI) / 36)];
+    return [x + a * u + b * v, y + b * u + c * v];
   });
-  return `<g class="numbers">${labels.join("")}</g>`;
 }
 
-// One path for each cluster, which is the last number of a row.
-function pathsByCluster(rows, pen, outline) {
-  const groups = new Map();
-  for (const row of rows) {
-    if (!groups.has(row.at(-1))) groups.set(row.at(-1), []);
-    groups.get(row.at(-1)).push(row);
-  }
-  return [...groups].map(([cluster, group]) => `<path color="${pen.color(cluster)}" d="${outline(group)}"/>`).join("");
+function stencilAt([x, y], [ys, outlines]) {
+  const nearest = ys.reduce((best, each, index) => (Math.abs(each - y) < Math.abs(ys[best] - y) ? index : best), 0);
+  const corners = outlines.length / ys.length / 2;
+  const start = 2 * nearest * corners;
+  return Array.from({ length: corners }, (_, corner) => [
+    x + outlines[start + 2 * corner],
+    y + outlines[start + 2 * corner + 1],
+  ]);
 }
+
+const cluster = (row) => row.at(-1);
+const shape = (row) => row[2];
+const itself = (row) => row;
 
 const SHAPES = {
-  markers: (rows, { view, color }) =>
-    rows
-      .map(([x, y, cluster]) => {
-        const shape = `<circle r="${MARKER_RADIUS}"/><text>${cluster}</text>`;
-        return `<g color="${color(cluster)}" transform="translate(${view.toScreen(x, y)})">${shape}</g>`;
-      })
-      .join(""),
-
-  circles: (rows, { view, color }) =>
-    rows
-      .map(([x, y, radius, cluster]) => {
-        const [cx, cy] = view.toScreen(x, y);
-        return `<circle color="${color(cluster)}" cx="${cx}" cy="${cy}" r="${Math.min(radius * view.scale, 1e6)}"/>`;
-      })
-      .join(""),
-
-  segments: (rows, pen) =>
-    pathsByCluster(rows, pen, (group) =>
-      group.map(([x0, y0, x1, y1]) => `M${pen.view.toScreen(x0, y0)}L${pen.view.toScreen(x1, y1)}`).join(""),
+  markers: (rows, { view, inks }, { style }) =>
+    rows.map(
+      ([x, y, cluster]) =>
+        `<g color="${inks.color(cluster)}" transform="translate(${view.toScreen(x, y)})">${marker(style, cluster)}</g>`,
     ),
 
-  polygons: (rows, pen) =>
-    pathsByCluster(rows, pen, (corners) => `M${corners.map(([x, y]) => pen.view.toScreen(x, y)).join("L")}Z`),
+  circles: (rows, { view, inks }) =>
+    rows.map(([x, y, radius, cluster]) => {
+      const [cx, cy] = view.toScreen(x, y);
+      return `<circle color="${inks.color(cluster)}" cx="${cx}" cy="${cy}" r="${Math.min(radius * view.scale, 1e6)}"/>`;
+    }),
+
+  ellipses: (rows, pen) => paths(rows, pen, itself, ([row]) => `${through(ellipse(row), pen.view)}Z`),
+  stencils: (rows, pen, layer) =>
+    paths(rows, pen, itself, ([row]) => `${through(stencilAt(row, layer.stencil), pen.view)}Z`),
+  segments: (rows, pen) =>
+    paths(rows, pen, cluster, (group) => group.map((row) => through([row, row.slice(2)], pen.view)).join("")),
+  arrows: (rows, pen) => paths(rows, pen, cluster, (group) => group.map((row) => arrow(row, pen.view)).join("")),
+  lines: (rows, pen) => paths(rows, pen, shape, (corners) => through(corners, pen.view)),
+  polygons: (rows, pen) => paths(rows, pen, shape, (corners) => `${through(corners, pen.view)}Z`),
+
+  texts: (rows, { view, inks, words }, layer) =>
+    rows.map(([x, y, word, cluster]) => {
+      const text = `<text>${escaped(words.of(layer.words[word]))}</text>`;
+      return `<g color="${inks.color(cluster)}" transform="translate(${view.toScreen(x, y)})">${text}</g>`;
+    }),
 
   spots: (rows, { view, cloud, radius }) =>
-    rows
-      .map(([point]) => {
-        const [cx, cy] = view.toScreen(cloud.xy[2 * point], cloud.xy[2 * point + 1]);
-        return `<circle cx="${cx}" cy="${cy}" r="${radius + 3}"/>`;
-      })
-      .join(""),
+    rows.map(([point]) => {
+      const [cx, cy] = view.toScreen(cloud.xy[2 * point], cloud.xy[2 * point + 1]);
+      return `<circle cx="${cx}" cy="${cy}" r="${radius + 3}"/>`;
+    }),
 };
+
+// A marker's inside, around (0, 0). Its style picks the shape.
+export function marker(style, label) {
+  const r = MARKER_RADIUS;
+  if (style.includes("plus")) return `<path d="M${-r},0H${r}M0,${-r}V${r}"/>`;
+  if (style.includes("diamond")) return `<path d="M${-r},0L0,${r}L${r},0L0,${-r}Z"/>`;
+  return `<circle r="${r}"/><text>${label}</text>`;
+}

@@ -2,9 +2,12 @@
 
 import { Chart } from "./chart.js";
 import { Controls } from "./controls.js";
-import { element, setText } from "./dom.js";
+import { element } from "./dom.js";
+import { Inks } from "./inks.js";
 import { Narration } from "./narration.js";
+import { Notices } from "./notices.js";
 import { Plot } from "./plot.js";
+import { TablePanel } from "./table.js";
 import { readTheme } from "./theme.js";
 import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
@@ -12,8 +15,8 @@ import { Words } from "./words.js";
 
 export class Player {
   focusIsByKeyboard = false;
-  #problems = element("div", { class: "problems", role: "alert" });
-  #instruction = element("div", { class: "instruction", role: "status" });
+  #aside = element("div", { class: "aside" });
+  #side = element("div", { class: "side" });
   #listening = new AbortController();
   #nextDraw = null;
   #byHand = false;
@@ -25,16 +28,19 @@ export class Player {
     this.transport = new Transport(this);
     this.controls = new Controls(this);
     this.narration = new Narration();
-    this.chart = new Chart();
+    this.chart = new Chart(this);
+    this.table = new TablePanel();
+    this.notices = new Notices(this);
 
     const { summary, legend, sentence, code } = this.narration;
-    this.plot.node.append(element("div", { class: "notes" }, this.#problems, this.#instruction));
+    const picture = element("div", { class: "picture" }, this.plot.node, this.#aside, this.notices.node);
+    this.#side.append(this.controls.node, code);
     const headline = element("div", { class: "headline" }, summary, legend);
     this.root = element(
       "div",
       { class: "player", "data-testid": "player" },
-      element("div", { class: "stage" }, headline, this.plot.node, sentence, this.transport.node),
-      element("div", { class: "side" }, this.controls.node, code, this.chart.node),
+      element("div", { class: "stage" }, headline, this.notices.remarks, picture, sentence, this.transport.node),
+      this.#side,
     );
     parent.append(this.root);
 
@@ -73,11 +79,14 @@ export class Player {
       this.controls.stopPicking();
       this.#byHand = false;
     }
-    if (isLatest) this.controls.show(message.controls);
-    setText(this.#problems, message.problems.join("\n"));
+    if (isLatest) this.controls.show(message.controls, message.limit);
+    this.notices.show(message);
     this.plot.label(message.axes, this.words);
     if (newScene || newLanguage || newTheme) {
-      this.narration.show(this.timeline, this.words, theme);
+      this.inks = new Inks(this.timeline.scene, theme);
+      this.narration.show(this.timeline, this.words, theme, this.inks);
+      this.table.forget();
+      this.#arrange(this.timeline.scene);
       this.#showChart();
     }
     if (newCloud || newTheme) this.plot.fit();
@@ -89,11 +98,6 @@ export class Player {
   ask({ byHand = false, ...request }) {
     this.#byHand = byHand;
     this.send(request);
-  }
-
-  instruct(text) {
-    setText(this.#instruction, text ?? "");
-    this.root.classList.toggle("picking", Boolean(text));
   }
 
   // However often this is called, the picture is drawn once in a frame.
@@ -109,18 +113,32 @@ export class Player {
     this.root.remove();
   }
 
+  // One panel can stand next to the plot, or in its place if there are no points to draw.
+  #arrange({ chart, tables, tableShare }) {
+    const [near, far] = chart?.wide ? [this.chart, this.table] : [this.table, this.chart];
+    if (near.node.parentNode !== this.#aside) {
+      this.#aside.append(near.node);
+      this.#side.append(far.node);
+    }
+    this.table.node.hidden = !tables.length;
+    this.plot.node.hidden = !this.cloud.drawn;
+    this.#aside.hidden = !chart?.wide && !tables.length;
+    this.#aside.style.setProperty("--share", this.cloud.drawn ? tableShare : 1);
+  }
+
   #showChart() {
-    this.chart.show(this.timeline.scene.chart, this.words, this.theme);
+    this.chart.show();
     this.redraw();
   }
 
   #draw(now) {
     this.#nextDraw = null;
     const { timeline, transport } = this;
-    const { from, glide } = transport.advance(now);
-    this.plot.draw(from, glide);
+    const motion = transport.advance(now);
+    if (this.cloud.drawn) this.plot.draw(motion);
+    this.table.show(timeline.scene.tables[timeline.frame.table], this.words, this.inks, motion.duration);
     this.narration.follow(timeline, transport.playing);
-    this.chart.follow(timeline.frame.cursor);
+    this.chart.follow(motion);
     Object.assign(this.root.dataset, {
       step: timeline.index,
       steps: timeline.last + 1,
@@ -128,6 +146,6 @@ export class Player {
       clusters: timeline.scene.colors.length,
       run: timeline.scene.id,
     });
-    if (transport.playing || glide < 1) this.redraw();
+    if (transport.playing || motion.glide < 1) this.redraw();
   }
 }

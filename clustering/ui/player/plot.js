@@ -3,12 +3,12 @@
 import { Axes, MARGIN } from "./axes.js";
 import { CloudLayer } from "./cloud.js";
 import { element, iconButton, setName, setText } from "./dom.js";
-import { layerMarkup, layerRows, numbersMarkup } from "./overlay.js";
+import { Overlay } from "./overlay.js";
 import { Pointer } from "./pointer.js";
 
 export class Plot {
   #points = new CloudLayer();
-  #shapes = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+  #overlay = new Overlay();
   #titles = [element("div", { class: "axis-title x" }), element("div", { class: "axis-title y" })];
   #placed = false;
 
@@ -23,7 +23,7 @@ export class Plot {
       iconButton("zoom_out", () => this.axes.zoom(1 / 1.5)),
       iconButton("zoom_reset", () => this.axes.reset()),
     ];
-    this.area = element("div", { class: "area" }, this.#points.canvas, this.#shapes);
+    this.area = element("div", { class: "area" }, this.#points.canvas, this.#overlay.node);
     this.area.style.inset = `${MARGIN.t}px ${MARGIN.r}px ${MARGIN.b}px ${MARGIN.l}px`;
     const zoom = element("div", { class: "zoom" }, ...this.buttons);
     this.node = element("div", { class: "plot" }, this.axes.node, this.area, ...this.#titles, zoom);
@@ -31,7 +31,7 @@ export class Plot {
   }
 
   label(titles, words) {
-    for (const [axis, node] of this.#titles.entries()) setText(node, titles[axis]);
+    for (const [axis, node] of this.#titles.entries()) setText(node, titles[axis] ?? "");
     for (const button of this.buttons) setName(button, words.say(`player.${button.dataset.icon}`));
     this.#points.canvas.ariaLabel = words.say("player.plot", { count: this.player.cloud.rows.length });
   }
@@ -40,25 +40,24 @@ export class Plot {
     this.axes.show(this.player.cloud.box, this.player.theme);
   }
 
-  draw(from, glide) {
-    const { cloud, timeline, theme } = this.player;
+  draw(motion) {
+    const { cloud, timeline, theme, inks, words } = this.player;
     const { view } = this.axes;
     if (!this.#placed) this.#points.place(cloud, view);
     this.#placed = true;
-    this.#points.draw(timeline, theme);
+    this.#points.draw(timeline, inks, theme);
 
-    const color = (cluster) => theme.palette[timeline.scene.colors[cluster]] ?? theme.ink;
-    const pen = { view, cloud, color, radius: this.#points.radius };
-    const layers = timeline.scene.layers.filter((layer) => layer.kind !== "tooltips");
-    const markup = [
-      ...layers.map((layer) => {
-        const rows = this.pointer.draggedRows(layer) ?? layerRows(timeline, layer, from, glide);
-        return layerMarkup(layer, rows, pen);
-      }),
-      cloud.numbered ? numbersMarkup(pen) : "",
-      ...this.pointer.layers().map(([layer, rows]) => layerMarkup(layer, rows, pen)),
-    ].join("");
-    if (markup !== this.markup) this.#shapes.innerHTML = this.markup = markup;
+    const layers = timeline.scene.layers
+      .filter((layer) => layer.kind !== "tooltips" && !layer.on_chart)
+      .map((layer) => [layer, this.pointer.adjust(layer, timeline.rowsOf(layer, motion))]);
+    if (cloud.numbered) layers.push(numbers(cloud));
+    layers.push([{ kind: "spots", style: "halo" }, this.pointer.marked().map((point) => [point])]);
+    this.#overlay.draw(layers, { view, cloud, inks, words, radius: this.#points.radius });
     this.pointer.showTooltip();
   }
+}
+
+function numbers({ rows, xy }) {
+  const layer = { kind: "texts", style: "label beside", words: Array.from(rows, (row) => row + 1) };
+  return [layer, Array.from(rows, (_, point) => [xy[2 * point], xy[2 * point + 1], point, -1])];
 }

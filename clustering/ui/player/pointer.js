@@ -1,7 +1,6 @@
 // What the pointer does on the plot, besides Plotly's zoom and pan: hover, pick, and drag a marker.
 
 import { element, setText } from "./dom.js";
-import { layerRows } from "./overlay.js";
 
 const GRAB_PIXELS = 14;
 const CLICK_PIXELS = 4;
@@ -24,19 +23,16 @@ export class Pointer {
     surface.addEventListener("lostpointercapture", () => this.#drop());
   }
 
-  // Shapes that follow the pointer, as [layer, rows].
-  layers() {
-    const radius = this.player.timeline.scene.probeRadius;
-    const picked = this.player.controls.pickedPoints().map((point) => [point]);
-    const probe = this.#at && radius ? [[...this.plot.axes.view.toData(...this.#at), radius, -1]] : [];
-    return [
-      [{ kind: "circles", style: "probe" }, probe],
-      [{ kind: "spots", style: "halo" }, this.#hovered === null ? picked : [...picked, [this.#hovered]]],
-    ];
+  // The points to ring: those picked so far, and the one under the pointer.
+  marked() {
+    return [...this.player.controls.pickedPoints(), ...(this.#hovered === null ? [] : [this.#hovered])];
   }
 
-  draggedRows(layer) {
-    return this.#drag?.moved && layer.sets === this.#drag.name ? this.#drag.rows : null;
+  // A layer's rows, as the pointer has them.
+  adjust(layer, rows) {
+    if (this.#drag?.moved && layer.sets === this.#drag.name) return this.#drag.rows;
+    if (!layer.follows_pointer) return rows;
+    return this.#at ? rows.map((row) => [...this.plot.axes.view.toData(...this.#at), ...row.slice(2)]) : [];
   }
 
   showTooltip() {
@@ -47,11 +43,11 @@ export class Pointer {
 
     const [cluster, look] = [timeline.clusterOf(point), timeline.lookOf(point)];
     const place = [...cloud.xy.subarray(2 * point, 2 * point + 2)];
+    const name = timeline.scene.classNames[cluster];
+    const group = name === undefined ? words.say("player.cluster", { cluster }) : words.say("player.class", { name });
     const lines = [
       `${words.say("player.point", { number: cloud.rows[point] + 1 })}  (${place.join(", ")})`,
-      [cluster >= 0 && words.say("player.cluster", { cluster }), look.name && words.say(look.name)]
-        .filter(Boolean)
-        .join(" · "),
+      [cluster >= 0 && group, look.name && words.say(look.name)].filter(Boolean).join(" · "),
     ];
     for (const layer of timeline.scene.layers.filter(({ kind }) => kind === "tooltips")) {
       const [start, end] = timeline.span(layer);
@@ -98,10 +94,10 @@ export class Pointer {
     const { timeline } = this.player;
     const layer = timeline.scene.layers.find(({ sets }) => sets);
     if (!at || !layer || this.player.controls.awaitsFirstPick()) return null;
-    const rows = layerRows(timeline, layer);
+    const rows = timeline.rowsOf(layer);
     const index = this.#nearest(
       at,
-      rows.flatMap(([x, y]) => [x, y]),
+      rows.flatMap((row) => row.slice(0, 2)),
     );
     return index === null ? null : { name: layer.sets, rows, index };
   }

@@ -14,6 +14,7 @@ function load(tag, attributes) {
 
 await Promise.all([
   load("link", { rel: "stylesheet", href: new URL("player.css", import.meta.url) }),
+  load("link", { rel: "stylesheet", href: new URL("layers.css", import.meta.url) }),
   load("script", { src: new URL("plotly.min.js", import.meta.url) }),
 ]);
 

@@ -1,5 +1,20 @@
 // The state of every point at one frame of a run. timeline.py describes the format.
 
+import { blendOf } from "./inks.js";
+
+const ROW_LENGTH = {
+  markers: 3,
+  circles: 4,
+  ellipses: 6,
+  stencils: 3,
+  segments: 5,
+  arrows: 5,
+  lines: 4,
+  polygons: 4,
+  texts: 4,
+  spots: 1,
+};
+
 export class Timeline {
   constructor(scene, size) {
     this.scene = scene;
@@ -42,7 +57,8 @@ export class Timeline {
   }
 
   clusterOf(point) {
-    return Math.floor(this.codes[point] / this.scene.looksPerCluster) - 1;
+    const cluster = Math.floor(this.codes[point] / this.scene.looksPerCluster) - 1;
+    return blendOf(this.scene, cluster)?.first ?? cluster;
   }
 
   lookOf(point) {
@@ -52,6 +68,32 @@ export class Timeline {
   // The first and the past-the-last row that a layer shows at a frame.
   span(layer, frame = this.index) {
     return layer.spans.subarray(2 * frame, 2 * frame + 2);
+  }
+
+  // A layer's rows at this frame, `glide` of the way (0 to 1) from those of frame `from`.
+  rowsOf(layer, { from, glide } = { glide: 1 }) {
+    const length = ROW_LENGTH[layer.kind];
+    const read = (start, end) =>
+      Array.from({ length: end - start }, (_, row) => [
+        ...layer.rows.subarray((start + row) * length, (start + row + 1) * length),
+      ]);
+    const [start, end] = this.span(layer);
+    const rows = read(start, end);
+    if (!layer.glides || glide >= 1) return rows;
+
+    const [oldStart, oldEnd] = this.span(layer, from);
+    const mix = (old, now) => old + (now - old) * glide;
+    if (layer.kind === "segments" || layer.kind === "arrows") {
+      for (const row of rows.slice(Math.max(oldEnd - start, 0))) {
+        [row[2], row[3]] = [mix(row[0], row[2]), mix(row[1], row[3])];
+      }
+    } else if (oldEnd - oldStart === end - start) {
+      const moving = layer.kind === "circles" || layer.kind === "ellipses" ? length - 1 : 2;
+      for (const [index, old] of read(oldStart, oldEnd).entries()) {
+        for (let column = 0; column < moving; column++) rows[index][column] = mix(old[column], rows[index][column]);
+      }
+    }
+    return rows;
   }
 
   // The nearest frame in a direction that opens a round or a cluster, or else that end of the run.

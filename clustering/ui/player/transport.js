@@ -35,7 +35,7 @@ export class Transport {
   label() {
     const { words } = this.player;
     for (const button of Object.values(this.buttons)) {
-      setName(button, words.own(button.dataset.icon) ?? words.say(`player.${button.dataset.icon}`));
+      setName(button, words.own(button.dataset.icon));
     }
     this.scrubber.ariaLabel = words.say("player.step");
     setName(this.speed, words.say("player.speed"));
@@ -59,7 +59,7 @@ export class Transport {
     this.player.redraw();
   }
 
-  // Moves on as the clock says. Returns how far (0 to 1) shapes have glided, and from which frame.
+  // Moves on as the clock says. Returns how far (0 to 1) shapes have glided, from which frame, and in what time.
   advance(now) {
     const { timeline } = this.player;
     if (this.playing && now >= this.#nextStepAt) {
@@ -78,7 +78,7 @@ export class Transport {
 
     const { from, start, duration } = this.#glide;
     const time = duration ? Math.min(Math.max((now - start) / duration, 0), 1) : 1;
-    return { from, glide: time * time * (3 - 2 * time) };
+    return { from, duration, glide: time * time * (3 - 2 * time) };
   }
 
   press(event) {

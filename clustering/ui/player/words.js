@@ -24,12 +24,18 @@ export class Words {
     return this.texts[topic][name].replace(/\{(\w+)(?:\|(.*?)\|(.*?))?\}/g, (_, field, one, many) => {
       const value = values[field];
       if (one !== undefined) return value === 1 ? one : many;
-      return typeof value === "number" ? formatNumber(value) : value;
+      return this.of(value);
     });
   }
 
-  // One of the current algorithm's own texts, if it has it.
+  // A sentence as [key, values], a number, or text to show as it is.
+  of(words) {
+    if (Array.isArray(words)) return this.say(...words);
+    return typeof words === "number" ? formatNumber(words) : words;
+  }
+
+  // A text that the current algorithm may have its own words for.
   own(name) {
-    return this.texts[this.topic][name];
+    return this.texts[this.topic][name] ?? this.texts.player[name];
   }
 }

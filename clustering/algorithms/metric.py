@@ -1,0 +1,80 @@
+"""The distances that k-medoids, DBSCAN and AGNES can use.
+
+Each one places the rows in a `Space` where it is a plain Minkowski distance, so the kernels know just that.
+"""
+
+import math
+import reprlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+
+from clustering.algorithms import checks
+from clustering.errors import InputError
+from clustering.geometry.distances import Space
+
+EARTH_RADIUS_KM = 6371.0088  # the mean radius
+
+
+@runtime_checkable
+class Distance(Protocol):
+    def space(self, points: Any, /) -> Space: ...
+
+
+@dataclass(frozen=True)
+class Minkowski:
+    """(Σ wᵤ·|xᵤ − yᵤ|ᵖ)^(1/p). At p = ∞ it is the largest difference among columns of positive weight."""
+
+    p: float = 2.0
+    weights: Sequence[float] | None = None
+
+    def space(self, points: Any) -> Space:
+        columns, p = checks.as_columns(points), check_p(self.p)
+        if self.weights is not None:
+            weights = np.array([checks.not_negative("weights", weight) for weight in self.weights])
+            if len(weights) != len(columns) or not weights.any():
+                raise InputError("metric.weights", columns=len(columns))
+            columns = checks.as_columns(columns.T * np.where(weights > 0, weights ** (1 / p), 0))
+        return Space(columns, p)
+
+
+@dataclass(frozen=True)
+class GreatCircle:
+    """Kilometres over the Earth, for two columns of degrees. `latitude` says which column that is."""
+
+    latitude: int = 0
+
+    def space(self, points: Any) -> Space:
+        columns = checks.as_columns(points)
+        if len(columns) != 2 or self.latitude not in (0, 1):
+            raise InputError("metric.not_degrees")
+        north, east = np.radians(columns[self.latitude]), np.radians(columns[1 - self.latitude])
+        if np.abs(north).max() > math.pi / 2 or np.abs(east).max() > 2 * math.pi:
+            raise InputError("metric.not_degrees")
+        # In three dimensions the date line and the poles are like anywhere else.
+        on_globe = np.array([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
+        return Space(EARTH_RADIUS_KM * on_globe, 2.0, EARTH_RADIUS_KM)
+
+
+Metric = str | Distance
+METRICS: dict[str, Minkowski | GreatCircle] = {
+    "euclidean": Minkowski(2),
+    "manhattan": Minkowski(1),
+    "chebyshev": Minkowski(math.inf),
+    "great_circle": GreatCircle(),
+}
+
+
+def as_space(points: Any, metric: Metric) -> Space:
+    if not isinstance(metric, Distance):
+        metric = METRICS[checks.one_of("metric", str(metric), METRICS)]
+    return metric.space(points)
+
+
+def check_p(p: object) -> float:
+    if not isinstance(p, Real) or not float(p) >= 1:
+        raise InputError("metric.p", value=reprlib.repr(p))
+    return float(p)

@@ -1,0 +1,60 @@
+"""What a declaration says."""
+
+from collections.abc import Callable, Generator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from clustering.data.cloud import Cloud
+from clustering.data.limits import MAX_ROWS
+from clustering.data.selection import Needs
+from clustering.errors import InputError
+from clustering.parameters import Number, Parameter, Values
+from clustering.views.scene import Scene
+
+Steps = Generator[Any, None, Any]
+
+SEED = Number("seed", default=0, least=0, most=999_999_999, rare=True)
+
+
+def on_points(cloud: Cloud, values: Values) -> Values:
+    return {"points": cloud.points, **values}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Algorithm:
+    """Its texts are in `locales/NAME.toml`, and its page is `pages/NAME.py`."""
+
+    generator: Callable[..., Steps]
+    family: str  # a text in `locales/page.toml`
+    parameters: tuple[Parameter, ...]
+    view: Callable[[Steps, Cloud, Values], Scene]
+    opens_on: Values  # the sample that shows its idea at once: "sample", and perhaps "size" or "noise"
+    needs: Needs = Needs.NUMBERS
+    most_rows: Callable[[Values], int] = lambda values: MAX_ROWS
+    arguments: Callable[[Cloud, Values], Values] = on_points  # for the generator, all by name
+    reshuffle: Callable[[Values], Mapping[str, str]] | None = None  # "new random start", besides the seed
+    extra_columns: Callable[[Any], dict[str, np.ndarray]] = lambda result: {}  # to go with `cluster`
+    topics: tuple[str, ...] = ()  # other files in `locales/` whose texts its view uses
+    textbook: dict[str, str] = field(default_factory=dict)  # a link to its example in Zhou's chapter 9
+
+    @property
+    def name(self) -> str:
+        return self.generator.__name__
+
+    def steps(self, cloud: Cloud, values: Values) -> Steps:
+        if len(cloud) > (limit := self.most_rows(values)):
+            raise InputError("settings.too_many_rows", rows=len(cloud), limit=limit)
+        return self.generator(**self.arguments(cloud, values))
+
+    def scene(self, cloud: Cloud, values: Values) -> Scene:
+        return self.view(self.steps(cloud, values), cloud, values)
+
+    def complete(self, cloud: Cloud, chosen: Values) -> Values:
+        """The chosen values, and a first value for every other parameter. Suggestions may use the rest."""
+        values = {each.name: each.default for each in self.parameters} | dict(chosen)
+        for each in sorted(self.parameters, key=lambda each: each.default is None):
+            if each.suggest and each.name not in chosen:
+                values[each.name] = each.suggestion(cloud, values)
+        return values

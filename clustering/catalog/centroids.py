@@ -1,0 +1,49 @@
+"""k-means."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from clustering.algorithms.checks import as_columns
+from clustering.algorithms.kmeans import kmeans
+from clustering.algorithms.starts import STARTS, extend_farthest
+from clustering.catalog.algorithm import SEED, Algorithm, on_points
+from clustering.data.cloud import Cloud
+from clustering.parameters import MOST_PICKS, Choice, Number, Values
+from clustering.views.centroids import kmeans_scene
+
+INIT = Choice("init", options=tuple(STARTS), picks="places", counted_by="k")
+
+
+def with_placed_centers(cloud: Cloud, values: Values) -> Values:
+    """Centres placed by hand outlive a move of the k slider: use the first k, or add far-off points."""
+    if isinstance(values["init"], str):
+        return on_points(cloud, values)
+    origin, directions = cloud.plane
+    placed = origin + np.array(values["init"][: values["k"]]) @ directions.T
+    return on_points(
+        cloud, {**values, "init": extend_farthest(as_columns(cloud.points), placed, values["k"])}
+    )
+
+
+def use_a_random_start(values: Values) -> Mapping[str, str]:
+    return {"init": "random"} if values["init"] == "first" or not isinstance(values["init"], str) else {}
+
+
+KMEANS = Algorithm(
+    generator=kmeans,
+    family="prototype",
+    parameters=(
+        Number("k", default=4, least=1, most=MOST_PICKS, slider=(1, 15, 1)),
+        INIT,
+        Number("restarts", default=1, least=1, most=50, rare=True),
+        Number("max_iter", default=300, least=1, most=1000, rare=True),
+        Number("tol", default=0.0, least=0, most=1, rare=True),
+        SEED,
+    ),
+    view=kmeans_scene,
+    opens_on={"sample": "blobs"},
+    arguments=with_placed_centers,
+    reshuffle=use_a_random_start,
+    textbook={"sample": "watermelon", "init": "0.403,0.237;0.343,0.099;0.478,0.437"},
+)

@@ -1,0 +1,60 @@
+"""Distances between points, under any metric."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from clustering.geometry.compiled import Floats, kernel
+
+
+class Space(NamedTuple):
+    """Points as (d, n) columns, a Minkowski distance apart; or on a globe, and measured over its surface."""
+
+    columns: Floats
+    p: float = 2.0
+    globe_radius: float = 0.0
+
+    def straight(self, distance: float) -> float:
+        """The Minkowski distance between points that are `distance` apart. It differs only on a globe."""
+        diameter = 2 * self.globe_radius
+        return diameter * math.sin(min(distance / diameter, math.pi / 2)) if diameter else distance
+
+    def measured(self, straight: Floats) -> Floats:
+        """The reverse of `straight`."""
+        diameter = 2 * self.globe_radius
+        return diameter * np.arcsin(np.minimum(straight / diameter, 1)) if diameter else straight
+
+
+@kernel
+def fill_distances(space: Space, place: Floats, start: int, out: Floats) -> None:
+    """The distances from `place` to the `len(out)` points from `start` on. Each loop is vectorised."""
+    columns, p, globe_radius = space
+    count = len(out)
+    for i in range(count):
+        out[i] = 0.0
+    for axis in range(len(columns)):
+        values, here = columns[axis, start:], place[axis]
+        if p == 2:
+            for i in range(count):
+                out[i] += (values[i] - here) * (values[i] - here)
+        elif p == 1:
+            for i in range(count):
+                out[i] += abs(values[i] - here)
+        else:
+            for i in range(count):
+                out[i] = max(out[i], abs(values[i] - here))
+
+    if p == 2:
+        for i in range(count):
+            out[i] = math.sqrt(out[i])
+    elif 1 < p < math.inf:
+        for i in range(count):
+            if (largest := out[i]) > 0:  # dividing by it keeps a high power from overflowing
+                total = 0.0
+                for axis in range(len(columns)):
+                    total += (abs(columns[axis, start + i] - place[axis]) / largest) ** p
+                out[i] = largest * total ** (1 / p)
+    if globe_radius:
+        for i in range(count):
+            out[i] = 2 * globe_radius * math.asin(min(out[i] / (2 * globe_radius), 1.0))

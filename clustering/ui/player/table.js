@@ -1,0 +1,42 @@
+// The table that follows the step. A row that keeps its key slides to its new place.
+
+import { element, setText } from "./dom.js";
+
+export class TablePanel {
+  #title = element("div", { class: "caption" });
+  #table = element("table");
+  node = element("div", { class: "table", tabindex: 0 }, this.#title, this.#table);
+  #shown = null;
+  #rows = new Map();
+
+  forget() {
+    this.#shown = undefined;
+  }
+
+  show(table, words, inks, glideMs) {
+    if (table === this.#shown) return;
+    this.#shown = table;
+    const oldTops = new Map(glideMs ? [...this.#rows].map(([key, row]) => [key, row.offsetTop]) : []);
+    this.#rows = new Map();
+    setText(this.#title, table ? words.of(table.title) : "");
+    if (!table) return this.#table.replaceChildren();
+
+    const cell = (tag) => (content) => element(tag, { class: content.style ?? "" }, words.of(content.words ?? content));
+    const rows = table.rows.map(({ cells, cluster, key, style }) => {
+      const row = element("tr", { class: style }, ...cells.map(cell("td")));
+      if (cluster >= 0) row.style.setProperty("--tint", inks.color(cluster));
+      if (key !== null) this.#rows.set(key, row);
+      return row;
+    });
+    const header = element("thead", {}, element("tr", {}, ...table.header.map(cell("th"))));
+    this.#table.replaceChildren(header, element("tbody", {}, ...rows));
+
+    const moves = [...this.#rows]
+      .filter(([key]) => oldTops.has(key))
+      .map(([key, row]) => [row, oldTops.get(key) - row.offsetTop]);
+    for (const [row, distance] of moves) {
+      if (distance)
+        row.animate({ translate: [`0 ${distance}px`, "0 0"] }, { duration: glideMs, easing: "ease-in-out" });
+    }
+  }
+}

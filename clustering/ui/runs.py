@@ -1,0 +1,52 @@
+"""A visitor's latest run, and the colours that it hands on to the next."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustering.errors import InputError
+from clustering.geometry.compiled import Integers
+from clustering.ui.visitor import Job
+from clustering.views.colors import match_colors, point_colors
+from clustering.views.scene import Scene
+from clustering.views.timeline import Timeline
+
+
+@dataclass(frozen=True)
+class Run:
+    """A job's scene; or, if a problem stopped it, a scene of bare points with no result."""
+
+    job: Job
+    scene: Scene
+    colors: Integers  # a palette index for each cluster
+    problem: InputError | None
+
+
+@dataclass
+class Runs:
+    latest: Run | None = None
+    _point_colors: tuple[str, Integers] | None = None  # with their cloud's id
+
+    def run(self, job: Job) -> Run:
+        if self.latest is None or self.latest.job != job:
+            self.latest = self._compute(job)
+        return self.latest
+
+    def _compute(self, job: Job) -> Run:
+        problem = job.problem
+        if problem is None:
+            try:
+                scene = job.algorithm.scene(job.cloud, job.values)
+                return Run(job, scene, self._colors(job, scene.result.labels), None)
+            except InputError as error:
+                problem = error.with_traceback(None)
+        timeline = Timeline(len(job.cloud))
+        timeline.frame()
+        return Run(job, Scene(timeline, None), np.empty(0, dtype=int), problem)
+
+    def _colors(self, job: Job, labels: Integers) -> Integers:
+        colored_cloud, earlier = self._point_colors or (None, None)
+        colors = match_colors(labels, earlier if colored_cloud == job.cloud.id else None)
+        if len(colors):
+            self._point_colors = (job.cloud.id, point_colors(labels, colors))
+        return colors
