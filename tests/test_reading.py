@@ -230,8 +230,10 @@ def test_options_override_guesses():
         ("x y z\n1 2 3\n4  6\n7 8 9\n", "ragged", 3),
         ('x,y,z\n1,2,a\n3,4,"b\n5,6,c\n', "open_quote", 3),
         ("x,y,z\n" + "1,2,a\n" * 9000 + '3,4,"b\n5,6,"c\n7,8,d\n', "open_quote", 9002),
+        ("x,y\n1,2\n3,4\n\na,b,c\n1,2,3\n", "two_tables", 5),
+        ("x;y\n1,5;1\n1.5;2\n2,5;3\n1.250;4\n", "doubtful_number", 5),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_a_broken_row_is_named(text, key, line):
     error = refusal(text)

@@ -6,6 +6,7 @@ from statistics import mode
 
 from clustering.data.records import COMMENT, SPACES, Record, split_records
 from clustering.data.spelling import MISSING, is_value
+from clustering.errors import InputError
 
 YEARS = range(1900, 2100)
 
@@ -24,6 +25,10 @@ def find_layout(lines: Sequence[str], rows: Sequence[Record], separator: str, he
     full = [cells for cells in lower if len(cells) == width]
     numeric = [at for at in range(width) if 2 * sum(is_value(cells[at]) for cells in full) >= len(full)]
     top, named = _top_of_numbers(rows, width, numeric, separator) if numeric else _top_of_text(rows, width)
+    above = [row for row in rows[:top] if sum(map(is_value, row.cells)) >= max(2, len(row.cells) / 2)]
+    if len(above) > 1:  # too much like data to be skipped as notes
+        line = rows[top].line
+        raise InputError("reading.two_tables", line=line, value=lines[line - 1].strip()[:60])
 
     if not named and header is not False:
         names = _names_in_comment(lines, rows[top].line, separator)

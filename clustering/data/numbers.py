@@ -39,6 +39,8 @@ def convert_numbers(
     for name, mark in marks.items():
         if mark is None and len(shown) != 1:
             _refuse_doubtful(columns[name], "[.,]" if shown else f"[{OTHER_MARK[usual]}]", data)
+        elif mark and not decimal and _mixes_marks(columns[name], mark):
+            _refuse_doubtful(columns[name], f"[{OTHER_MARK[mark]}]", data)
     with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow works without the GIL
         jobs = {name: pool.submit(_to_numbers, columns[name], mark or common) for name, mark in marks.items()}
     return pd.DataFrame(columns | {name: job.result() for name, job in jobs.items()}, copy=False), common
@@ -105,6 +107,11 @@ def _mark_shown(cells: pd.Series) -> str | None:
         written = _in_ascii(cells)
         points, commas = (int(written.str.fullmatch(NUMBER_WITH[mark]).sum()) for mark in ".,")
     return None if points == commas else "." if points > commas else ","
+
+
+def _mixes_marks(cells: pd.Series, decimal: str) -> bool:
+    sample = _sample(cells)
+    return _count(NUMBER_WITH[decimal], sample) < _count(NUMBER, sample)
 
 
 def _refuse_doubtful(cells: pd.Series, marks: str, data: bytes) -> None:

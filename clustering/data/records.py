@@ -17,7 +17,7 @@ SEPARATORS = ("\t", ";", ",", "|", "，", SPACES)
 CELLS_JUDGED = 40  # of each row, when guessing the separator
 
 # A remark, a code fence, Excel's hint at the separator, or a rule under the header. "#1" is data.
-COMMENT = re.compile(r" *(?:(?:#+|%+|//)(?: |$)|```|sep=.$|(?=.*---)[-+=|: ]+$)")
+COMMENT = re.compile(r" *+(?:(?:#+|%+|//)(?: |$)|```|sep=.$|(?=.*---)[-+=|: ]+$)")
 
 
 class Record(NamedTuple):

@@ -13,7 +13,7 @@ MISSING = frozenset(
 TO_ASCII = str.maketrans("０１２３４５６７８９．，＋－％−–’\u00a0\u2009\u202f", "0123456789.,+-%--'   ")
 
 CURRENCY = "[$€£¥￥₹]"
-PLAIN_NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+PLAIN_NUMBER = r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 AMOUNT = f"[+-]?{CURRENCY}?{PLAIN_NUMBER}(?:{CURRENCY}|%)?"  # as the reader leaves a number in a text column
 OTHER_MARK = {".": ",", ",": "."}
 
