@@ -12,10 +12,14 @@ from clustering.errors import InputError
 if TYPE_CHECKING:
     from clustering.algorithms.vdm import MinkovDM, vdm
     from clustering.data.reading import read_table
+    from clustering.data.selection import choose
+    from clustering.data.tables import load_sample
 
 # These load pandas, which costs 70 MB and a third of a second, so they wait until they are used.
 _ON_FIRST_USE = {
     "MinkovDM": "algorithms.vdm",
+    "choose": "data.selection",
+    "load_sample": "data.tables",
     "read_table": "data.reading",
     "vdm": "algorithms.vdm",
 }
@@ -25,8 +29,10 @@ __all__ = [
     "InputError",
     "MinkovDM",
     "Minkowski",
+    "choose",
     "dbscan",
     "kmeans",
+    "load_sample",
     "read_table",
     "run",
     "vdm",

@@ -3,7 +3,7 @@
 import math
 import reprlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
@@ -110,6 +110,23 @@ class Choice(Parameter):
                 return tuple(map(int, numbers))
         options = ", ".join(self.options)
         raise InputError("checks.one_of", name=self.name, options=options, value=reprlib.repr(text))
+
+
+def parse_settings(
+    parameters: Iterable[Parameter], texts: Mapping[str, str]
+) -> tuple[dict[str, Any], list[InputError]]:
+    """The values that `texts` has for these parameters, and a problem for each one that is not valid."""
+    values: dict[str, Any] = {}
+    counts, problems = {}, []
+    for each in (each for each in parameters if each.name in texts):
+        try:
+            value = values[each.name] = each.parse(texts[each.name])
+        except InputError as problem:
+            problems.append(problem.with_traceback(None))
+            continue
+        if isinstance(each, Choice) and each.counted_by and isinstance(value, tuple):
+            counts[each.counted_by] = len(value)
+    return counts | values, problems
 
 
 def spell(value: object) -> str:

@@ -35,8 +35,8 @@ def test_an_existing_column_is_kept():
     assert cells(data) == [["cluster", "cluster_2", "cluster_3"], ["7", "8", "1"]]
 
 
-def test_a_file_without_a_header_gets_none():
-    assert cells(labelled_csv(read_table(b"1,2\n"), [0], {"cluster": [0]}, header=False)) == [["1", "2", "0"]]
+def test_plain_text_gets_a_header_and_no_byte_order_mark():
+    assert labelled_csv(read_table(b"5,7\n"), [0], {"cluster": [0]}) == b"1,2,cluster\n5,7,0\n"
 
 
 def test_nothing_runs_as_a_formula():

@@ -5,22 +5,23 @@ import pytest
 from clustering.catalog import PAGES
 from clustering.catalog.centroids import KMEANS
 from clustering.catalog.density import DBSCAN
+from clustering.source import UPLOAD
 from clustering.ui.controls import describe_controls
-from clustering.ui.source import UPLOAD, open_upload
-from clustering.ui.visitor import DATA_PARAMETERS, Visitor
+from clustering.ui.links import DATA_PARAMETERS, follow_link, make_link
+from clustering.ui.upload import Upload
+from clustering.ui.visitor import Visitor
 
 KILOMETRES = b"east,north\n" + b"".join(b"%d,%d\n" % (i * 1000, i % 7 * 1000) for i in range(40))
 
 
 def arriving(algorithm, **query):
     visitor = Visitor()
-    visitor.follow_link(algorithm, query)
+    follow_link(visitor, algorithm, query)
     return visitor
 
 
 def upload(visitor):
-    visitor.upload = open_upload("mine.csv", KILOMETRES)
-    visitor.data["sample"] = UPLOAD
+    visitor.bring(DBSCAN, Upload("mine.csv", KILOMETRES))
 
 
 @pytest.mark.parametrize(
@@ -36,7 +37,7 @@ def test_a_link_restores_what_was_on_screen(algorithm, texts):
     sender = Visitor(data={"sample": "moons", "size": 200})
     sender.job(algorithm)
     sender.choose(algorithm, texts)
-    receiver = arriving(algorithm, **sender.link(sender.job(algorithm)))
+    receiver = arriving(algorithm, **make_link(sender, sender.job(algorithm)))
     assert sender.problems == receiver.problems == []
     assert receiver.job(algorithm).values == sender.job(algorithm).values
     assert receiver.source(algorithm).table.equals(sender.source(algorithm).table)
@@ -50,7 +51,7 @@ def test_a_silly_value_is_named_and_changes_nothing(algorithm, silly):
         (problem,) = visitor.problems
         assert parameter.name in str(problem)
         assert len(str(problem)) < 250
-        assert visitor.link(visitor.job(algorithm)) == Visitor().link(Visitor().job(algorithm))
+        assert make_link(visitor, visitor.job(algorithm)) == make_link(Visitor(), Visitor().job(algorithm))
 
 
 def test_an_unescaped_plus_still_means_kmeans_plus_plus():

@@ -2,8 +2,6 @@
 
 import math
 
-import pandas as pd
-
 from clustering.algorithms.metric import METRICS, GreatCircle, Metric, Minkowski
 from clustering.algorithms.vdm import MinkovDM
 from clustering.data.cloud import Cloud
@@ -28,7 +26,7 @@ def distance_parameters(with_vdm: bool, rare: bool = False) -> tuple[Parameter, 
 def with_distance(cloud: Cloud, values: Values) -> Values:
     """The generator's arguments, with the three settings made into one `metric`."""
     metric = chosen_metric(cloud, values)
-    points = _mixed_table(cloud) if isinstance(metric, MinkovDM) else cloud.points
+    points = cloud.table_with_classes if isinstance(metric, MinkovDM) else cloud.points
     others = {name: value for name, value in values.items() if name not in DISTANCE_NAMES}
     return {"points": points, **others, "metric": metric}
 
@@ -45,11 +43,6 @@ def chosen_metric(cloud: Cloud, values: Values) -> Metric:
         return MinkovDM(cloud.class_column, values["p"])
     named = METRICS.get(name)
     return Minkowski(named.p if isinstance(named, Minkowski) else values["p"], values["weights"] or None)
-
-
-def _mixed_table(cloud: Cloud) -> pd.DataFrame:
-    numbers = pd.DataFrame(cloud.points, index=cloud.details.index)
-    return numbers.join(cloud.details[list(dict.fromkeys([*cloud.categories, cloud.class_column]))])
 
 
 def _suggest_metric(cloud: Cloud, values: Values) -> str:

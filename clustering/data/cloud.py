@@ -27,6 +27,8 @@ class Cloud:
     name_column: str | None = None
     scaling: tuple[Floats, Floats] | None = None  # value in the table = point × unit + origin: (origin, unit)
     latitude: int | None = None  # which axis it is, when the two axes are latitude and longitude
+    dates: tuple[bool, ...] = ()  # for each axis, whether it counts days since 1970
+    is_sample: bool = False
     numbered: bool = False  # print each point's number beside it
     id: str = field(default_factory=lambda: uuid4().hex, init=False)
     _remembered: dict[str, tuple[Hashable, Any]] = field(default_factory=dict, init=False)
@@ -52,13 +54,31 @@ class Cloud:
         def draw() -> Cloud:
             kept = np.sort(np.random.default_rng(0).choice(len(self), size, replace=False))
             return replace(
-                self, points=self.points[kept], rows=self.rows[kept], details=self.details.iloc[kept]
+                self,
+                points=self.points[kept],
+                rows=self.rows[kept],
+                details=self.details.iloc[kept],
+                is_sample=True,
             )
 
         return self.remember("sample", size, draw)
 
     def unscaled(self, places: Floats) -> Floats:
         return places if self.scaling is None else places * self.scaling[1] + self.scaling[0]
+
+    @cached_property
+    def classes(self) -> pd.Series:
+        return self.details[self.class_column]
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The numbers, then the categories."""
+        numbers = pd.DataFrame(self.points, index=self.details.index, columns=list(self.axes))
+        return numbers.assign(**{name: self.details[name] for name in self.categories})
+
+    @cached_property
+    def table_with_classes(self) -> pd.DataFrame:
+        return self.table.assign(**{str(self.class_column): self.classes})
 
     @property
     def is_flat(self) -> bool:

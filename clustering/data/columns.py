@@ -52,7 +52,7 @@ def first_choice(table: pd.DataFrame) -> tuple[str, str]:
     sample = table.head(ROWS_JUDGED)
     flaws = {name: _flaws(sample[name], is_first=name == table.columns[0]) for name in names}
     for patterns in AXIS_PAIRS:
-        xs, ys = ([name for name in names if re.fullmatch(pattern, _words(name))] for pattern in patterns)
+        xs, ys = ([name for name in names if re.fullmatch(pattern, words_of(name))] for pattern in patterns)
         # "y" is also what a class is called, and "X" is R's name for the row number.
         if xs and ys and (patterns != ("x", "y") or not any(flaws[xs[0]] + flaws[ys[0]])):
             return xs[0], ys[0]
@@ -85,7 +85,7 @@ def _is_axis(column: pd.Series) -> bool:
     return mostly(column.astype("str"), f"{AMOUNT}|{DATE}")
 
 
-def _holds_dates(column: pd.Series) -> bool:
+def holds_dates(column: pd.Series) -> bool:
     return is_datetime64_any_dtype(column) or (
         not is_numeric_dtype(column) and mostly(column.astype("str"), DATE)
     )
@@ -97,7 +97,7 @@ def _positions(column: pd.Series) -> NDArray[np.float64]:
         column = days_since_1970(column)
     elif not is_numeric_dtype(column):
         cells = column.astype("str").str.strip().reset_index(drop=True)
-        if _holds_dates(cells):
+        if holds_dates(cells):
             column = days_since_1970(parse_dates(cells))
         else:
             plain = cells.str.replace(CURRENCY, "", regex=True).str.replace("%$", "e-2", regex=True)
@@ -105,14 +105,14 @@ def _positions(column: pd.Series) -> NDArray[np.float64]:
     return column.to_numpy(dtype=np.float64, na_value=np.nan)
 
 
-def _words(name: object) -> str:
+def words_of(name: object) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)))).lower()
 
 
 def _flaws(column: pd.Series, is_first: bool) -> tuple[bool, bool, bool]:
     """Why a column makes a poor axis, worst first: it names rows or classes, is half empty, or is coarse."""
-    is_named = ID_OR_CLASS.fullmatch(_words(column.name)) is not None
-    if _holds_dates(column):
+    is_named = ID_OR_CLASS.fullmatch(words_of(column.name)) is not None
+    if holds_dates(column):
         return is_named, False, True
     positions = _positions(column)
     values = positions[np.isfinite(positions)]

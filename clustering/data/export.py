@@ -16,9 +16,7 @@ FORMULA = r"[\t\r]|\s*[-+=@＝＋－＠]"
 HARMLESS = f"-+|{AMOUNT}|-inf"
 
 
-def labelled_csv(
-    table: pd.DataFrame, rows: ArrayLike, results: Mapping[str, ArrayLike], *, header: bool = True
-) -> bytes:
+def labelled_csv(table: pd.DataFrame, rows: ArrayLike, results: Mapping[str, ArrayLike]) -> bytes:
     """Every row of the table, then the results, which hold one value for each position in `rows`."""
     columns = [_as_fields(column) for _, column in table.items()]
     for values in results.values():
@@ -26,11 +24,11 @@ def labelled_csv(
         columns.append(fields.reindex(range(len(table)), fill_value=""))
     comma = pa.scalar(",", pa.large_string())
     lines = compute.binary_join_element_wise(*map(pa.array, columns), comma).to_pylist()
-    if header:
-        names = [str(name) for name in table.columns]
-        lines.insert(0, ",".join(_as_fields(pd.Series(names + unique_names(list(results), taken=names)))))
-    # Without the byte-order mark, Excel reads UTF-8 as the local code page.
-    return "\r\n".join([*lines, ""]).encode("utf-8-sig")
+    names = [str(name) for name in table.columns]
+    header = ",".join(_as_fields(pd.Series(names + unique_names(list(results), taken=names))))
+    content = "\n".join([header, *lines, ""])
+    # Excel needs the byte-order mark to read UTF-8, and other tools trip over it, so ASCII goes without.
+    return content.encode("utf-8" if content.isascii() else "utf-8-sig")
 
 
 def _as_fields(column: pd.Series) -> pd.Series:

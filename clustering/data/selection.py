@@ -1,21 +1,23 @@
 """Which columns of a table play which part, and the cloud that they make."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Flag, auto
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from clustering.data.cloud import Cloud
 from clustering.data.columns import (
     AXIS_PAIRS,
     ROWS_JUDGED,
-    _words,
     choose_points,
     first_choice,
+    holds_dates,
     numeric_columns,
+    words_of,
 )
 from clustering.errors import InputError
 from clustering.geometry.compiled import Floats
@@ -57,21 +59,48 @@ def first_selection(table: pd.DataFrame) -> Selection:
     numeric = numeric_columns(table)
     kinds = {name: head[name].nunique() for name in table.columns}
     repeating = [name for name in kinds if 1 < kinds[name] <= min(MOST_KINDS, 0.6 * len(head))]
-    classes = next((name for name in reversed(repeating) if CLASS_NAME.fullmatch(_words(name))), None)
+    classes = next((name for name in reversed(repeating) if CLASS_NAME.fullmatch(words_of(name))), None)
     numbers = first_choice(table) if len(numeric) >= 2 else ()
     words = [name for name in repeating if name not in numeric and name != classes]
-    codes = [name for name in repeating if kinds[name] <= MOST_CODES and name not in (*words, classes)]
+    few = [name for name in repeating if kinds[name] <= MOST_CODES and name != classes]
+    codes = [name for name in few if is_numeric_dtype(head[name]) and (head[name].dropna() % 1 == 0).all()]
     names = next((name for name in kinds if name not in numeric and kinds[name] > 0.6 * len(head)), None)
     categories = words if len(words) >= len(codes) else [name for name in kinds if name in (*words, *codes)]
     return Selection(numbers, tuple(categories), classes, names)
 
 
+def choose(
+    table: pd.DataFrame,
+    numbers: Sequence[str] = (),
+    *,
+    categories: Sequence[str] = (),
+    classes: str | None = None,
+    labelled_only: bool = False,
+    scaling: str = "none",
+) -> Cloud:
+    """Some of a table's columns, ready to cluster, as the app prepares them.
+
+    The result has `points`, `classes`, `table` (numbers and categories), and the `rows` that were kept.
+    """
+    if scaling not in SCALINGS:
+        raise InputError("checks.one_of", name="scaling", options=", ".join(SCALINGS), value=repr(scaling))
+    needs = Needs.NUMBERS if numbers or not categories else Needs.CATEGORIES
+    selection = Selection(tuple(numbers), tuple(categories), classes, scaling=scaling)
+    return make_cloud(table, selection, needs | Needs.CLASSES if labelled_only else needs)
+
+
 def make_cloud(table: pd.DataFrame, selection: Selection, needs: Needs, numbered: bool = False) -> Cloud:
     """Leaves out the rows with a gap in a needed number or class. A gap in a category is a category."""
+    for name in filter(None, (*selection.numbers, *selection.categories, selection.classes, selection.names)):
+        if name not in table.columns:
+            raise InputError(
+                "reading.no_such_column", name=name, options=", ".join(map(str, table.columns[:20]))
+            )
     axes = selection.numbers if Needs.NUMBERS in needs else ()
     categories = tuple(name for name in selection.categories if name not in axes)
     if Needs.NUMBERS in needs:
-        chosen = choose_points(table, axes or first_choice(table))  # which says why, if there is no choice
+        axes = axes or first_choice(table)  # which says why, if there is no choice
+        chosen = choose_points(table, axes)
         points, rows = chosen.values, chosen.rows
     else:
         points, rows = np.empty((len(table), 0)), np.arange(len(table))
@@ -94,8 +123,9 @@ def make_cloud(table: pd.DataFrame, selection: Selection, needs: Needs, numbered
         scaling = origin, np.where(np.ptp(points, axis=0) > 0, unit, 1.0)
         points = (points - scaling[0]) / scaling[1]
     latitude = None if scaling else _latitude_axis(axes, points)
+    dates = tuple(holds_dates(table[name]) for name in axes)
     parts = (categories, selection.classes, selection.names)
-    return Cloud(points, axes, rows, details, *parts, scaling, latitude, numbered)
+    return Cloud(points, axes, rows, details, *parts, scaling, latitude, dates, numbered=numbered)
 
 
 def _as_text(column: pd.Series) -> pd.Series:
@@ -110,7 +140,7 @@ def _as_text(column: pd.Series) -> pd.Series:
 
 def _latitude_axis(axes: tuple[str, ...], points: Floats) -> int | None:
     longitude, latitude = (
-        [bool(re.fullmatch(pattern, _words(axis))) for axis in axes] for pattern in AXIS_PAIRS[0]
+        [bool(re.fullmatch(pattern, words_of(axis))) for axis in axes] for pattern in AXIS_PAIRS[0]
     )
     if len(axes) != 2 or not any(longitude) or not any(latitude):
         return None

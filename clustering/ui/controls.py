@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
+from clustering.job import Job
 from clustering.parameters import Choice, Length, Number, Parameter, spell
-from clustering.ui.visitor import Job
 
 
 def describe_controls(job: Job) -> list[dict[str, Any]]:

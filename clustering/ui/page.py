@@ -8,7 +8,7 @@ from clustering.catalog import PAGES
 from clustering.catalog.algorithm import Algorithm
 from clustering.locales import LANGUAGES
 from clustering.ui.session import language, read_address, read_language, say, visitor
-from clustering.ui.stage import show_player
+from clustering.ui.stage import show_player, toolbar_state
 from clustering.ui.toolbar import show_toolbar
 
 _HERE = Path(__file__).parent
@@ -17,7 +17,7 @@ _HERE = Path(__file__).parent
 def show_algorithm(algorithm: Algorithm) -> None:
     read_address(algorithm)
     show_toolbar(algorithm)
-    show_player(algorithm)
+    show_player(algorithm, toolbar_state(algorithm))
 
 
 def page_of(algorithm: Algorithm) -> str:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from clustering.errors import InputError
 from clustering.geometry.compiled import Integers
-from clustering.ui.visitor import Job
+from clustering.job import Job
 from clustering.views.colors import match_colors, point_colors
 from clustering.views.scene import Scene
 from clustering.views.timeline import Timeline
@@ -25,7 +26,7 @@ class Run:
 @dataclass
 class Runs:
     latest: Run | None = None
-    _point_colors: tuple[str, Integers] | None = None  # with their cloud's id
+    _point_colors: tuple[str, pd.Series] | None = None  # their source's frame, and colours by row label
 
     def run(self, job: Job) -> Run:
         if self.latest is None or self.latest.job != job:
@@ -45,8 +46,10 @@ class Runs:
         return Run(job, Scene(timeline, None), np.empty(0, dtype=int), problem)
 
     def _colors(self, job: Job, labels: Integers) -> Integers:
-        colored_cloud, earlier = self._point_colors or (None, None)
-        colors = match_colors(labels, earlier if colored_cloud == job.cloud.id else None)
+        frame, rows, earlier = job.source.frame, job.cloud.details.index, None
+        if self._point_colors and self._point_colors[0] == frame:
+            earlier = self._point_colors[1].reindex(rows, fill_value=-1).to_numpy()
+        colors = match_colors(labels, earlier)
         if len(colors):
-            self._point_colors = (job.cloud.id, point_colors(labels, colors))
+            self._point_colors = (frame, pd.Series(point_colors(labels, colors), rows))
         return colors

@@ -3,9 +3,11 @@
 import streamlit as st
 
 from clustering.catalog.algorithm import Algorithm
+from clustering.job import Job
 from clustering.locales import LANGUAGES, text
+from clustering.ui.links import follow_link, make_link
 from clustering.ui.runs import Runs
-from clustering.ui.visitor import Job, Visitor
+from clustering.ui.visitor import Visitor
 
 
 def visitor() -> Visitor:
@@ -38,14 +40,14 @@ def read_address(algorithm: Algorithm) -> None:
     query = st.query_params.to_dict()
     page, written = st.session_state.get("address", (None, None))
     if query.keys() - {"lang"} and (page, written) != (algorithm.name, query):
-        visitor().follow_link(algorithm, query)
+        follow_link(visitor(), algorithm, query)
     elif page != algorithm.name:
         visitor().problems = []
     st.session_state["address"] = (algorithm.name, query)
 
 
 def write_address(job: Job | None = None) -> None:
-    query = visitor().link(job) if job else {}
+    query = make_link(visitor(), job) if job else {}
     if chosen := visitor().chosen_language:
         query["lang"] = chosen
     if query != st.query_params.to_dict():

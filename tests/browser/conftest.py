@@ -59,6 +59,14 @@ class Tab:
         self.page.get_by_role("slider", name="Step").fill(str(step))
         self.wait()
 
+    def go_to(self, title, menu=None):
+        menu = self.page.get_by_text(
+            menu or {"k-means": "Prototypes", "DBSCAN": "Density"}[title], exact=True
+        )
+        if menu.count():
+            menu.click()
+        self.page.get_by_role("link", name=title, exact=True).click()
+
     def choose(self, label, option):
         self.page.get_by_role("combobox", name=label).click()
         self.page.get_by_role("option", name=option, exact=True).click()

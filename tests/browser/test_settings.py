@@ -96,7 +96,7 @@ def test_the_language_switch_keeps_the_step_and_lasts_across_pages(visit):
     tab.page.get_by_text("中文").click()
     expect(tab.sentence).to_contain_text("样本")
     assert (tab.state("step"), tab.query()["lang"], tab.query()["eps"]) == (7, "zh", "0.5")
-    tab.page.get_by_role("link", name="k 均值").click()
+    tab.go_to("k 均值", menu="原型聚类")
     expect(tab.sentence).to_contain_text("k 均值")
 
 

@@ -1,6 +1,7 @@
 // Plotly's part of the plot: axes with equal scales, zoom and pan.
 
 import { element } from "./dom.js";
+import { formatDate } from "./words.js";
 
 export const MARGIN = { l: 62, r: 2, t: 2, b: 40 };
 
@@ -35,36 +36,41 @@ export function pageStyle(theme) {
   return { paper_bgcolor: clear, plot_bgcolor: clear, font: { family: theme.font, size: 13 }, showlegend: false };
 }
 
+// Plotly's own date axes cannot share a scale with a plain one, so days since 1970 get date labels here.
+function dateTicks(middle, span, axis) {
+  const every = span > 6 ? Math.ceil(span / 6) : 2 ** Math.ceil(Math.log2(span / 5));
+  const tickvals = Array.from({ length: 21 }, (_, tick) => (Math.round(middle / every) + tick - 10) * every);
+  return { tickvals, ticktext: tickvals.map(formatDate), tickangle: axis ? -90 : 0 };
+}
+
 export class Axes {
   node = element("div", { class: "axes" });
-  #zoomed = false;
+  held = false; // whether the view stays as it is, rather than fit the points
 
   constructor(onView) {
     this.onView = onView;
   }
 
-  // Keeps the user's zoom unless `box` ([left, bottom, right, top]) is new.
-  show(box, theme) {
+  show(cloud, theme) {
     const { clientWidth: width, clientHeight: height } = this.node;
-    if (box !== this.box) this.#zoomed = false;
-    Object.assign(this, { box, theme });
+    Object.assign(this, { cloud, theme });
     this.size = [Math.max(width - MARGIN.l - MARGIN.r, 50), Math.max(height - MARGIN.t - MARGIN.b, 50)];
-    if (this.#zoomed) return this.#frame(this.#middle(), this.view.scale);
+    if (this.held) return this.#frame(this.#middle(), this.view.scale);
 
-    const [left, bottom, right, top] = box;
+    const [left, bottom, right, top] = cloud.box;
     const fitted = Math.min((this.size[0] - 50) / (right - left), (this.size[1] - 50) / (top - bottom));
     const aroundOnePlace = this.size[1] / (Math.max(Math.abs(left), Math.abs(top)) || 2);
     this.#frame([(left + right) / 2, (bottom + top) / 2], Number.isFinite(fitted) ? fitted : aroundOnePlace);
   }
 
   zoom(factor) {
-    this.#zoomed = true;
+    this.held = true;
     this.#frame(this.#middle(), this.view.scale * factor);
   }
 
   reset() {
-    this.#zoomed = false;
-    this.show(this.box, this.theme);
+    this.held = false;
+    this.show(this.cloud, this.theme);
   }
 
   #middle() {
@@ -73,8 +79,10 @@ export class Axes {
 
   #frame(middle, scale) {
     const [width, height] = this.size;
-    const axis = (center, pixels) => ({
+    const isDate = (axis) => this.cloud.isFlat && !this.cloud.scaling && this.cloud.dates[axis];
+    const axis = (index, center, pixels) => ({
       ...axisStyle(this.theme),
+      ...(isDate(index) && dateTicks(center, pixels / scale, index)),
       range: [center - pixels / scale / 2, center + pixels / scale / 2],
       showline: true,
       mirror: true,
@@ -87,8 +95,8 @@ export class Axes {
       margin: { ...MARGIN, autoexpand: false },
       dragmode: "pan",
       hovermode: false,
-      xaxis: axis(middle[0], width),
-      yaxis: { ...axis(middle[1], height), scaleanchor: "x" },
+      xaxis: axis(0, middle[0], width),
+      yaxis: { ...axis(1, middle[1], height), scaleanchor: "x" },
     };
     const config = { displayModeBar: false, scrollZoom: true, doubleClick: false, showAxisDragHandles: false };
     const isNew = !this.node.on;
@@ -96,10 +104,11 @@ export class Axes {
     if (isNew) {
       for (const event of ["plotly_relayouting", "plotly_relayout"]) {
         this.node.on(event, () => {
-          this.#zoomed = true;
+          this.held = true;
           this.#readView();
         });
       }
+      this.node.on("plotly_relayout", () => this.cloud.dates.includes(true) && this.show(this.cloud, this.theme));
       this.node.on("plotly_doubleclick", () => this.reset());
     }
     this.#readView();

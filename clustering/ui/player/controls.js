@@ -89,6 +89,7 @@ export class Controls {
     const { words } = this.player;
     const click = () => {
       if (this.#picking) return this.stopPicking();
+      this.player.drawing.stop();
       this.#picking = { control, button, picks: [] };
       setText(button, words.say("player.done"));
       button.classList.add("primary");

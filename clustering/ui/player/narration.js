@@ -54,7 +54,10 @@ export class Narration {
   follow(timeline, playing) {
     const { says, lines } = timeline.frame;
     this.sentence.ariaLive = playing ? "off" : "polite";
-    setText(this.sentence, says.map((sentence) => this.words.of(sentence)).join(" "));
+    const sentences = says.map((sentence) => `${this.words.of(sentence)} `);
+    if (sentences.join("") !== this.sentence.textContent) {
+      this.sentence.replaceChildren(...sentences.map((sentence) => element("span", {}, sentence)));
+    }
     [...this.code.children].forEach((line, index) => {
       const current = lines.includes(index) ? "step" : null;
       if (line.ariaCurrent !== current) line.ariaCurrent = current;

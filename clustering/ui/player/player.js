@@ -3,6 +3,7 @@
 import { Chart } from "./chart.js";
 import { Controls } from "./controls.js";
 import { element } from "./dom.js";
+import { Drawing } from "./drawing.js";
 import { Inks } from "./inks.js";
 import { Narration } from "./narration.js";
 import { Notices } from "./notices.js";
@@ -24,6 +25,7 @@ export class Player {
   // `send` takes a request for other settings to whoever can compute the run.
   constructor(parent, send) {
     this.send = send;
+    this.drawing = new Drawing(this);
     this.plot = new Plot(this);
     this.transport = new Transport(this);
     this.controls = new Controls(this);
@@ -35,7 +37,7 @@ export class Player {
     const { summary, legend, sentence, code } = this.narration;
     const picture = element("div", { class: "picture" }, this.plot.node, this.#aside, this.notices.node);
     this.#side.append(this.controls.node, code);
-    const headline = element("div", { class: "headline" }, summary, legend);
+    const headline = element("div", { class: "headline" }, summary, legend, this.drawing.node);
     this.root = element(
       "div",
       { class: "player", "data-testid": "player" },
@@ -63,6 +65,8 @@ export class Player {
     const newTheme = theme.paper !== this.theme?.paper;
     const newLanguage = message.language !== this.root.lang;
     const newCloud = message.cloudId !== this.cloud?.id;
+    const newFrame = message.frame !== this.frame;
+    this.frame = message.frame;
     const newScene = message.sceneId !== this.timeline?.scene.id;
     this.theme = theme;
     this.root.style.colorScheme = theme.dark ? "dark" : "light";
@@ -81,6 +85,7 @@ export class Player {
     }
     if (isLatest) this.controls.show(message.controls, message.limit);
     this.notices.show(message);
+    this.drawing.show(message);
     this.plot.label(message.axes, this.words);
     if (newScene || newLanguage || newTheme) {
       this.inks = new Inks(this.timeline.scene, theme);
@@ -89,7 +94,7 @@ export class Player {
       this.#arrange(this.timeline.scene);
       this.#showChart();
     }
-    if (newCloud || newTheme) this.plot.fit();
+    if (newCloud || newFrame || newTheme) this.plot.fit(newFrame);
     // A slider shows the finished run. Things placed by hand stay under the hand, ready to play.
     if (newScene) this.transport.goTo(this.#byHand ? (this.timeline.scene.editFrame ?? 0) : this.timeline.last, 0);
     this.redraw();

@@ -36,8 +36,12 @@ export class Plot {
     this.#points.canvas.ariaLabel = words.say("player.plot", { count: this.player.cloud.rows.length });
   }
 
-  fit() {
-    this.axes.show(this.player.cloud.box, this.player.theme);
+  // The view holds still when points are drawn or erased, and starts afresh for `otherData`.
+  fit(otherData = false) {
+    const { cloud, theme } = this.player;
+    const isEdit = !otherData && cloud !== this.axes.cloud;
+    if (otherData || isEdit) this.axes.held = isEdit && Boolean(this.player.drawing.tool || this.axes.held);
+    this.axes.show(cloud, theme);
   }
 
   draw(motion) {
@@ -45,15 +49,29 @@ export class Plot {
     const { view } = this.axes;
     if (!this.#placed) this.#points.place(cloud, view);
     this.#placed = true;
-    this.#points.draw(timeline, inks, theme);
+    const classes = this.player.drawing.classColors();
+    if (classes) this.#points.draw(...this.#byClass(classes), theme);
+    else this.#points.draw(timeline, inks, theme);
 
     const layers = timeline.scene.layers
       .filter((layer) => layer.kind !== "tooltips" && !layer.on_chart)
       .map((layer) => [layer, this.pointer.adjust(layer, timeline.rowsOf(layer, motion))]);
+    layers.push(this.player.drawing.brush(this.pointer.place()));
     if (cloud.numbered) layers.push(numbers(cloud));
     layers.push([{ kind: "spots", style: "halo" }, this.pointer.marked().map((point) => [point])]);
     this.#overlay.draw(layers, { view, cloud, inks, words, radius: this.#points.radius });
     this.pointer.showTooltip();
+  }
+
+  // A stand-in for the timeline and its inks, with plain dots in their classes' colours.
+  #byClass(classes) {
+    const { theme } = this.player;
+    const scene = { looks: [{ shape: "dot", scale: 1, opacity: 1, on_top: false }], looksPerCluster: 1 };
+    const colors = [theme.grey, ...theme.palette];
+    return [
+      { scene, codes: classes, lookCounts: [1] },
+      { colors, indexOf: Uint16Array.from(colors.keys()) },
+    ];
   }
 }
 

@@ -1,6 +1,7 @@
 // What the pointer does on the plot, besides Plotly's zoom and pan: hover, pick, and drag a marker.
 
 import { element, setText } from "./dom.js";
+import { formatDate } from "./words.js";
 
 const GRAB_PIXELS = 14;
 const CLICK_PIXELS = 4;
@@ -10,17 +11,23 @@ export class Pointer {
   #at = null; // pixels within the plot area
   #hovered = null;
   #drag = null;
+  #drawing = false;
 
   constructor(plot, player) {
     Object.assign(this, { plot, player });
     const surface = plot.axes.node;
     plot.node.append(this.#tooltip);
     surface.addEventListener("pointerdown", (event) => this.#press(event), true);
-    surface.addEventListener("touchstart", (event) => this.#drag && event.stopPropagation(), true);
+    surface.addEventListener("touchstart", (event) => (this.#drag || this.#drawing) && event.stopPropagation(), true);
     surface.addEventListener("pointermove", (event) => this.#move(event));
     surface.addEventListener("pointerleave", () => this.#hover(null));
     surface.addEventListener("wheel", () => (this.#hovered = null), { passive: true, capture: true });
     surface.addEventListener("lostpointercapture", () => this.#drop());
+  }
+
+  // Where the pointer is in the data, or null.
+  place() {
+    return this.#at && this.plot.axes.view.toData(...this.#at);
   }
 
   // The points to ring: those picked so far, and the one under the pointer.
@@ -32,7 +39,7 @@ export class Pointer {
   adjust(layer, rows) {
     if (this.#drag?.moved && layer.sets === this.#drag.name) return this.#drag.rows;
     if (!layer.follows_pointer) return rows;
-    return this.#at ? rows.map((row) => [...this.plot.axes.view.toData(...this.#at), ...row.slice(2)]) : [];
+    return this.#at && !this.player.drawing.tool ? rows.map((row) => [...this.place(), ...row.slice(2)]) : [];
   }
 
   showTooltip() {
@@ -46,7 +53,8 @@ export class Pointer {
     const name = timeline.scene.classNames[cluster];
     const group = name === undefined ? words.say("player.cluster", { cluster }) : words.say("player.class", { name });
     const lines = [
-      `${words.say("player.point", { number: cloud.rows[point] + 1 })}  (${place.join(", ")})`,
+      `${words.say("player.point", { number: cloud.rows[point] + 1 })}  ${inTableUnits(cloud, place)}`,
+      cloud.names?.[point],
       [cluster >= 0 && group, look.name && words.say(look.name)].filter(Boolean).join(" · "),
     ];
     for (const layer of timeline.scene.layers.filter(({ kind }) => kind === "tooltips")) {
@@ -68,11 +76,11 @@ export class Pointer {
   #position(event) {
     const { left, top, width, height } = this.plot.area.getBoundingClientRect();
     const [x, y] = [event.clientX - left, event.clientY - top];
-    return this.#drag || (x >= 0 && x <= width && y >= 0 && y <= height) ? [x, y] : null;
+    return this.#drag || this.#drawing || (x >= 0 && x <= width && y >= 0 && y <= height) ? [x, y] : null;
   }
 
   // Rounded to what a pixel can tell apart, to keep links short.
-  #place(at) {
+  #rounded(at) {
     const { view } = this.plot.axes;
     const decimals = Math.min(Math.max(Math.ceil(Math.log10(view.scale)), 0), 100);
     return view.toData(...at).map((value) => Number(value.toFixed(decimals)));
@@ -93,7 +101,7 @@ export class Pointer {
   #markerAt(at) {
     const { timeline } = this.player;
     const layer = timeline.scene.layers.find(({ sets }) => sets);
-    if (!at || !layer || this.player.controls.awaitsFirstPick()) return null;
+    if (!at || !layer || this.player.drawing.tool || this.player.controls.awaitsFirstPick()) return null;
     const rows = timeline.rowsOf(layer);
     const index = this.#nearest(
       at,
@@ -105,7 +113,8 @@ export class Pointer {
   #hover(at) {
     const marker = this.#markerAt(at);
     this.#at = at;
-    this.#hovered = at && !marker ? this.#nearest(at, this.player.cloud.xy) : null;
+    const seeksPoint = !this.#drawing && [null, "move"].includes(this.player.drawing.tool);
+    this.#hovered = at && seeksPoint ? this.#nearest(at, this.player.cloud.xy) : null;
     this.plot.node.classList.toggle("can-grab", Boolean(marker));
     this.player.redraw();
   }
@@ -114,8 +123,12 @@ export class Pointer {
     const at = this.#position(event);
     if (!at || event.button !== 0) return;
     const marker = this.#markerAt(at);
-    if (marker) {
-      this.#drag = { ...marker, from: at, moved: false };
+    this.#drawing = this.player.drawing.begin(
+      this.plot.axes.view.toData(...at),
+      this.#nearest(at, this.player.cloud.xy),
+    );
+    if (marker || this.#drawing) {
+      this.#drag = marker && { ...marker, from: at, moved: false };
       event.preventDefault(); // so that Plotly does not pan
       this.plot.axes.node.setPointerCapture(event.pointerId);
       return;
@@ -123,7 +136,7 @@ export class Pointer {
     // Plotly covers the page while a button is down, so the release is heard on the window.
     const release = ({ clientX, clientY }) => {
       if (Math.hypot(clientX - event.clientX, clientY - event.clientY) > CLICK_PIXELS) return;
-      this.player.controls.pick(this.#place(at), this.#nearest(at, this.player.cloud.xy));
+      this.player.controls.pick(this.#rounded(at), this.#nearest(at, this.player.cloud.xy));
     };
     window.addEventListener("pointerup", release, { once: true });
   }
@@ -131,16 +144,19 @@ export class Pointer {
   #move(event) {
     const at = this.#position(event);
     const drag = this.#drag;
+    if (this.#drawing) this.player.drawing.extend(this.plot.axes.view.toData(...at));
     if (!drag) return this.#hover(at);
     drag.moved ||= Math.hypot(at[0] - drag.from[0], at[1] - drag.from[1]) > CLICK_PIXELS;
     if (!drag.moved) return;
-    drag.rows[drag.index].splice(0, 2, ...this.#place(at));
+    drag.rows[drag.index].splice(0, 2, ...this.#rounded(at));
     this.#report(true);
   }
 
   #drop() {
     if (this.#drag?.moved) this.#report(false);
     this.#drag = null;
+    this.#drawing = false;
+    this.player.drawing.end();
   }
 
   #report(dragging) {
@@ -152,4 +168,14 @@ export class Pointer {
     );
     this.player.redraw();
   }
+}
+
+// A place as the table has it. A PCA view has no such pair of values.
+function inTableUnits({ isFlat, scaling, dates }, place) {
+  if (!isFlat) return "";
+  const values = place.map((value, axis) => {
+    const unscaled = scaling ? Number((value * scaling[1][axis] + scaling[0][axis]).toFixed(9)) : value;
+    return dates[axis] ? formatDate(unscaled) : unscaled;
+  });
+  return `(${values.join(", ")})`;
 }

@@ -43,7 +43,13 @@ class Connection {
     const lost = this.#inFlight && performance.now() - this.#inFlight.sentAt > PATIENCE_MS ? this.#inFlight : null;
     if (lost) this.#inFlight = null;
     const settings = { ...lost?.settings, ...this.#waiting?.settings, ...request.settings };
-    this.#waiting = { ...this.#waiting, dragging: false, ...request, settings };
+    const edits = this.#waiting?.edits ?? [];
+    for (const edit of request.edits ?? []) {
+      // The parts of one stroke travel as one edit.
+      if (edit.places && edit.stroke === edits.at(-1)?.stroke) edits.at(-1).places.push(...edit.places);
+      else edits.push(edit);
+    }
+    this.#waiting = { ...this.#waiting, dragging: false, ...request, settings, edits };
     this.#flush();
   }
 

@@ -44,6 +44,7 @@ export class Transport {
   play() {
     const { timeline, controls } = this.player;
     controls.stopPicking();
+    this.player.drawing.stop();
     if (timeline.index === timeline.last) this.goTo(0);
     this.#nextStepAt = performance.now() + Math.min(this.#stepMs(), 300);
     this.#setPlaying(true);
@@ -83,6 +84,8 @@ export class Transport {
 
   press(event) {
     const { target, key, shiftKey } = event;
+    if ((event.ctrlKey || event.metaKey) && key === "z" && !target.matches("input, textarea"))
+      this.player.drawing.undo();
     if (event.ctrlKey || event.metaKey || event.altKey || !this.player.timeline) return;
     if (target.closest("[role=dialog], [role=listbox], [role=menu], [role=combobox], textarea")) return;
     // A presenter's keys always step. The others are left to a control that has a use for them.

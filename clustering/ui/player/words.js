@@ -13,6 +13,16 @@ export function formatNumber(value) {
   return (Number.isInteger(value) ? WHOLE : ROUNDED).format(value);
 }
 
+export function formatDate(days) {
+  const date = new Date(Math.round(days * 86400) * 1000);
+  return Number.isNaN(date.getTime())
+    ? ""
+    : date
+        .toISOString()
+        .replace(/(T00:00)?(:00)?\.000Z/, "")
+        .replace("T", " ");
+}
+
 export class Words {
   constructor(texts, topic) {
     this.texts = texts;

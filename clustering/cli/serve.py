@@ -1,16 +1,22 @@
-"""The `clustering-explorer` command."""
+"""`clustering-explorer [--host H] [--port N]`."""
 
 import argparse
 from pathlib import Path
 
+from clustering.cli.parser import Parser
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Serve Clustering Explorer, to open in a browser.")
+
+def serve_command(words: list[str]) -> None:
+    parser = Parser(
+        prog="clustering-explorer",
+        description="Serve Clustering Explorer, to open in a browser.",
+        epilog="To cluster a file without the browser, see: clustering-explorer run --help",
+    )
     parser.add_argument(
         "--host", help="address to listen on (default: this machine only; 0.0.0.0 for a class)"
     )
     parser.add_argument("--port", type=_port, help="port to listen on (default: 8501, or the next free one)")
-    arguments = parser.parse_args()
+    arguments = parser.parse_args(words)
 
     from streamlit.web.cli import main as streamlit  # slow to load, so not for --help
 
@@ -26,6 +32,6 @@ def _port(text: str) -> int:
 
 def _app_file() -> Path:
     """A wheel holds the app inside the package; a checkout has it beside the package."""
-    package = Path(__file__).parent
+    package = Path(__file__).parent.parent
     installed = package / "webapp" / "app.py"
     return installed if installed.exists() else package.parent / "app.py"

@@ -1,0 +1,98 @@
+"""`clustering-explorer run ALGORITHM FILE`."""
+
+import csv
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from clustering.algorithms.steps import run
+from clustering.catalog import ALGORITHMS
+from clustering.cli.flags import READING_FLAGS, flag_of, run_parser
+from clustering.cli.progress import progress_bar
+from clustering.data.reading import read
+from clustering.errors import InputError
+from clustering.job import PAST_LIMIT, Job, make_job
+from clustering.parameters import parse_settings, spell
+from clustering.source import from_reading
+from clustering.takeaway.results import rows_csv, summary_csv
+
+
+def run_command(words: list[str]) -> None:
+    parser = run_parser()
+    flags = parser.parse_args(words)
+    try:
+        if (
+            flags.output
+            and Path(flags.output).exists()
+            and flags.file != "-"
+            and Path(flags.output).samefile(flags.file)
+        ):
+            parser.error("The output would overwrite the input. Give it another name.")
+        with progress_bar(hidden=flags.quiet) as report:
+            job, content = _work(flags, report)
+        if flags.output:
+            Path(flags.output).write_bytes(content)
+        else:
+            sys.stdout.buffer.write(content)
+            sys.stdout.flush()
+    except InputError as error:
+        parser.error(str(error))
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return
+    except OSError as error:
+        parser.error(f"{error.filename or 'The output'}: {error.strerror}.")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    if not flags.quiet:
+        print(_note(job, flags), file=sys.stderr)
+
+
+def _work(flags: Namespace, report: Callable[[str], None]) -> tuple[Job, bytes]:
+    report("Reading")
+    job = _job(flags)
+    report("Clustering")
+    steps = 0
+
+    def count(step: object) -> None:
+        nonlocal steps
+        steps += 1
+        report(f"Clustering, step {steps:,}")
+
+    result = run(job.algorithm.steps(job.cloud, job.values), count)
+    report("Writing")
+    if getattr(result, "converged", True) is False and not flags.quiet:
+        print("The run reached its round limit and did not converge.", file=sys.stderr)
+    return job, (summary_csv if flags.summary else rows_csv)(job, result)
+
+
+def _job(flags: Namespace) -> Job:
+    given = {name: value for name, value in vars(flags).items() if value is not None}
+    algorithm = ALGORITHMS[flags.algorithm]
+    chosen, problems = parse_settings([*algorithm.parameters, PAST_LIMIT], given)
+    if problems:
+        raise problems[0]
+
+    options = {name: given[name] for name in READING_FLAGS if name in given}
+    reading = read(sys.stdin.buffer if flags.file == "-" else flags.file, **options)
+    # Lists of columns are CSV, so a name with a comma in it can be quoted.
+    lists = {
+        part: tuple(next(csv.reader([given[part].replace("\n", " ").replace("\r", " ")]))) for part in ("numbers", "categories") if part in given
+    }
+    single = {part: given[part] for part in ("classes", "scaling") if part in given}
+    job = make_job(algorithm, from_reading(flags.file, reading, options).select(**lists, **single), chosen)
+    if job.problem:
+        raise job.problem
+    return job
+
+
+def _note(job: Job, flags: Namespace) -> str:
+    """What was chosen for the user, and what was left out."""
+    cloud, total = job.cloud, len(job.source.table)
+    note = f"Clustered {len(cloud):,} of {total:,} rows on {', '.join(map(repr, job.columns_used))}"
+    for each in job.algorithm.parameters:
+        if each.suggest and getattr(flags, each.name) is None:
+            note += f", with {flag_of(each.name)} {spell(job.values[each.name])}"
+    return note + ("." if len(cloud) == total else ". The others have an empty cluster.")

@@ -1,0 +1,42 @@
+"""An algorithm, data and settings, ready to run: the same on a page and on the command line."""
+
+from typing import NamedTuple
+
+from clustering.catalog.algorithm import Algorithm
+from clustering.data.cloud import EMPTY, Cloud
+from clustering.data.selection import Needs
+from clustering.errors import InputError
+from clustering.parameters import Choice, Values
+from clustering.source import Source
+
+PAST_LIMIT = Choice("past_limit", options=("refuse", "sample"))
+
+
+class Job(NamedTuple):
+    algorithm: Algorithm
+    source: Source
+    cloud: Cloud
+    values: Values
+    problem: InputError | None  # why the source gives this algorithm no cloud
+
+    @property
+    def usable_rows(self) -> int:
+        """More than the cloud has, if that is a sample of them."""
+        return 0 if self.problem else len(self.source.cloud(self.algorithm.needs))
+
+    @property
+    def columns_used(self) -> tuple[str, ...]:
+        return self.cloud.axes + (self.cloud.categories if Needs.CATEGORIES in self.algorithm.needs else ())
+
+
+def make_job(algorithm: Algorithm, source: Source, chosen: Values) -> Job:
+    """`chosen` has values for some of the algorithm's parameters, and perhaps for `PAST_LIMIT`."""
+    chosen = dict(chosen)
+    may_sample = chosen.pop(PAST_LIMIT.name, None) == "sample"
+    try:
+        cloud, problem = source.cloud(algorithm.needs), None
+    except InputError as error:
+        cloud, problem = EMPTY, error.with_traceback(None)
+    if may_sample and len(cloud) > (limit := algorithm.most_rows(algorithm.complete(EMPTY, chosen))):
+        cloud = cloud.sample(limit)
+    return Job(algorithm, source, cloud, algorithm.complete(cloud, chosen), problem)

@@ -1,0 +1,98 @@
+"""Where the data comes from: a sample, the user's file, or a drawing."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+from uuid import uuid4
+
+import pandas as pd
+
+from clustering.algorithms.checks import as_columns
+from clustering.data.cloud import Cloud
+from clustering.data.columns import numeric_columns
+from clustering.data.reading import Reading
+from clustering.data.samples import MAX_SIZE, SHAPES
+from clustering.data.selection import Needs, Selection, first_selection, make_cloud
+from clustering.data.tables import DEFAULT_SHAPE, TABLES, load_sample, sample_selection
+from clustering.errors import InputError
+from clustering.locales import text
+from clustering.parameters import Choice, Number, Values
+
+UPLOAD, DRAWING = "upload", "drawing"
+SAMPLE = Choice("sample", options=(*SHAPES, *TABLES, UPLOAD, DRAWING))
+SHAPE_PARAMETERS = (
+    Number("size", default=DEFAULT_SHAPE.size, least=1, most=MAX_SIZE),
+    Number("noise", default=DEFAULT_SHAPE.noise, least=0, most=1),
+    Number("sample_seed", default=DEFAULT_SHAPE.seed, least=0, most=999_999_999),
+)
+MOST_NUMBERED = 40
+
+
+@dataclass(frozen=True)
+class Loader:
+    """The library call that gives a table again: `cl.function(name, **options)`."""
+
+    function: str
+    options: dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A table, and the part that each of its columns plays."""
+
+    name: str
+    table: pd.DataFrame
+    selection: Selection
+    loader: Loader | None  # None for what was drawn or pasted
+    has_header: bool = True
+    # Stays the same while points are drawn and erased, so the zoom, the colours and eps stay too.
+    frame: str = field(default_factory=lambda: uuid4().hex)
+    _clouds: dict[Needs, Cloud] = field(default_factory=dict, init=False)
+
+    @property
+    def is_sample(self) -> bool:
+        return self.loader is not None and self.loader.function == "load_sample"
+
+    @cached_property
+    def numeric_columns(self) -> list[str]:
+        return numeric_columns(self.table) or list(self.selection.numbers)
+
+    def select(self, **changes: Any) -> "Source":
+        selection = replace(self.selection, **changes)
+        same_picture = (selection.numbers, selection.scaling) == (
+            self.selection.numbers,
+            self.selection.scaling,
+        )
+        return replace(self, selection=selection, frame=self.frame if same_picture else uuid4().hex)
+
+    def cloud(self, needs: Needs) -> Cloud:
+        if needs not in self._clouds:
+            if self.table.empty:
+                raise InputError("selection.blank")
+            cloud = make_cloud(self.table, self.selection, needs, numbered=len(self.table) <= MOST_NUMBERED)
+            if cloud.axes:
+                as_columns(cloud.points, self.name)  # what no algorithm can take must not be drawn either
+            self._clouds[needs] = cloud
+        return self._clouds[needs]
+
+    def column_title(self, column: str, language: str) -> str:
+        if self.is_sample and self.name == "watermelon":
+            return text(f"page.watermelon_{column}", language)
+        if self.has_header or not column.isdigit():
+            return column
+        return text("page.column", language).format(number=column)
+
+
+def from_reading(name: str, reading: Reading, options: dict[str, Any] | None) -> Source:
+    """`options` are those that the file was read with, or None if there is no file."""
+    loader = None if options is None else Loader("read_table", options)
+    return Source(name, reading.table, first_selection(reading.table), loader, reading.header)
+
+
+def open_sample(values: Values, language: str) -> Source:
+    name = values["sample"]
+    options = {"size": values["size"], "noise": values["noise"], "seed": values["sample_seed"]}
+    if name in TABLES:
+        options = {"language": language} if name == "animals" else {}
+    table = load_sample(name, **options)
+    return Source(name, table, sample_selection(name, table), Loader("load_sample", options))

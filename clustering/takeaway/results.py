@@ -1,0 +1,51 @@
+"""A finished run as tables."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clustering.data.export import labelled_csv
+from clustering.data.names import unique_names
+from clustering.job import Job
+
+
+def rows_csv(job: Job, result: Any) -> bytes:
+    """All the user's rows with their cluster. Without a result, as after a problem, just the rows."""
+    columns = {"cluster": result.labels, **job.algorithm.extra_columns(result)} if result else {}
+    return labelled_csv(job.source.table, job.cloud.rows, columns)
+
+
+def summary_table(job: Job, result: Any) -> pd.DataFrame:
+    """A row for each cluster, and for noise (-1): its size, centre and columns, in the table's units."""
+    cloud, labels = job.cloud, result.labels
+    sizes = pd.Series(labels).value_counts().sort_index()
+    columns = [("rows", sizes), ("share", sizes / len(labels))]
+
+    centers = getattr(result, "centers", None)
+    if hasattr(result, "medoids"):
+        centers = cloud.points[result.medoids]
+        columns.append(("medoid_row", pd.Series(cloud.rows[result.medoids] + 1)))
+    has_centers = isinstance(centers, np.ndarray) and centers.dtype == float
+    groups = pd.DataFrame(cloud.unscaled(cloud.points)).groupby(labels)
+    for axis, name in enumerate(cloud.axes):
+        if has_centers:
+            columns.append((f"{name}_center", pd.Series(cloud.unscaled(np.asarray(centers))[:, axis])))
+        columns += [(f"{name}_{each}", groups[axis].agg(each)) for each in ("mean", "std", "min", "max")]
+    for name in dict.fromkeys(filter(None, [*cloud.categories, cloud.class_column])):
+        columns.append((f"{name}_commonest", _commonest(cloud.details[name], labels)))
+
+    names, values = zip(*columns, strict=True)
+    summary: pd.DataFrame = pd.concat(values, axis=1, keys=unique_names(names)).sort_index()
+    # A mixture component or a prototype can have a centre and no rows.
+    return summary.fillna({"rows": 0, "share": 0}).astype({"rows": int}).reset_index(names="cluster")
+
+
+def summary_csv(job: Job, result: Any) -> bytes:
+    return labelled_csv(summary_table(job, result), [], {})
+
+
+def _commonest(values: pd.Series, labels: np.ndarray) -> pd.Series:
+    pairs = pd.DataFrame({"cluster": labels, "value": values.astype("str").to_numpy()})
+    ranked = pairs.value_counts(dropna=False, sort=False).sort_values(ascending=False, kind="stable")
+    return ranked.reset_index().drop_duplicates("cluster").set_index("cluster")["value"]

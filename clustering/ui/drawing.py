@@ -1,0 +1,90 @@
+"""What the drawing tools do to the data, and how that is undone."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.spatial import KDTree
+
+from clustering.data.editing import add_rows, move_rows
+from clustering.data.names import unique_names
+from clustering.data.selection import Needs
+from clustering.geometry.compiled import Floats
+from clustering.job import Job
+from clustering.source import DRAWING, Source
+
+SPRAY_POINTS = 3  # for each place that the nozzle passes
+MOST_UNDOS = 50
+MOST_CELLS_KEPT = 20_000_000
+
+
+def can_draw(job: Job) -> bool:
+    """Not on a PCA view or on dates, where a place on the plot is not a pair of the table's numbers."""
+    on_two_columns = Needs.NUMBERS in job.algorithm.needs and len(job.source.selection.numbers) == 2
+    return on_two_columns and not any(job.cloud.dates)
+
+
+@dataclass
+class Drawing:
+    """A visitor's edited copy of some data. The sample or upload that it came from is left as it was."""
+
+    source: Source | None = None
+    _history: list[tuple[dict[str, Any], Source | None]] = field(default_factory=list)
+    _stroke: object = None
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._history)
+
+    def edit(self, job: Job, data: dict[str, Any], edit: Mapping[str, Any]) -> dict[str, Any]:
+        """Apply one edit from the player, when `data` is the choice of data. Returns the choice after it."""
+        if edit["tool"] == "undo":
+            self._stroke = None
+            if self._history:
+                data, self.source = self._history.pop()
+            return data
+
+        edited = _edited(job, edit)
+        if edited is None:
+            return data
+        if edit["stroke"] != self._stroke:  # one undo takes back a whole stroke
+            kept = min(MOST_UNDOS, max(1, MOST_CELLS_KEPT // max(edited.table.size, 1)))
+            self._history = [*self._history, (data, self.source)][-kept:]
+        self._stroke, self.source = edit["stroke"], edited
+        return {"sample": DRAWING}
+
+
+def _edited(job: Job, edit: Mapping[str, Any]) -> Source | None:
+    cloud, selection, table = job.cloud, job.source.selection, job.source.table
+    places = np.array(edit.get("places", []), dtype=float).reshape(-1, 2)
+    match edit["tool"]:
+        case "clear":
+            table = table.iloc[:0]
+        case "erase":
+            rubbed = KDTree(places).query(cloud.xy, distance_upper_bound=edit["radius"])[0] < np.inf
+            if not rubbed.any():
+                return None
+            table = table.drop(table.index[cloud.rows[rubbed]])
+        case "move":
+            row = pd.Index([table.index[edit["row"]]])
+            table = move_rows(table, selection.numbers, row, _in_table(job, places[-1:], edit["pixel"]))
+        case tool:
+            if tool == "spray":
+                places = np.random.default_rng().normal(
+                    places.repeat(SPRAY_POINTS, axis=0), edit["radius"] / 2
+                )
+            classes = selection.classes or unique_names(["class"], taken=table.columns)[0]
+            selection = replace(selection, classes=classes)
+            new = _in_table(job, places, edit["pixel"])
+            table = add_rows(table, selection.numbers, new, classes, edit["label"])
+    return replace(job.source, name=DRAWING, table=table, selection=selection, loader=None)
+
+
+def _in_table(job: Job, places: Floats, pixel: float) -> Floats:
+    """Places on the plot in the table's units, with only the digits that a pixel can tell apart."""
+    units = np.ones(2) if job.cloud.scaling is None else job.cloud.scaling[1]
+    digits = [math.ceil(-math.log10(pixel * unit)) for unit in units]
+    return np.column_stack(list(map(np.round, job.cloud.unscaled(places).T, digits)))

@@ -1,0 +1,68 @@
+"""The part that each column plays, and scaling."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from clustering.catalog.algorithm import Algorithm
+from clustering.data.selection import SCALINGS, Needs
+from clustering.ui.session import language, say, visitor
+from clustering.ui.toolbar.binding import bound
+
+
+def choose_columns(algorithm: Algorithm) -> None:
+    source = visitor().source(algorithm)
+    selection, columns = source.selection, list(source.table.columns)
+
+    def menu(
+        label: str, options: Sequence[str], value: object, apply: Callable[[Any], None]
+    ) -> dict[str, Any]:
+        return {
+            "label": say(f"page.{label}"),
+            "options": options,
+            "format_func": lambda column: source.column_title(column, language()),
+            "placeholder": say("page.none"),
+        } | bound(f"{label}_{hash((*columns, source.has_header))}", value, apply)
+
+    def setting(part: str) -> Callable[[Any], None]:
+        return lambda new: visitor().select(algorithm, **{part: tuple(new) if isinstance(new, list) else new})
+
+    def setting_axis(axis: int) -> Callable[[str], None]:
+        def apply(column: str) -> None:
+            numbers = list(selection.numbers)
+            if column in numbers:  # the two swap places
+                numbers[numbers.index(column)] = numbers[axis]
+            numbers[axis] = column
+            setting("numbers")(numbers)
+
+        return apply
+
+    with st.popover(say("page.columns"), key="columns"), st.container(width=400):
+        if Needs.NUMBERS in algorithm.needs and len(selection.numbers) >= 2:
+            x, y, *more = selection.numbers
+            numeric = list(dict.fromkeys([*source.numeric_columns, *selection.numbers]))
+            left, right = st.columns(2)
+            left.selectbox(**menu("x", numeric, x, setting_axis(0)))
+            right.selectbox(**menu("y", numeric, y, setting_axis(1)))
+            others = [name for name in numeric if name not in (x, y)]
+            st.multiselect(**menu("more_numbers", others, more, lambda new: setting("numbers")([x, y, *new])))
+        st.multiselect(**menu("category_columns", columns, list(selection.categories), setting("categories")))
+        left, right = st.columns(2)
+        left.selectbox(index=None, **menu("class_column", columns, selection.classes, setting("classes")))
+        right.selectbox(index=None, **menu("name_column", columns, selection.names, setting("names")))
+
+
+def choose_scaling(algorithm: Algorithm) -> None:
+    if Needs.NUMBERS not in algorithm.needs:
+        return
+    scaling = visitor().source(algorithm).selection.scaling
+    titles = {name: say(f"page.scaling_{name}") for name in SCALINGS}
+    st.selectbox(
+        say("page.scaling"),
+        titles,
+        format_func=titles.__getitem__,
+        label_visibility="collapsed",
+        width=140,
+        **bound("scaling", scaling, lambda new: visitor().select(algorithm, scaling=new)),
+    )

@@ -1,0 +1,98 @@
+import io
+import os
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import clustering as cl
+from clustering.catalog import ALGORITHMS
+from clustering.cli.flags import flag_of
+from clustering.cli.run import run_command
+
+COMMAND = [sys.executable, "-c", "from clustering.cli import main; main()", "run"]
+LINE = "id;x;y;cluster\n007;0;0;a\n008;1,5;0;b\n009;;0;c\n010;3;0;d\n011;50;0;=e\n"
+
+
+@pytest.fixture
+def file(tmp_path):
+    (tmp_path / "line.csv").write_text(LINE)
+    return str(tmp_path / "line.csv")
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_every_algorithm_runs_on_a_file_and_has_help(name, tmp_path, capsys):
+    tips = cl.load_sample("tips").rename(columns={"time": "class"})
+    tips.to_csv(tmp_path / "tips.csv", index=False)
+    run_command([name, str(tmp_path / "tips.csv")])
+    rows = pd.read_csv(io.StringIO(capsys.readouterr().out))
+    pd.testing.assert_frame_equal(rows[tips.columns], tips)
+    assert rows["cluster"].nunique() > 1
+
+    run_command([name, str(tmp_path / "tips.csv"), "--summary"])
+    summary = pd.read_csv(io.StringIO(capsys.readouterr().out)).set_index("cluster")
+    assert summary["rows"][summary["rows"] > 0].to_dict() == rows["cluster"].value_counts().to_dict()
+
+    with pytest.raises(SystemExit, match="0"):
+        run_command([name, "--help"])
+    usage = capsys.readouterr().out
+    assert all(flag_of(each.name) in usage for each in ALGORITHMS[name].parameters)
+
+
+def test_standard_input_to_standard_output():
+    done = subprocess.run(
+        [*COMMAND, "dbscan", "-", "--eps", "2", "--min-pts", "3"],
+        input=LINE,
+        text=True,
+        capture_output=True,
+        check=True,
+    )
+    assert done.stdout.splitlines() == [
+        "id,x,y,cluster,cluster_2,role",
+        "007,0,0,a,0,border",
+        "008,1.5,0,b,0,core",
+        "009,,0,c,,",
+        "010,3,0,d,0,border",
+        "011,50,0,'=e,-1,noise",
+    ]
+    assert done.stderr.startswith("Clustered 4 of 5 rows on 'x', 'y'")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["kmeans", "FILE", "--k", "two"], "k must be a whole number"),
+        (["kmeans", "FILE", "--k", "5"], "4 distinct points"),
+        (["kmeans", "FILE", "--columns", "x,\x1b[2J\nz"], "no column"),
+        (["kmeans", "FILE", "--class", "z"], "no column"),
+        (["kmeans", "FILE", "--eps", "1"], "unrecognized"),
+        (["kmeans", "FILE", "-o", "FILE"], "overwrite"),
+        (["kmeans", "FILE", "-o", "no/such/folder.csv"], "No such file"),
+        (["kmeans", "missing.csv"], "Cannot open"),
+        (["kmean", "FILE"], "invalid choice"),
+    ],
+)
+def test_an_error_is_one_line_with_a_status(words, cause, file, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        run_command([file if word == "FILE" else word for word in words])
+    out, error = capsys.readouterr()
+    assert (out, error.count("\n"), "\x1b" in error) == ("", 1, False)
+    assert cause in error
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_a_progress_bar_while_the_work_lasts():
+    screen, terminal = os.openpty()
+    options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": terminal}
+    with subprocess.Popen(
+        [*COMMAND, "kmeans", "-"], env=os.environ | {"TERM": "xterm"}, **options
+    ) as process:
+        os.close(terminal)
+        shown = b""
+        while b"Reading" not in shown:  # the input is held back until the bar is there
+            shown += os.read(screen, 4096)
+        out, _ = process.communicate(LINE.encode())
+    os.close(screen)
+    assert "━" in shown.decode(errors="ignore")
+    assert out.startswith(b"id,x,y")

@@ -1,0 +1,72 @@
+"""The summary, and the Python code that repeats a run."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import clustering as cl
+from clustering.catalog import ALGORITHMS
+from clustering.takeaway.results import rows_csv, summary_table
+from clustering.takeaway.snippet import python_snippet
+from clustering.ui.links import follow_link
+from clustering.ui.upload import Upload
+from clustering.ui.visitor import Visitor
+
+AWKWARD = "a'); raise SystemExit #\\"
+
+
+def messy_file():
+    table = cl.load_sample("blobs", size=60).rename(columns={"x": AWKWARD})
+    table["z"] = table["y"] * 100 % 7
+    table["kind"] = np.resize(["猫", "=dog", "", "eel"], 60)
+    table.loc[[3, 17], "y"] = np.nan
+    return table.to_csv(sep=";", decimal=",", index=False).encode()
+
+
+def finish(job):
+    return cl.run(job.algorithm.steps(job.cloud, job.values))
+
+
+def assert_snippet_repeats(job, folder):
+    expected = finish(job)
+    (folder / "rows.csv").write_bytes(rows_csv(job, expected))
+    names = {}
+    exec(python_snippet(job, "rows.csv"), names)
+    np.testing.assert_array_equal(names["result"].labels, expected.labels)
+    np.testing.assert_array_equal(names["data"].rows, job.cloud.rows)
+
+
+@pytest.fixture(autouse=True)
+def in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS.values(), ids=ALGORITHMS)
+def test_the_code_repeats_the_opening_page_and_the_textbook_example(algorithm, tmp_path):
+    visitor = Visitor()
+    assert_snippet_repeats(visitor.job(algorithm), tmp_path)
+    follow_link(visitor, algorithm, algorithm.textbook)
+    assert visitor.problems == []
+    assert_snippet_repeats(visitor.job(algorithm), tmp_path)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS.values(), ids=ALGORITHMS)
+@pytest.mark.parametrize("pasted", [False, True])
+def test_the_code_repeats_a_run_on_a_messy_scaled_file(algorithm, pasted, tmp_path):
+    (tmp_path / "it's.csv").write_bytes(messy_file())
+    visitor = Visitor()
+    visitor.bring(algorithm, Upload("it's.csv", messy_file(), pasted))
+    visitor.select(algorithm, numbers=(AWKWARD, "y", "z"), scaling="zscore")
+    assert_snippet_repeats(visitor.job(algorithm), tmp_path)
+
+
+def test_the_summary_is_in_the_tables_own_units():
+    visitor, kmeans = Visitor(), ALGORITHMS["kmeans"]
+    visitor.bring(kmeans, Upload("a", b"x,y,pet\n0,100,cat\n2,300,cat\n1,200,dog\n10,900,eel\n12,900,eel\n"))
+    visitor.select(kmeans, scaling="minmax")
+    visitor.choose(kmeans, {"init": "0,0;1,1"})
+    job = visitor.job(kmeans)
+    summary = summary_table(job, finish(job))
+    expected = {"cluster": [0, 1], "rows": [3, 2], "share": [0.6, 0.4], "x_center": [1.0, 11.0]}
+    expected |= {"y_mean": [200.0, 900.0], "y_std": [100.0, 0.0], "pet_commonest": ["cat", "eel"]}
+    pd.testing.assert_frame_equal(summary[list(expected)], pd.DataFrame(expected))
