@@ -79,7 +79,9 @@ def _job(flags: Namespace) -> Job:
     reading = read(sys.stdin.buffer if flags.file == "-" else flags.file, **options)
     # Lists of columns are CSV, so a name with a comma in it can be quoted.
     lists = {
-        part: tuple(next(csv.reader([given[part].replace("\n", " ").replace("\r", " ")]))) for part in ("numbers", "categories") if part in given
+        part: tuple(next(csv.reader([given[part].replace("\n", " ").replace("\r", " ")])))
+        for part in ("numbers", "categories")
+        if part in given
     }
     single = {part: given[part] for part in ("classes", "scaling") if part in given}
     job = make_job(algorithm, from_reading(flags.file, reading, options).select(**lists, **single), chosen)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from clustering.data.cloud import Cloud
+from clustering.insights import TABS
 from clustering.job import PAST_LIMIT, Job
 from clustering.locales import text, texts
 from clustering.ui.controls import describe_controls
@@ -36,6 +37,7 @@ def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) 
         "limit": limit,
         "controls": describe_controls(job),
         "canReshuffle": job.algorithm.reshuffle is not None,
+        "tabs": [name for name, tab in TABS.items() if tab.suits(job.algorithm)],
         "canDraw": can_draw(job),
         "canUndo": visitor.drawing.can_undo,
         "axes": _axis_titles(job, language),

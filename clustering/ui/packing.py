@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from clustering.views.layers import Layer
+
 _BROWSER_TYPES = ("uint8", "uint16", "uint32", "float64")
 
 
@@ -15,6 +17,8 @@ def pack(message: dict[str, Any]) -> bytes:
     blobs: list[bytes] = []
 
     def set_aside(value: Any) -> object:
+        if isinstance(value, Layer):
+            return value.describe()
         if is_dataclass(value):
             return vars(value)
         if isinstance(value, np.generic):

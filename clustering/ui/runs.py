@@ -1,6 +1,7 @@
 """A visitor's latest run, and the colours that it hands on to the next."""
 
 from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,10 @@ class Run:
     problem: InputError | None
 
 
+# Runs that have a result, by their timeline's random id, for as long as they are someone's latest.
+ON_SCREEN: WeakValueDictionary[str, Run] = WeakValueDictionary()
+
+
 @dataclass
 class Runs:
     latest: Run | None = None
@@ -38,7 +43,10 @@ class Runs:
         if problem is None:
             try:
                 scene = job.algorithm.scene(job.cloud, job.values)
-                return Run(job, scene, self._colors(job, scene.result.labels), None)
+                run = ON_SCREEN[scene.timeline.id] = Run(
+                    job, scene, self._colors(job, scene.result.labels), None
+                )
+                return run
             except InputError as error:
                 problem = error.with_traceback(None)
         timeline = Timeline(len(job.cloud))

@@ -15,6 +15,7 @@ from starlette.staticfiles import StaticFiles
 from streamlit import net_util
 
 from clustering.catalog import ALGORITHMS
+from clustering.ui.questions import answer_question
 from clustering.ui.visitor import Visitor
 
 PLAYER = Path(__file__).with_name("player")
@@ -27,6 +28,7 @@ def routes() -> list[BaseRoute]:
     root = "/".join(["", *filter(None, [st.get_option("server.baseUrlPath").strip("/"), ASSETS])])
     return [
         Route(f"{root}/plotly.min.js", lambda request: FileResponse(PLOTLY)),
+        Route(f"{root}/ask/{{run}}/{{tab}}", answer_question),
         Mount(root, StaticFiles(directory=PLAYER)),
     ]
 

@@ -71,7 +71,7 @@ class Layer:
         return {name: value for name, value in vars(self).items() if not name.startswith("_")} | {
             "words": self._words,
             "rows": compact(rows) if self.kind == "spots" else rows.astype(np.float64),
-            "spans": np.array(self._spans, dtype=np.uint32),
+            "spans": np.array(self._spans or [(self._start, self._end)], dtype=np.uint32),
         }
 
 

@@ -52,11 +52,13 @@ class Timeline:
         self.class_names: Sequence[str] = ()
         self._blended = 0
         self._tables: list[Table] = []
+        self._facts: list[object] = []
+        self.fact: object = None  # kept with each frame, for explaining a point there. It is not sent.
         self._table: int | None = None
         self._layers: list[Layer] = []
         self._shown = point_codes(np.full(size, NO_CLUSTER), 0)
-        self._rows: list[Integers] = []
-        self._codes: list[Integers] = []
+        self._changes: list[tuple[Integers | None, Integers]] = []  # (rows, or None for all; their codes)
+        self._change_ends: list[int] = []
         self._row_count = self._code_count = 0
         self._ends = [(0, 0)]
 
@@ -78,23 +80,22 @@ class Timeline:
 
     def change(self, rows: Integers, codes: Integers) -> None:
         """Give new codes to some points, in order."""
-        self._rows.append(rows)
         self._row_count += len(rows)
         self._shown[rows] = codes
-        self._record(codes)
+        self._record(rows, codes)
 
     def paint(self, codes: Integers) -> None:
         """Give a code to every point, as a frame's only change. Just the differences are kept."""
         differs = codes != self._shown
         if np.count_nonzero(differs) > self.size // 3:  # then listing the rows would cost more
             self._shown[:] = codes
-            self._record(codes)
+            self._record(None, codes)
         else:
             rows = np.flatnonzero(differs)
             self.change(rows, codes[rows])
 
-    def _record(self, codes: Integers) -> None:
-        self._codes.append(codes)
+    def _record(self, rows: Integers | None, codes: Integers) -> None:
+        self._changes.append((rows, codes))
         self._code_count += len(codes)
         if self._code_count > MOST_CHANGES:
             raise InputError("player.too_long", limit=MOST_CHANGES)
@@ -110,12 +111,28 @@ class Timeline:
         self.frames.append(
             {"says": sentences, "lines": lines, "chapter": chapter, "cursor": cursor, "table": self._table}
         )
+        self._change_ends.append(len(self._changes))
+        self._facts.append(self.fact)
         self._ends.append((self._row_count, self._code_count))
         for layer in self._layers:
             layer.end_frame()
 
+    def fact_at(self, frame: int) -> object:
+        return self._facts[frame]
+
+    def state_at(self, frame: int, point: int) -> tuple[int, int]:
+        """A point's cluster and look at a frame. Of a blend, it gives the leading cluster."""
+        code = 0
+        for rows, codes in reversed(self._changes[: self._change_ends[frame]]):
+            found = codes[point : point + 1] if rows is None else codes[rows == point]
+            if len(found):
+                code = int(found[-1])
+                break
+        cluster, k = code // LOOKS_PER_CLUSTER - 1, self._blended
+        return (cluster - k) // BLEND_LEVELS // k if 0 < k <= cluster else cluster, code % LOOKS_PER_CLUSTER
+
     def describe(self) -> dict[str, Any]:
-        codes = compact(joined(self._codes))
+        codes = compact(joined([codes for _, codes in self._changes]))
         return {
             "id": self.id,
             "looks": [asdict(look) for look in self.looks],
@@ -127,7 +144,7 @@ class Timeline:
             "blend": {"clusters": self._blended, "levels": BLEND_LEVELS},
             "tables": self._tables,
             "tableShare": self.table_share,
-            "rows": compact(joined(self._rows)),
+            "rows": compact(joined([rows for rows, _ in self._changes if rows is not None])),
             "codes": codes,
             "largestCode": codes.max(initial=0),
             "ends": np.array(self._ends, dtype=np.uint32),

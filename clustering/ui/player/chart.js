@@ -14,11 +14,15 @@ export class Chart {
   #overlay = new Overlay();
   #body = element("div", { class: "chart-body" }, this.#graph, this.#overlay.node, this.#dot, this.#handle);
   node = element("div", { class: "chart" }, this.#title, this.#body);
+  picks = [];
   #draggedY = null;
 
   constructor(player) {
     this.player = player;
     this.#handle.style.inset = `0 ${MARGIN.r}px auto ${MARGIN.l}px`;
+    this.#body.addEventListener("pointermove", (event) => this.#preview(this.#pickAt(event)));
+    this.#body.addEventListener("pointerleave", () => this.#preview(null));
+    this.#body.addEventListener("click", (event) => this.picks.length && player.act(this.#pickAt(event).action));
     this.#handle.addEventListener("pointerdown", (event) => {
       event.preventDefault();
       this.#handle.setPointerCapture(event.pointerId);
@@ -36,10 +40,10 @@ export class Chart {
     });
   }
 
-  show() {
-    const { timeline, words, theme } = this.player;
-    const { chart } = timeline.scene;
-    this.chart = chart;
+  show(chart, words, picks = []) {
+    const { theme } = this.player;
+    Object.assign(this, { chart, words, picks });
+    this.node.classList.toggle("has-picks", picks.length > 0);
     this.node.hidden = !chart;
     if (!chart) return;
     setText(this.#title, words.of(chart.title));
@@ -58,20 +62,41 @@ export class Chart {
     Plotly.react(this.#graph, chart.traces, layout, { staticPlot: true });
   }
 
-  follow(motion) {
+  // `layers` are [layer, rows], and `cursor` is a place for the dot.
+  follow(layers, cursor = null) {
     if (!this.chart) return;
-    const { timeline, words, inks } = this.player;
+    const { words } = this;
     const { xaxis, yaxis } = this.#graph._fullLayout;
     const view = { toScreen: (x, y) => [MARGIN.l + xaxis.d2p(x), MARGIN.t + Math.max(yaxis.d2p(y), 0)] };
-    const layers = timeline.scene.layers.filter((layer) => layer.on_chart);
-    this.#overlay.draw(
-      layers.map((layer) => [layer, timeline.rowsOf(layer, motion)]),
-      { view, words, inks },
-    );
+    this.#overlay.draw(layers, { view, words, inks: this.player.inks });
+    this.view = view;
+    this.#showDot(cursor);
+    this.#placeHandle();
+  }
 
-    const { cursor } = timeline.frame;
-    this.#dot.hidden = !cursor;
-    if (cursor) this.#dot.style.translate = `${view.toScreen(...cursor).join("px ")}px`;
+  #showDot(place) {
+    this.#dot.hidden = !place;
+    if (place) this.#dot.style.translate = `${this.view.toScreen(...place).join("px ")}px`;
+  }
+
+  #pickAt({ clientX, clientY }) {
+    const { left, top } = this.#body.getBoundingClientRect();
+    const away = (pick) => {
+      const [x, y] = this.view.toScreen(pick.x, pick.y ?? 0);
+      return Math.hypot(x + left - clientX, pick.y === null ? 0 : y + top - clientY);
+    };
+    return this.picks.reduce((best, pick) => (away(pick) < away(best) ? pick : best), this.picks[0]);
+  }
+
+  // The pick under the pointer is named in place of the title.
+  #preview(pick) {
+    if (!this.picks.length) return;
+    setText(this.#title, this.words.of(pick?.label ?? this.chart.title));
+    this.#showDot(pick && pick.y !== null && [pick.x, pick.y]);
+  }
+
+  #placeHandle() {
+    const { words, view } = this;
     const { handle } = this.chart;
     this.#handle.hidden = !handle;
     if (!handle) return;
@@ -84,6 +109,6 @@ export class Chart {
     const y = this.#draggedY;
     const value = stops.length ? (stops.findLast(([height]) => height <= y) ?? stops[0])[1] : y.toPrecision(3);
     this.player.ask({ settings: { [sets]: value }, dragging });
-    this.player.redraw();
+    this.#placeHandle();
   }
 }

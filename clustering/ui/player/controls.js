@@ -57,11 +57,13 @@ export class Controls {
     }
   }
 
+  // Whether the click was wanted for a setting.
   pick(place, point) {
-    if (!this.#picking) return;
+    if (!this.#picking) return false;
     const { control, picks } = this.#picking;
     if (control.picks === "places") this.setPicks(control.name, [...picks, place]);
     else if (point !== null && !picks.includes(point)) this.setPicks(control.name, [...picks, point]);
+    return true;
   }
 
   setPicks(name, picks, dragging = false) {

@@ -9,6 +9,7 @@ import { Narration } from "./narration.js";
 import { Notices } from "./notices.js";
 import { Plot } from "./plot.js";
 import { TablePanel } from "./table.js";
+import { Tabs } from "./tabs.js";
 import { readTheme } from "./theme.js";
 import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
@@ -21,9 +22,10 @@ export class Player {
   #listening = new AbortController();
   #nextDraw = null;
   #byHand = false;
+  #playsNext = false;
 
-  // `send` takes a request for other settings to whoever can compute the run.
-  constructor(parent, send) {
+  // `send` takes a request for other settings to whoever can compute the run, and `question` is for the tabs.
+  constructor(parent, send, question) {
     this.send = send;
     this.drawing = new Drawing(this);
     this.plot = new Plot(this);
@@ -32,11 +34,13 @@ export class Player {
     this.narration = new Narration();
     this.chart = new Chart(this);
     this.table = new TablePanel();
+    this.tabs = new Tabs(this, question);
     this.notices = new Notices(this);
 
     const { summary, legend, sentence, code } = this.narration;
     const picture = element("div", { class: "picture" }, this.plot.node, this.#aside, this.notices.node);
-    this.#side.append(this.controls.node, code);
+    this.tabs.steps.append(code);
+    this.#side.append(this.controls.node, ...this.tabs.nodes);
     const headline = element("div", { class: "headline" }, summary, legend, this.drawing.node);
     this.root = element(
       "div",
@@ -78,10 +82,12 @@ export class Player {
       this.root.lang = message.language;
       this.controls.build(message.controls, message.canReshuffle);
       this.transport.label();
+      this.tabs.build(message.tabs);
     }
     if (newCloud) {
       this.controls.stopPicking();
       this.#byHand = false;
+      this.tabs.clicked(null);
     }
     if (isLatest) this.controls.show(message.controls, message.limit);
     this.notices.show(message);
@@ -97,10 +103,22 @@ export class Player {
     if (newCloud || newFrame || newTheme) this.plot.fit(newFrame);
     // A slider shows the finished run. Things placed by hand stay under the hand, ready to play.
     if (newScene) this.transport.goTo(this.#byHand ? (this.timeline.scene.editFrame ?? 0) : this.timeline.last, 0);
+    if (isLatest && this.#playsNext) {
+      this.#playsNext = false;
+      this.transport.goTo(0);
+      this.transport.play();
+    }
     this.redraw();
   }
 
+  act({ settings, plays }) {
+    this.controls.stopPicking();
+    this.ask({ settings });
+    this.#playsNext = plays;
+  }
+
   ask({ byHand = false, ...request }) {
+    this.#playsNext = false;
     this.#byHand = byHand;
     this.send(request);
   }
@@ -113,6 +131,7 @@ export class Player {
   remove() {
     this.#listening.abort();
     this.resizing.disconnect();
+    this.tabs.stop();
     cancelAnimationFrame(this.#nextDraw);
     for (const graph of this.root.querySelectorAll(".js-plotly-plot")) Plotly.purge(graph);
     this.root.remove();
@@ -123,7 +142,7 @@ export class Player {
     const [near, far] = chart?.wide ? [this.chart, this.table] : [this.table, this.chart];
     if (near.node.parentNode !== this.#aside) {
       this.#aside.append(near.node);
-      this.#side.append(far.node);
+      this.tabs.steps.append(far.node);
     }
     this.table.node.hidden = !tables.length;
     this.plot.node.hidden = !this.cloud.drawn;
@@ -132,7 +151,7 @@ export class Player {
   }
 
   #showChart() {
-    this.chart.show();
+    this.chart.show(this.timeline.scene.chart, this.words);
     this.redraw();
   }
 
@@ -143,7 +162,12 @@ export class Player {
     if (this.cloud.drawn) this.plot.draw(motion);
     this.table.show(timeline.scene.tables[timeline.frame.table], this.words, this.inks, motion.duration);
     this.narration.follow(timeline, transport.playing);
-    this.chart.follow(motion);
+    const onChart = timeline.scene.layers.filter((layer) => layer.on_chart);
+    this.chart.follow(
+      onChart.map((layer) => [layer, timeline.rowsOf(layer, motion)]),
+      timeline.frame.cursor,
+    );
+    this.tabs.follow();
     Object.assign(this.root.dataset, {
       step: timeline.index,
       steps: timeline.last + 1,

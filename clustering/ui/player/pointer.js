@@ -32,7 +32,11 @@ export class Pointer {
 
   // The points to ring: those picked so far, and the one under the pointer.
   marked() {
-    return [...this.player.controls.pickedPoints(), ...(this.#hovered === null ? [] : [this.#hovered])];
+    return [
+      ...this.player.controls.pickedPoints(),
+      ...this.player.tabs.marked(),
+      ...(this.#hovered === null ? [] : [this.#hovered]),
+    ];
   }
 
   // A layer's rows, as the pointer has them.
@@ -136,7 +140,8 @@ export class Pointer {
     // Plotly covers the page while a button is down, so the release is heard on the window.
     const release = ({ clientX, clientY }) => {
       if (Math.hypot(clientX - event.clientX, clientY - event.clientY) > CLICK_PIXELS) return;
-      this.player.controls.pick(this.#rounded(at), this.#nearest(at, this.player.cloud.xy));
+      const point = this.#nearest(at, this.player.cloud.xy);
+      if (!this.player.controls.pick(this.#rounded(at), point)) this.player.tabs.clicked(point);
     };
     window.addEventListener("pointerup", release, { once: true });
   }
@@ -154,6 +159,7 @@ export class Pointer {
 
   #drop() {
     if (this.#drag?.moved) this.#report(false);
+    else if (this.#drag) this.player.tabs.clicked(this.#nearest(this.#drag.from, this.player.cloud.xy));
     this.#drag = null;
     this.#drawing = false;
     this.player.drawing.end();

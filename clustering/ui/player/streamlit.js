@@ -18,12 +18,22 @@ await Promise.all([
   load("script", { src: new URL("plotly.min.js", import.meta.url) }),
 ]);
 
+function question(path, query, onAnswer, onEnd) {
+  const stream = new EventSource(new URL(`ask/${path}?${new URLSearchParams(query)}`, import.meta.url));
+  stream.onmessage = ({ data }) => onAnswer(unpack(Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0))));
+  stream.onerror = () => {
+    stream.close(); // the stream has ended, and would otherwise start again
+    onEnd();
+  };
+  return () => stream.close();
+}
+
 class Connection {
   #waiting = null;
   #inFlight = null;
 
   constructor(parent) {
-    this.player = new Player(parent, (request) => this.#ask(request));
+    this.player = new Player(parent, (request) => this.#ask(request), question);
   }
 
   receive({ data, setStateValue }) {

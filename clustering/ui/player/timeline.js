@@ -15,6 +15,13 @@ const ROW_LENGTH = {
   spots: 1,
 };
 
+export function layerRows(layer, start = layer.spans[0], end = layer.spans[1]) {
+  const length = ROW_LENGTH[layer.kind];
+  return Array.from({ length: end - start }, (_, row) => [
+    ...layer.rows.subarray((start + row) * length, (start + row + 1) * length),
+  ]);
+}
+
 export class Timeline {
   constructor(scene, size) {
     this.scene = scene;
@@ -73,12 +80,8 @@ export class Timeline {
   // A layer's rows at this frame, `glide` of the way (0 to 1) from those of frame `from`.
   rowsOf(layer, { from, glide } = { glide: 1 }) {
     const length = ROW_LENGTH[layer.kind];
-    const read = (start, end) =>
-      Array.from({ length: end - start }, (_, row) => [
-        ...layer.rows.subarray((start + row) * length, (start + row + 1) * length),
-      ]);
     const [start, end] = this.span(layer);
-    const rows = read(start, end);
+    const rows = layerRows(layer, start, end);
     if (!layer.glides || glide >= 1) return rows;
 
     const [oldStart, oldEnd] = this.span(layer, from);
@@ -89,7 +92,7 @@ export class Timeline {
       }
     } else if (oldEnd - oldStart === end - start) {
       const moving = layer.kind === "circles" || layer.kind === "ellipses" ? length - 1 : 2;
-      for (const [index, old] of read(oldStart, oldEnd).entries()) {
+      for (const [index, old] of layerRows(layer, oldStart, oldEnd).entries()) {
         for (let column = 0; column < moving; column++) rows[index][column] = mix(old[column], rows[index][column]);
       }
     }
