@@ -23,15 +23,23 @@ def on_points(cloud: Cloud, values: Values) -> Values:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Algorithm:
+class DataUse:
+    """What a page wants of the data."""
+
+    name: str
+    opens_on: Values  # the sample that shows its idea at once: "sample", and perhaps "size" or "noise"
+    needs: Needs = Needs.NUMBERS
+
+
+@dataclass(frozen=True, kw_only=True)
+class Algorithm(DataUse):
     """Its texts are in `locales/NAME.toml`, and its page is `pages/NAME.py`."""
 
+    name: str = field(init=False)  # the generator's
     generator: Callable[..., Steps]
     family: str  # a text in `locales/page.toml`
     parameters: tuple[Parameter, ...]
     view: Callable[[Steps, Cloud, Values], Scene]
-    opens_on: Values  # the sample that shows its idea at once: "sample", and perhaps "size" or "noise"
-    needs: Needs = Needs.NUMBERS
     most_rows: Callable[[Values], int] = lambda values: MAX_ROWS
     arguments: Callable[[Cloud, Values], Values] = on_points  # for the generator, all by name
     reshuffle: Callable[[Values], Mapping[str, str]] | None = None  # "new random start", besides the seed
@@ -39,9 +47,8 @@ class Algorithm:
     topics: tuple[str, ...] = ()  # other files in `locales/` whose texts its view uses
     textbook: dict[str, str] = field(default_factory=dict)  # a link to its example in Zhou's chapter 9
 
-    @property
-    def name(self) -> str:
-        return self.generator.__name__
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", self.generator.__name__)
 
     def steps(self, cloud: Cloud, values: Values) -> Steps:
         if len(cloud) > (limit := self.most_rows(values)):

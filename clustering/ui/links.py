@@ -1,9 +1,9 @@
-"""A visitor's choices as a query string, and back."""
+"""A visitor's choices as a query string, and back. A link says nothing of the visitor's own data."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from clustering.catalog.algorithm import Algorithm
+from clustering.catalog.algorithm import Algorithm, DataUse
 from clustering.data.selection import SCALINGS
 from clustering.errors import InputError
 from clustering.job import Job
@@ -17,9 +17,30 @@ COLUMN_PARTS = {"columns": "numbers", "categories": "categories", "class": "clas
 
 
 def follow_link(visitor: Visitor, algorithm: Algorithm, query: Mapping[str, str]) -> None:
+    follow_data_link(visitor, algorithm, query)
+    follow_settings_link(visitor, algorithm, query, algorithm.name)
+
+
+def make_link(visitor: Visitor, job: Job) -> dict[str, str]:
+    """The query that gives the same picture in a new tab."""
+    return settings_link(visitor, job, job.algorithm.name) | data_link(visitor, job.algorithm)
+
+
+def follow_settings_link(visitor: Visitor, algorithm: Algorithm, query: Mapping[str, str], slot: str) -> None:
+    visitor.settings[slot] = {}
+    visitor.choose(algorithm, query, slot)
+
+
+def settings_link(visitor: Visitor, job: Job, slot: str) -> dict[str, str]:
+    """What was chosen, and any suggestion that a new tab would not make again."""
+    chosen = visitor.settings.get(slot, {})
+    fresh = job.algorithm.complete(job.cloud, chosen)
+    linked = chosen | {name: value for name, value in job.values.items() if value != fresh[name]}
+    return {name: spell(value) for name, value in linked.items()}
+
+
+def follow_data_link(visitor: Visitor, page: DataUse, query: Mapping[str, str]) -> None:
     visitor.problems, visitor.suggested = [], {}
-    visitor.settings[algorithm.name] = {}
-    visitor.choose(algorithm, query)
     visitor.data = visitor.parse(DATA_PARAMETERS, query)
     selection = {"scaling": visitor.data.pop("scaling")} if "scaling" in visitor.data else {}
     if (sample := visitor.data.get("sample")) in (UPLOAD, DRAWING):
@@ -28,7 +49,7 @@ def follow_link(visitor: Visitor, algorithm: Algorithm, query: Mapping[str, str]
             visitor.problems.append(InputError("settings.upload_missing"))
         return
 
-    known = visitor.source(algorithm).table.columns
+    known = visitor.source(page).table.columns
     for name, part in COLUMN_PARTS.items():
         if name in query:
             columns = tuple(dict.fromkeys(filter(None, query[name].split(","))))
@@ -37,19 +58,13 @@ def follow_link(visitor: Visitor, algorithm: Algorithm, query: Mapping[str, str]
             else:
                 visitor.problems.append(InputError("settings.columns", name=name, options=", ".join(known)))
     if selection:
-        visitor.select(algorithm, **selection)
+        visitor.select(page, **selection)
 
 
-def make_link(visitor: Visitor, job: Job) -> dict[str, str]:
-    """The query that gives the same picture in a new tab. It says nothing of the visitor's own data."""
-    chosen = visitor.settings.get(job.algorithm.name, {})
-    fresh = job.algorithm.complete(job.cloud, chosen)
-    linked: dict[str, Any] = chosen | {
-        name: value for name, value in job.values.items() if value != fresh[name]
-    }
-    data = visitor.data_values(job.algorithm)
-    linked["sample"] = data["sample"]
-    if job.source.is_sample:
+def data_link(visitor: Visitor, page: DataUse) -> dict[str, str]:
+    data = visitor.data_values(page)
+    linked: dict[str, Any] = {"sample": data["sample"]}
+    if data["sample"] not in visitor.own_data:
         linked |= {name: data[name] for name, default in SHAPE_DEFAULTS.items() if data[name] != default}
         names = {part: name for name, part in COLUMN_PARTS.items()}
         linked |= {names.get(part, part): value or "" for part, value in data.get("selection", {}).items()}

@@ -42,14 +42,14 @@ def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) 
         "canUndo": visitor.drawing.can_undo,
         "axes": _axis_titles(job, language),
         "frame": job.source.frame,
+        "colors": run.colors.astype(np.uint8),
         "cloudId": job.cloud.id,
         "sceneId": scene.timeline.id,
     }
     if job.cloud.id not in already_has:
         message["cloud"] = _describe_cloud(job.cloud)
     if scene.timeline.id not in already_has:
-        extras = {"colors": run.colors.astype(np.uint8), "summary": scene.summary, "chart": scene.chart}
-        message["scene"] = scene.timeline.describe() | extras
+        message["scene"] = scene.timeline.describe() | {"summary": scene.summary, "chart": scene.chart}
     return message
 
 

@@ -7,6 +7,7 @@ import streamlit as st
 from clustering.catalog import PAGES
 from clustering.catalog.algorithm import Algorithm
 from clustering.locales import LANGUAGES
+from clustering.ui.links import follow_link
 from clustering.ui.session import language, read_address, read_language, say, visitor
 from clustering.ui.stage import show_player, toolbar_state
 from clustering.ui.toolbar import show_toolbar
@@ -15,7 +16,8 @@ _HERE = Path(__file__).parent
 
 
 def show_algorithm(algorithm: Algorithm) -> None:
-    read_address(algorithm)
+    if query := read_address(algorithm.name):
+        follow_link(visitor(), algorithm, query)
     show_toolbar(algorithm)
     show_player(algorithm, toolbar_state(algorithm))
 
@@ -52,6 +54,9 @@ def pages_by_family() -> dict[str, list[st.Page]]:
     for algorithm in PAGES.values():
         page = st.Page(page_of(algorithm), title=say(f"{algorithm.name}.title"))
         families.setdefault(say(f"page.{algorithm.family}"), []).append(page)
+    families[say("page.compare")] = [
+        st.Page(f"pages/{name}.py", title=say(f"{name}.title")) for name in ("compare", "overview")
+    ]
     alone = [pages[0] for pages in families.values() if len(pages) == 1]
     home = st.Page("pages/home.py", title=say("home.title"), default=True)
     return {"": [home, *alone]} | {family: pages for family, pages in families.items() if len(pages) > 1}

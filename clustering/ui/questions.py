@@ -30,7 +30,9 @@ def answer_question(request: Request) -> Response:
     )
     if not in_range or query.get("language") not in LANGUAGES:
         return Response(status_code=400)
-    events = _events(tab, Question(run.job, run.scene, run.colors, step, points), query["language"])
+    beside = ON_SCREEN.get(query.get("other", ""))
+    other = Question(beside.job, beside.scene, beside.colors) if beside else None
+    events = _events(tab, Question(run.job, run.scene, run.colors, step, points, other), query["language"])
     return StreamingResponse(events, media_type="text/event-stream", headers={"Cache-Control": "no-store"})
 
 

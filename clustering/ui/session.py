@@ -2,10 +2,7 @@
 
 import streamlit as st
 
-from clustering.catalog.algorithm import Algorithm
-from clustering.job import Job
 from clustering.locales import LANGUAGES, text
-from clustering.ui.links import follow_link, make_link
 from clustering.ui.runs import Runs
 from clustering.ui.visitor import Visitor
 
@@ -35,21 +32,19 @@ def read_language() -> None:
         visitor().chosen_language = st.query_params["lang"]
 
 
-def read_address(algorithm: Algorithm) -> None:
-    """Follow the address if we did not write it: it is then a link, or the browser's Back button."""
+def read_address(page: str) -> dict[str, str] | None:
+    """The query, if we did not write it: it is then a link to follow, or the browser's Back button."""
     query = st.query_params.to_dict()
-    page, written = st.session_state.get("address", (None, None))
-    if query.keys() - {"lang"} and (page, written) != (algorithm.name, query):
-        follow_link(visitor(), algorithm, query)
-    elif page != algorithm.name:
+    last_page, written = st.session_state.get("address", (None, None))
+    st.session_state["address"] = (page, query)
+    if last_page != page:
         visitor().problems = []
-    st.session_state["address"] = (algorithm.name, query)
+    return query if query.keys() - {"lang"} and (last_page, written) != (page, query) else None
 
 
-def write_address(job: Job | None = None) -> None:
-    query = make_link(visitor(), job) if job else {}
+def write_address(page: str, query: dict[str, str]) -> None:
     if chosen := visitor().chosen_language:
-        query["lang"] = chosen
+        query = query | {"lang": chosen}
     if query != st.query_params.to_dict():
         st.query_params.from_dict(query)
-    st.session_state["address"] = (job and job.algorithm.name, query)
+    st.session_state["address"] = (page, query)

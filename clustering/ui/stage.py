@@ -1,12 +1,17 @@
 """The player on a page: it asks for settings and edits, and gets back the run to play."""
 
 import secrets
+from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
 from clustering.catalog.algorithm import Algorithm
 from clustering.errors import InputError
+from clustering.job import Job
+from clustering.parameters import Values
 from clustering.ui.drawing import can_draw
+from clustering.ui.links import make_link
 from clustering.ui.message import describe_run
 from clustering.ui.packing import pack
 from clustering.ui.server import ASSETS
@@ -18,19 +23,29 @@ export default async (component) => (await import(`${{assets}}streamlit.js`)).mo
 """
 
 
+def latest_request(key: str) -> Values:
+    return st.session_state.get(key, {}).get("request") or {}
+
+
+def mount(key: str, message: dict[str, Any], obey: Callable[[Values], None]) -> None:
+    """Show the component. `obey` gets its next request, before the script runs again."""
+    component = st.components.v2.component("player", js=_LOADER, isolate_styles=False)
+    data = pack(message | {"answers": latest_request(key).get("id")})
+    component(key=key, data=data, on_request_change=lambda: obey(latest_request(key)))
+
+
 @st.fragment
 def show_player(algorithm: Algorithm, toolbar_shows: object) -> None:
     """A fragment, so a slider move reruns this and nothing else."""
     key = f"player_{algorithm.name}"
-    request = st.session_state.get(key, {}).get("request") or {}
+    request = latest_request(key)
     if not request.get("dragging") and toolbar_shows != toolbar_state(algorithm):
         st.rerun()
     run = runs().run(visitor().job(algorithm))
     if not request.get("dragging"):  # each address is an entry in the browser's history
-        write_address(run.job)
-    message = describe_run(run, visitor(), request.get("has", ())) | {"answers": request.get("id")}
-    player = st.components.v2.component("player", js=_LOADER, isolate_styles=False)
-    player(key=key, data=pack(message), on_request_change=lambda: _obey(algorithm, key))
+        write_address(algorithm.name, make_link(visitor(), run.job))
+    pane = describe_run(run, visitor(), request.get("has", ()))
+    mount(key, {"panes": [pane]}, lambda request: _obey(algorithm, request.get("sides", {}).get("a", {})))
 
 
 def toolbar_state(algorithm: Algorithm) -> object:
@@ -38,15 +53,20 @@ def toolbar_state(algorithm: Algorithm) -> object:
     return visitor().data_values(algorithm)["sample"], visitor().source(algorithm).selection
 
 
-def _obey(algorithm: Algorithm, key: str) -> None:
-    request, user = st.session_state[key].get("request") or {}, visitor()
-    if request.get("settings") or request.get("reshuffle") or request.get("edits"):
+def obey_settings(job: Job, wish: Values, slot: str) -> None:
+    algorithm, user = job.algorithm, visitor()
+    if wish.get("settings") or wish.get("reshuffle") or wish.get("edits"):
         user.problems = []
-        user.choose(algorithm, request["settings"])
-    if request.get("reshuffle") and algorithm.reshuffle:
-        changes = algorithm.reshuffle(user.job(algorithm).values)
-        user.choose(algorithm, {**changes, "seed": str(secrets.randbelow(100_000))})
-    for edit in request.get("edits", ()):
+        user.choose(algorithm, wish["settings"], slot)
+    if wish.get("reshuffle") and algorithm.reshuffle:
+        changes = algorithm.reshuffle({**job.values, **user.settings[slot]})
+        user.choose(algorithm, {**changes, "seed": str(secrets.randbelow(100_000))}, slot)
+
+
+def _obey(algorithm: Algorithm, wish: Values) -> None:
+    user = visitor()
+    obey_settings(user.job(algorithm), wish, algorithm.name)
+    for edit in wish.get("edits", ()):
         job = user.job(algorithm)
         # An edit is meant for the data that it was drawn on, and no other.
         if can_draw(job) and (edit["frame"] == job.source.frame or edit["tool"] == "undo"):

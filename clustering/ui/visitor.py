@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from clustering.catalog.algorithm import Algorithm
+from clustering.catalog.algorithm import Algorithm, DataUse
 from clustering.errors import InputError
 from clustering.job import PAST_LIMIT, Job, make_job
 from clustering.parameters import Parameter, Values, parse_settings
@@ -22,7 +22,7 @@ class Visitor:
     browser_language: str = "en"
     chosen_language: str | None = None
     data: dict[str, Any] = field(default_factory=dict)  # "sample", its shape, and changes to its "selection"
-    settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by algorithm
+    settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by slot: mostly an algorithm
     file: Upload | None = None  # the latest, even if it could not be read
     upload: Source | None = None  # from the latest that could
     drawing: Drawing = field(default_factory=Drawing)
@@ -39,62 +39,64 @@ class Visitor:
         sources = {UPLOAD: self.upload, DRAWING: self.drawing.source}
         return {name: source for name, source in sources.items() if source}
 
-    def data_values(self, algorithm: Algorithm) -> Values:
+    def data_values(self, page: DataUse) -> Values:
         """The sample that this page shows, and its shape."""
         if "sample" not in self.data:
-            return SHAPE_DEFAULTS | dict(algorithm.opens_on) | self.data
+            return SHAPE_DEFAULTS | dict(page.opens_on) | self.data
         if self.data["sample"] not in self.own_data and "selection" not in self.data:
             try:
-                self._sample(SHAPE_DEFAULTS | self.data).cloud(algorithm.needs)
+                self._sample(SHAPE_DEFAULTS | self.data).cloud(page.needs)
             except InputError:
-                return SHAPE_DEFAULTS | dict(algorithm.opens_on)
+                return SHAPE_DEFAULTS | dict(page.opens_on)
         return SHAPE_DEFAULTS | self.data
 
-    def choose_data(self, algorithm: Algorithm, **changes: object) -> None:
+    def choose_data(self, page: DataUse, **changes: object) -> None:
         """Any change makes the data on screen the chosen data, which then stays on every page."""
-        self.data = {**self.data_values(algorithm), **changes}
+        self.data = {**self.data_values(page), **changes}
         if "sample" in changes:
             self.data.pop("selection", None)
 
-    def select(self, algorithm: Algorithm, **changes: object) -> None:
+    def select(self, page: DataUse, **changes: object) -> None:
         """Give other parts to the columns of the data on screen."""
-        values = self.data_values(algorithm)
+        values = self.data_values(page)
         if values["sample"] == UPLOAD:
-            self.upload = self.source(algorithm).select(**changes)
+            self.upload = self.source(page).select(**changes)
         elif values["sample"] == DRAWING:
-            self.drawing.source = self.source(algorithm).select(**changes)
+            self.drawing.source = self.source(page).select(**changes)
         else:
-            self.choose_data(algorithm, selection=values.get("selection", {}) | changes)
+            self.choose_data(page, selection=values.get("selection", {}) | changes)
 
-    def bring(self, algorithm: Algorithm, file: Upload) -> None:
+    def bring(self, page: DataUse, file: Upload) -> None:
         """Show a file. One that cannot be read leaves the data as it was."""
         self.file = file
-        if source := file.open(algorithm.needs):
+        if source := file.open(page.needs):
             self.upload, self.data, self.problems = source, {"sample": UPLOAD}, []
         elif file.problem:
             self.problems = [file.problem, InputError("settings.data_kept")]
 
-    def source(self, algorithm: Algorithm) -> Source:
-        values = self.data_values(algorithm)
+    def source(self, page: DataUse) -> Source:
+        values = self.data_values(page)
         return self.own_data.get(values["sample"]) or self._sample(values)
 
-    def job(self, algorithm: Algorithm) -> Job:
-        chosen = self.settings.get(algorithm.name, {})
-        job = make_job(algorithm, self.source(algorithm), chosen)
+    def job(self, algorithm: Algorithm, source: Source | None = None, slot: str | None = None) -> Job:
+        """As on the algorithm's own page, unless it is given other data or another slot of settings."""
+        slot = slot or algorithm.name
+        chosen = self.settings.get(slot, {})
+        job = make_job(algorithm, source or self.source(algorithm), chosen)
         values = dict(job.values)
         for each in algorithm.parameters:
             if each.suggest and each.name not in chosen and len(job.cloud):
                 # Suggested once for each data set, so that moving one slider never moves another.
-                key = f"{algorithm.name}.{each.name}"
+                key = f"{slot}.{each.name}"
                 basis = (job.source.frame, job.cloud.is_sample, [values[name] for name in each.follows])
                 if self.suggested.get(key, (None,))[0] != basis:
                     self.suggested[key] = (basis, values[each.name])
                 values[each.name] = self.suggested[key][1]
         return job._replace(values=values)
 
-    def choose(self, algorithm: Algorithm, texts: Mapping[str, str]) -> None:
+    def choose(self, algorithm: Algorithm, texts: Mapping[str, str], slot: str | None = None) -> None:
         chosen = self.parse([*algorithm.parameters, PAST_LIMIT], texts)
-        self.settings.setdefault(algorithm.name, {}).update(chosen)
+        self.settings.setdefault(slot or algorithm.name, {}).update(chosen)
 
     def parse(self, parameters: Iterable[Parameter], texts: Mapping[str, str]) -> dict[str, Any]:
         """The valid settings. Each of the others is noted as a problem."""

@@ -45,6 +45,7 @@ function dateTicks(middle, span, axis) {
 
 export class Axes {
   node = element("div", { class: "axes" });
+  movedByUser = false; // for whoever mirrors this view to reset
   held = false; // whether the view stays as it is, rather than fit the points
 
   constructor(onView) {
@@ -64,13 +65,18 @@ export class Axes {
   }
 
   zoom(factor) {
-    this.held = true;
+    this.held = this.movedByUser = true;
     this.#frame(this.#middle(), this.view.scale * factor);
   }
 
   reset() {
-    this.held = false;
+    [this.held, this.movedByUser] = [false, true];
     this.show(this.cloud, this.theme);
+  }
+
+  match(other) {
+    this.held = other.held;
+    this.#frame(other.#middle(), other.view.scale);
   }
 
   #middle() {
@@ -104,7 +110,7 @@ export class Axes {
     if (isNew) {
       for (const event of ["plotly_relayouting", "plotly_relayout"]) {
         this.node.on(event, () => {
-          this.held = true;
+          this.held = this.movedByUser = true;
           this.#readView();
         });
       }

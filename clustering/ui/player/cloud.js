@@ -47,9 +47,9 @@ export class CloudLayer {
     this.drawn = null;
   }
 
-  draw(timeline, inks, theme) {
-    if (this.drawn?.inks === inks && this.drawn.version === timeline.version) return;
-    this.drawn = { inks, version: timeline.version };
+  draw(timeline, inks, theme, marks = null) {
+    if (this.drawn?.inks === inks && this.drawn.version === timeline.version && this.drawn.marks === marks) return;
+    this.drawn = { inks, marks, version: timeline.version };
 
     const { looks, looksPerCluster } = timeline.scene;
     const stamps = this.#stampsFor(looks, looksPerCluster, inks, theme);
@@ -59,7 +59,15 @@ export class CloudLayer {
       if (wanted.includes(1))
         stampPoints(image, this.pixels, timeline.codes, wanted, inks.indexOf, stamps, looksPerCluster);
     }
+    if (marks) this.#ring(image, marks, theme);
     this.canvas.getContext("2d").putImageData(this.image, -this.margin, -this.margin);
+  }
+
+  #ring(image, marks, theme) {
+    const look = { shape: "halo", scale: 1.25, opacity: 1 };
+    const made = [makeStamp(look, this.radius * this.ratio, theme.ink, theme, this.image.width)];
+    const pixels = Int32Array.from(marks, (point) => this.pixels[point]);
+    stampPoints(image, pixels, new Uint8Array(marks.length), Uint8Array.of(1), Uint16Array.of(0), { made }, 1);
   }
 
   // `made` has a place for each colour and look, and `make` fills one from the stamps kept between runs.

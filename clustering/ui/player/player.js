@@ -17,11 +17,14 @@ import { Words } from "./words.js";
 
 export class Player {
   focusIsByKeyboard = false;
+  takesKeys = true;
+  marks = null; // points to ring at the last step
+  onDraw = null;
   #aside = element("div", { class: "aside" });
   #side = element("div", { class: "side" });
   #listening = new AbortController();
   #nextDraw = null;
-  #byHand = false;
+  byHand = false;
   #playsNext = false;
 
   // `send` takes a request for other settings to whoever can compute the run, and `question` is for the tabs.
@@ -48,12 +51,13 @@ export class Player {
       element("div", { class: "stage" }, headline, this.notices.remarks, picture, sentence, this.transport.node),
       this.#side,
     );
+    this.screen = this.root; // what goes full screen
     parent.append(this.root);
 
     const options = { signal: this.#listening.signal, capture: true };
     document.addEventListener("pointerdown", () => (this.focusIsByKeyboard = false), options);
     document.addEventListener("keyup", ({ key }) => (this.focusIsByKeyboard ||= key === "Tab"), options);
-    document.addEventListener("keydown", (event) => this.transport.press(event), options);
+    document.addEventListener("keydown", (event) => this.takesKeys && this.transport.press(event), options);
     this.resizing = new ResizeObserver((entries) => {
       if (!this.timeline) return;
       if (entries.some(({ target }) => target === this.plot.node)) this.plot.fit();
@@ -63,22 +67,30 @@ export class Player {
     this.resizing.observe(this.chart.node);
   }
 
-  // `message.cloud` and `message.scene` may be left out when they have not changed.
+  // Python leaves out a cloud or a scene that one of `players` has. Whether the message is now whole.
+  complete(message, players) {
+    message.cloud ??= players.find(({ cloud }) => cloud?.id === message.cloudId)?.cloud;
+    if (message.sceneId === this.timeline?.scene.id) message.scene = this.timeline.scene;
+    return message.cloud && message.scene;
+  }
+
   show(message, isLatest) {
     const theme = readTheme(this.root, message.palettes);
     const newTheme = theme.paper !== this.theme?.paper;
-    const newLanguage = message.language !== this.root.lang;
+    const newWords = message.language !== this.root.lang || message.topic !== this.words?.topic;
     const newCloud = message.cloudId !== this.cloud?.id;
     const newFrame = message.frame !== this.frame;
     this.frame = message.frame;
     const newScene = message.sceneId !== this.timeline?.scene.id;
+    const newColors = String(message.colors) !== String(this.timeline?.scene.colors);
+    message.scene.colors = message.colors;
     this.theme = theme;
     this.root.style.colorScheme = theme.dark ? "dark" : "light";
     this.words = new Words(message.texts, message.topic);
     if (newCloud) this.cloud = message.cloud;
     if (newScene) this.timeline = new Timeline(message.scene, this.cloud.rows.length);
 
-    if (newLanguage) {
+    if (newWords) {
       this.root.lang = message.language;
       this.controls.build(message.controls, message.canReshuffle);
       this.transport.label();
@@ -86,14 +98,14 @@ export class Player {
     }
     if (newCloud) {
       this.controls.stopPicking();
-      this.#byHand = false;
+      this.byHand = false;
       this.tabs.clicked(null);
     }
     if (isLatest) this.controls.show(message.controls, message.limit);
     this.notices.show(message);
     this.drawing.show(message);
     this.plot.label(message.axes, this.words);
-    if (newScene || newLanguage || newTheme) {
+    if (newScene || newWords || newTheme || newColors) {
       this.inks = new Inks(this.timeline.scene, theme);
       this.narration.show(this.timeline, this.words, theme, this.inks);
       this.table.forget();
@@ -102,7 +114,7 @@ export class Player {
     }
     if (newCloud || newFrame || newTheme) this.plot.fit(newFrame);
     // A slider shows the finished run. Things placed by hand stay under the hand, ready to play.
-    if (newScene) this.transport.goTo(this.#byHand ? (this.timeline.scene.editFrame ?? 0) : this.timeline.last, 0);
+    if (newScene) this.transport.goTo(this.byHand ? (this.timeline.scene.editFrame ?? 0) : this.timeline.last, 0);
     if (isLatest && this.#playsNext) {
       this.#playsNext = false;
       this.transport.goTo(0);
@@ -119,7 +131,7 @@ export class Player {
 
   ask({ byHand = false, ...request }) {
     this.#playsNext = false;
-    this.#byHand = byHand;
+    this.byHand = byHand;
     this.send(request);
   }
 
@@ -175,6 +187,7 @@ export class Player {
       clusters: timeline.scene.colors.length,
       run: timeline.scene.id,
     });
+    this.onDraw?.(motion);
     if (transport.playing || motion.glide < 1) this.redraw();
   }
 }

@@ -51,7 +51,7 @@ export class Plot {
     this.#placed = true;
     const classes = this.player.drawing.classColors();
     if (classes) this.#points.draw(...this.#byClass(classes), theme);
-    else this.#points.draw(timeline, inks, theme);
+    else this.#points.draw(timeline, inks, theme, timeline.index === timeline.last ? this.player.marks : null);
 
     const layers = timeline.scene.layers
       .filter((layer) => layer.kind !== "tooltips" && !layer.on_chart)

@@ -17,6 +17,12 @@ export function drawLook(context, look, radius, color, theme) {
     context.stroke();
     return;
   }
+  if (look.shape === "halo") {
+    context.lineWidth = Math.max(1, size * 0.35);
+    context.arc(0, 0, size, 0, 2 * Math.PI);
+    context.stroke();
+    return;
+  }
   if (look.shape === "square" || look.shape === "diamond") {
     if (look.shape === "diamond") context.rotate(Math.PI / 4);
     context.rect(-0.9 * size, -0.9 * size, 1.8 * size, 1.8 * size);

@@ -1,5 +1,6 @@
 // Joins the player to Streamlit: one request in flight at a time, and the latest values win.
 
+import { Comparison } from "./comparison.js";
 import { element } from "./dom.js";
 import { Player } from "./player.js";
 import { unpack } from "./unpack.js";
@@ -13,8 +14,9 @@ function load(tag, attributes) {
 }
 
 await Promise.all([
-  load("link", { rel: "stylesheet", href: new URL("player.css", import.meta.url) }),
-  load("link", { rel: "stylesheet", href: new URL("layers.css", import.meta.url) }),
+  ...["player.css", "layers.css", "comparison.css"].map((name) =>
+    load("link", { rel: "stylesheet", href: new URL(name, import.meta.url) }),
+  ),
   load("script", { src: new URL("plotly.min.js", import.meta.url) }),
 ]);
 
@@ -28,50 +30,66 @@ function question(path, query, onAnswer, onEnd) {
   return () => stream.close();
 }
 
+// What one player wants, after it has wanted something more.
+function merged(wish, more) {
+  const edits = wish?.edits ?? [];
+  for (const edit of more.edits ?? []) {
+    // The parts of one stroke travel as one edit.
+    if (edit.places && edit.stroke === edits.at(-1)?.stroke) edits.at(-1).places.push(...edit.places);
+    else edits.push(edit);
+  }
+  return { ...wish, ...more, settings: { ...wish?.settings, ...more.settings }, edits };
+}
+
 class Connection {
   #waiting = null;
   #inFlight = null;
 
   constructor(parent) {
-    this.player = new Player(parent, (request) => this.#ask(request), question);
+    this.parent = parent;
   }
 
   receive({ data, setStateValue }) {
-    const { player } = this;
     const message = unpack(data);
     this.setStateValue = setStateValue;
     if (message.answers === this.#inFlight?.id) this.#inFlight = null;
+    if (message.panes.length > 1)
+      this.comparison ??= new Comparison(this.parent, (...wish) => this.#ask(...wish), question);
+    this.players ??= this.comparison?.players ?? [new Player(this.parent, (wish) => this.#ask("a", wish), question)];
 
-    const hasCloud = message.cloud || message.cloudId === player.cloud?.id;
-    const hasScene = message.scene || message.sceneId === player.timeline?.scene.id;
-    if (hasCloud && hasScene) player.show(message, !this.#inFlight && !this.#waiting);
-    else this.#waiting ??= { settings: {} }; // asking tells Python what we lack
+    if (message.panes.every((pane, side) => this.players[side].complete(pane, this.players))) {
+      const isLatest = !this.#inFlight && !this.#waiting;
+      if (this.comparison) this.comparison.show(message, isLatest);
+      else this.players[0].show(message.panes[0], isLatest);
+    } else {
+      this.#waiting ??= { sides: {} }; // asking tells Python what we lack
+    }
     this.#flush();
   }
 
-  #ask(request) {
-    const lost = this.#inFlight && performance.now() - this.#inFlight.sentAt > PATIENCE_MS ? this.#inFlight : null;
-    if (lost) this.#inFlight = null;
-    const settings = { ...lost?.settings, ...this.#waiting?.settings, ...request.settings };
-    const edits = this.#waiting?.edits ?? [];
-    for (const edit of request.edits ?? []) {
-      // The parts of one stroke travel as one edit.
-      if (edit.places && edit.stroke === edits.at(-1)?.stroke) edits.at(-1).places.push(...edit.places);
-      else edits.push(edit);
+  remove() {
+    for (const part of [...this.players, this.comparison]) part?.remove();
+  }
+
+  #ask(side, { dragging = false, ...wish }) {
+    const sides = this.#waiting?.sides ?? {};
+    if (this.#inFlight && performance.now() - this.#inFlight.sentAt > PATIENCE_MS) {
+      for (const [name, { settings }] of Object.entries(this.#inFlight.sides))
+        sides[name] = merged({ settings }, sides[name] ?? {});
+      this.#inFlight = null;
     }
-    this.#waiting = { ...this.#waiting, dragging: false, ...request, settings, edits };
+    this.#waiting = { dragging, sides: { ...sides, [side]: merged(sides[side], wish) } };
     this.#flush();
   }
 
   #flush() {
-    const { player } = this;
     if (this.#waiting && !this.#inFlight) {
-      const has = [player.cloud?.id, player.timeline?.scene.id];
+      const has = this.players.flatMap(({ cloud, timeline }) => [cloud?.id, timeline?.scene.id]);
       const request = { ...this.#waiting, has, id: Math.random().toString(36) };
       [this.#inFlight, this.#waiting] = [{ ...request, sentAt: performance.now() }, null];
       this.setStateValue("request", request);
     }
-    player.root.ariaBusy = Boolean(this.#inFlight);
+    for (const { root } of this.players) root.ariaBusy = Boolean(this.#inFlight);
   }
 }
 
@@ -83,7 +101,7 @@ export function mount(component) {
   if (!connections.has(parent)) connections.set(parent, new Connection(parent));
   connections.get(parent).receive(component);
   return () => {
-    connections.get(parent)?.player.remove();
+    connections.get(parent)?.remove();
     connections.delete(parent);
   };
 }

@@ -20,7 +20,7 @@ export class Transport {
       next: () => this.goTo(player.timeline.index + 1),
       next_chapter: () => this.goTo(player.timeline.chapter(1)),
       last: () => this.goTo(player.timeline.last),
-      full_screen: () => (document.fullscreenElement ? document.exitFullscreen() : player.root.requestFullscreen()),
+      full_screen: () => (document.fullscreenElement ? document.exitFullscreen() : player.screen.requestFullscreen()),
     };
     this.buttons = Object.fromEntries(Object.entries(this.actions).map(([name, act]) => [name, iconButton(name, act)]));
     const { full_screen: fullScreen, ...moves } = this.buttons;

@@ -5,14 +5,14 @@ from typing import Any
 
 import streamlit as st
 
-from clustering.catalog.algorithm import Algorithm
+from clustering.catalog.algorithm import DataUse
 from clustering.data.selection import SCALINGS, Needs
 from clustering.ui.session import language, say, visitor
 from clustering.ui.toolbar.binding import bound
 
 
-def choose_columns(algorithm: Algorithm) -> None:
-    source = visitor().source(algorithm)
+def choose_columns(page: DataUse) -> None:
+    source = visitor().source(page)
     selection, columns = source.selection, list(source.table.columns)
 
     def menu(
@@ -26,7 +26,7 @@ def choose_columns(algorithm: Algorithm) -> None:
         } | bound(f"{label}_{hash((*columns, source.has_header))}", value, apply)
 
     def setting(part: str) -> Callable[[Any], None]:
-        return lambda new: visitor().select(algorithm, **{part: tuple(new) if isinstance(new, list) else new})
+        return lambda new: visitor().select(page, **{part: tuple(new) if isinstance(new, list) else new})
 
     def setting_axis(axis: int) -> Callable[[str], None]:
         def apply(column: str) -> None:
@@ -39,7 +39,7 @@ def choose_columns(algorithm: Algorithm) -> None:
         return apply
 
     with st.popover(say("page.columns"), key="columns"), st.container(width=400):
-        if Needs.NUMBERS in algorithm.needs and len(selection.numbers) >= 2:
+        if Needs.NUMBERS in page.needs and len(selection.numbers) >= 2:
             x, y, *more = selection.numbers
             numeric = list(dict.fromkeys([*source.numeric_columns, *selection.numbers]))
             left, right = st.columns(2)
@@ -53,10 +53,10 @@ def choose_columns(algorithm: Algorithm) -> None:
         right.selectbox(index=None, **menu("name_column", columns, selection.names, setting("names")))
 
 
-def choose_scaling(algorithm: Algorithm) -> None:
-    if Needs.NUMBERS not in algorithm.needs:
+def choose_scaling(page: DataUse) -> None:
+    if Needs.NUMBERS not in page.needs:
         return
-    scaling = visitor().source(algorithm).selection.scaling
+    scaling = visitor().source(page).selection.scaling
     titles = {name: say(f"page.scaling_{name}") for name in SCALINGS}
     st.selectbox(
         say("page.scaling"),
@@ -64,5 +64,5 @@ def choose_scaling(algorithm: Algorithm) -> None:
         format_func=titles.__getitem__,
         label_visibility="collapsed",
         width=140,
-        **bound("scaling", scaling, lambda new: visitor().select(algorithm, scaling=new)),
+        **bound("scaling", scaling, lambda new: visitor().select(page, scaling=new)),
     )

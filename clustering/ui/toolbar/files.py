@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from clustering.catalog.algorithm import Algorithm
+from clustering.catalog.algorithm import DataUse
 from clustering.source import UPLOAD
 from clustering.ui.session import language, say, visitor
 from clustering.ui.toolbar.binding import bound
@@ -21,14 +21,14 @@ READING_OPTIONS: dict[str, dict[object, str]] = {
 }
 
 
-def bring_files(algorithm: Algorithm) -> None:
+def bring_files(page: DataUse) -> None:
     # A fresh key after each file empties the widget, so the same file can be sent again once mended.
     count = st.session_state.get("uploads", 0)
 
     def take() -> None:
         if file := st.session_state[f"upload_{count}"]:
             st.session_state["uploads"] = count + 1
-            visitor().bring(algorithm, Upload(file.name, file.getvalue()))
+            visitor().bring(page, Upload(file.name, file.getvalue()))
             if context := get_script_run_ctx():  # Streamlit would hold every file until the tab is closed
                 context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
 
@@ -36,32 +36,30 @@ def bring_files(algorithm: Algorithm) -> None:
     # The widget's own button has only an English caption.
     st.html(f"<style>:root {{ --upload-caption: '{say('page.upload')}'; }}</style>")
     if st.button(say("files.paste"), icon=":material/content_paste:"):
-        st.dialog(say("files.paste_title"), width="medium")(_paste)(algorithm)
+        st.dialog(say("files.paste_title"), width="medium")(_paste)(page)
 
 
-def offer_preview(algorithm: Algorithm) -> None:
+def offer_preview(page: DataUse) -> None:
     file = visitor().file
     if file and (file.problem or visitor().data.get("sample") == UPLOAD):
         needs_help = file.problem in visitor().problems
         if st.button(say("files.preview"), type="primary" if needs_help else "secondary"):
-            st.dialog(say("files.preview_title"), width="large", on_dismiss="rerun")(_preview)(
-                algorithm, file
-            )
+            st.dialog(say("files.preview_title"), width="large", on_dismiss="rerun")(_preview)(page, file)
 
 
-def _paste(algorithm: Algorithm) -> None:
+def _paste(page: DataUse) -> None:
     with st.form("paste", border=False):
         pasted = st.text_area(say("files.paste_help"), height=260, placeholder="x, y\n1.5, 2\n3, 4.25")
         if not st.form_submit_button(say("files.use"), type="primary"):
             return
     file = Upload(say("files.pasted"), pasted.encode(errors="replace"), True, {"encoding": "utf_8"})
-    visitor().bring(algorithm, file)
+    visitor().bring(page, file)
     if not file.problem:
         st.rerun()
     _show_problem(file)
 
 
-def _preview(algorithm: Algorithm, file: Upload) -> None:
+def _preview(page: DataUse, file: Upload) -> None:
     st.text(file.name)
     reading = file.reading
     menus: dict[str, Mapping[object, str]] = {
@@ -73,7 +71,7 @@ def _preview(algorithm: Algorithm, file: Upload) -> None:
         menus["sheet"] = {sheet: sheet for sheet in reading.sheets}
     for column, (name, titles) in zip(st.columns(len(menus)), menus.items(), strict=True):
         with column:
-            _correct(algorithm, file, name, titles)
+            _correct(page, file, name, titles)
 
     if file.problem:
         _show_problem(file)
@@ -85,12 +83,12 @@ def _preview(algorithm: Algorithm, file: Upload) -> None:
         st.rerun()
 
 
-def _correct(algorithm: Algorithm, file: Upload, name: str, titles: Mapping[object, str]) -> None:
+def _correct(page: DataUse, file: Upload, name: str, titles: Mapping[object, str]) -> None:
     """A menu that shows what the reader found, until the user says otherwise."""
 
     def apply(value: object) -> None:
         file.options[name] = value
-        visitor().bring(algorithm, file)
+        visitor().bring(page, file)
 
     value = file.options.get(name, getattr(file.reading, name, None))
     st.selectbox(

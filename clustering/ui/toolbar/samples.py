@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from clustering.catalog.algorithm import Algorithm
+from clustering.catalog.algorithm import DataUse
 from clustering.data.samples import SHAPES
 from clustering.data.tables import TABLES
 from clustering.source import DRAWING, SHAPE_PARAMETERS, UPLOAD
@@ -12,8 +12,8 @@ from clustering.ui.session import say, visitor
 from clustering.ui.toolbar.binding import bound
 
 
-def choose_data(algorithm: Algorithm) -> None:
-    own, values = visitor().own_data, visitor().data_values(algorithm)
+def choose_data(page: DataUse) -> None:
+    own, values = visitor().own_data, visitor().data_values(page)
     titles = {UPLOAD: f"↑ {own[UPLOAD].name}"} if UPLOAD in own else {}
     titles |= {DRAWING: say("page.drawing")} if DRAWING in own else {}
     titles |= {name: say(f"samples.{name}") for name in (*SHAPES, *TABLES)}
@@ -26,14 +26,14 @@ def choose_data(algorithm: Algorithm) -> None:
         **bound(
             f"sample_{hash(titles.get(UPLOAD))}",
             values["sample"],
-            lambda name: visitor().choose_data(algorithm, sample=name),
+            lambda name: visitor().choose_data(page, sample=name),
         ),
     )
     if values["sample"] not in SHAPES:
         return
 
     def shaping(name: str) -> dict[str, Any]:
-        return bound(name, values[name], lambda new: visitor().choose_data(algorithm, **{name: new}))
+        return bound(name, values[name], lambda new: visitor().choose_data(page, **{name: new}))
 
     size, noise, seed = SHAPE_PARAMETERS
     with st.popover(say("page.shape"), key="shape"):

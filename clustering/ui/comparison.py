@@ -1,0 +1,109 @@
+"""The compare page: two runs on the same data, side by side."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from clustering.catalog import ALGORITHMS
+from clustering.catalog.algorithm import DataUse
+from clustering.job import Job
+from clustering.locales import texts
+from clustering.parameters import Choice
+from clustering.ui.links import data_link, follow_data_link, follow_settings_link, settings_link
+from clustering.ui.message import describe_run
+from clustering.ui.runs import Run, Runs
+from clustering.ui.session import language, read_address, say, visitor, write_address
+from clustering.ui.stage import latest_request, mount, obey_settings
+from clustering.ui.toolbar import show_toolbar
+from clustering.views.agreement import disagreeing, pair_clusters, partner_colors
+
+COMPARE = DataUse(name="compare", opens_on={"sample": "moons"})
+SIDES = ("a", "b")
+_KEY = "comparison_player"
+
+
+@dataclass
+class Comparison:
+    algorithms: dict[str, str] = field(default_factory=lambda: {"a": "kmeans", "b": "dbscan"})
+    runs: dict[str, Runs] = field(default_factory=lambda: {side: Runs() for side in SIDES})
+
+    def slot(self, side: str) -> str:
+        """Where the visitor keeps this side's settings, apart from the algorithm's own page."""
+        return f"{side}.{self.algorithms[side]}"
+
+    def job(self, side: str) -> Job:
+        return visitor().job(ALGORITHMS[self.algorithms[side]], visitor().source(COMPARE), self.slot(side))
+
+    def choose_algorithms(self, texts: Mapping[str, str]) -> None:
+        self.algorithms |= visitor().parse([Choice(side, options=tuple(ALGORITHMS)) for side in SIDES], texts)
+
+
+def _comparison() -> Comparison:
+    if "comparison" not in st.session_state:
+        st.session_state["comparison"] = Comparison()
+        visitor().settings["a.kmeans"] = {"k": 2}  # as many as there are moons
+    current: Comparison = st.session_state["comparison"]
+    return current
+
+
+def show_comparison() -> None:
+    comparison = _comparison()
+    if query := read_address(COMPARE.name):
+        follow_data_link(visitor(), COMPARE, query)
+        comparison.choose_algorithms(query)
+        for side in SIDES:
+            own = {name[2:]: value for name, value in query.items() if name.startswith(f"{side}.")}
+            follow_settings_link(
+                visitor(), ALGORITHMS[comparison.algorithms[side]], own, comparison.slot(side)
+            )
+    show_toolbar(COMPARE)
+    _show_players()
+
+
+@st.fragment
+def _show_players() -> None:
+    comparison, request = _comparison(), latest_request(_KEY)
+    first, second = (comparison.runs[side].run(comparison.job(side)) for side in SIDES)
+    if not request.get("dragging"):
+        query = dict(comparison.algorithms)
+        for side, run in zip(SIDES, (first, second), strict=True):
+            own = settings_link(visitor(), run.job, comparison.slot(side))
+            query |= {f"{side}.{name}": value for name, value in own.items()}
+        write_address(COMPARE.name, query | data_link(visitor(), COMPARE))
+
+    second, agreement = _matched(first, second)
+    panes = [describe_run(run, visitor(), request.get("has", ())) for run in (first, second)]
+    message = {
+        "panes": [pane | {"tabs": [], "canDraw": False} for pane in panes],
+        "algorithms": {name: say(f"{name}.title") for name in ALGORITHMS},
+        "texts": {"compare": texts("compare", language())},
+        "agreement": agreement,
+    }
+    mount(_KEY, message, _obey)
+
+
+def _obey(request: Mapping[str, Any]) -> None:
+    comparison = _comparison()
+    for side in SIDES:
+        if wish := request.get("sides", {}).get(side):
+            obey_settings(comparison.job(side), wish, comparison.slot(side))
+            comparison.choose_algorithms({side: wish["algorithm"]} if "algorithm" in wish else {})
+
+
+def _matched(first: Run, second: Run) -> tuple[Run, dict[str, Any] | None]:
+    """The second run in the first's colours, and the points on which they differ, by place in each cloud."""
+    if not (first.scene.result and second.scene.result):
+        return second, None
+    # One may have left out rows that the other could use.
+    _, *shared = np.intersect1d(
+        first.job.cloud.rows, second.job.cloud.rows, assume_unique=True, return_indices=True
+    )
+    labels = [run.scene.result.labels[points] for run, points in zip((first, second), shared, strict=True)]
+    partners = pair_clusters(labels[0], labels[1], len(second.colors))
+    differs = disagreeing(labels[0], labels[1], partners)
+    colors = partner_colors(first.colors, partners)
+    marks = [points[differs].astype(np.uint32) for points in shared]
+    return replace(second, colors=colors), {"marks": marks, "of": len(differs)}

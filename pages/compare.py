@@ -1,0 +1,3 @@
+from clustering.ui.comparison import show_comparison
+
+show_comparison()

@@ -1,0 +1,3 @@
+from clustering.ui.overview import show_overview
+
+show_overview()
