@@ -1,0 +1,71 @@
+"""k-modes and k-prototypes."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import pandas as pd
+
+from clustering.algorithms.checks import as_columns
+from clustering.algorithms.kmodes import default_gamma, kmodes, kprototypes
+from clustering.algorithms.mode_starts import RANDOM_STARTS, STARTS
+from clustering.catalog.algorithm import SEED, Algorithm
+from clustering.data.cloud import Cloud
+from clustering.data.selection import Needs
+from clustering.parameters import Choice, Length, Number, Values
+from clustering.views.categories import categories_scene
+
+K = Number("k", default=3, least=1, most=50, slider=(1, 12, 1))
+RARE = (
+    Number("restarts", default=1, least=1, most=20, rare=True),
+    Number("max_iter", default=100, least=1, most=300, rare=True),
+    SEED,
+)
+
+
+def _on_categories(cloud: Cloud, values: Values) -> Values:
+    return {"table": cloud.details[list(cloud.categories)], **values}
+
+
+def _on_mixed_rows(cloud: Cloud, values: Values) -> Values:
+    """The numbers come first, which is where the view looks for them."""
+    numbers = pd.DataFrame(cloud.points, index=cloud.details.index)
+    table = pd.concat([numbers, cloud.details[list(cloud.categories)]], axis=1)
+    return {"table": table, "categorical": cloud.categories, **values}
+
+
+def _suggest_gamma(cloud: Cloud, values: Values) -> float:
+    return cloud.remember("gamma", None, lambda: default_gamma(as_columns(cloud.points))[0])
+
+
+def _draw_the_start(values: Values) -> Mapping[str, str]:
+    return {} if values["init"] in RANDOM_STARTS else {"init": "random"}
+
+
+KMODES = Algorithm(
+    generator=kmodes,
+    family="categories",
+    parameters=(K, Choice("init", options=STARTS), *RARE),
+    view=categories_scene,
+    opens_on={"sample": "animals"},
+    needs=Needs.CATEGORIES,
+    arguments=_on_categories,
+    reshuffle=_draw_the_start,
+    topics=("kmeans",),
+)
+
+KPROTOTYPES = Algorithm(
+    generator=kprototypes,
+    family="categories",
+    parameters=(
+        replace(K, default=4),
+        Length("gamma", suggest=_suggest_gamma, power=2, may_be_zero=True, reach=20),
+        Choice("init", options=("k-means++", "cao", "random", "first"), rare=True),
+        *RARE,
+    ),
+    view=categories_scene,
+    opens_on={"sample": "tips"},
+    needs=Needs.NUMBERS | Needs.CATEGORIES,
+    arguments=_on_mixed_rows,
+    reshuffle=_draw_the_start,
+    topics=("kmeans", "kmodes"),
+)

@@ -1,0 +1,21 @@
+"""The chart of an algorithm that goes in rounds and may be restarted."""
+
+from collections.abc import Sequence
+
+from clustering.views.panels import CHART_BLUE, CHART_GREY, Chart, Sentence
+
+
+def restart_chart(title: Sentence, curves: Sequence[Sequence[tuple[float, float]]], best: int) -> Chart:
+    """A curve of (round, cost) for each restart. The `best` one, counting from 1, stands out."""
+    traces = [
+        {
+            "x": [round_ for round_, _ in curve],
+            "y": [cost for _, cost in curve],
+            "mode": "lines+markers" if len(curve) < 40 else "lines",
+            "line": {"color": CHART_BLUE if restart == best else CHART_GREY},
+            "zorder": int(restart == best),
+        }
+        for restart, curve in enumerate(curves, start=1)
+    ]
+    whole_rounds = {"dtick": 1} if max(map(len, curves)) < 20 else {}
+    return Chart(title, traces, {"xaxis": whole_rounds, "yaxis": {"rangemode": "tozero"}})
