@@ -11,7 +11,8 @@ from clustering.algorithms.steps import run
 from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Floats, Integers
 from clustering.views.layers import Layer, by_cluster
-from clustering.views.panels import CHART_BLUE, CHART_GREY, Chart, Sentence
+from clustering.views.panels import Sentence
+from clustering.views.restarts import restart_chart
 from clustering.views.scene import Scene
 from clustering.views.timeline import NO_CLUSTER, Look, Timeline, point_codes
 from clustering.views.voronoi import voronoi_cells
@@ -42,7 +43,8 @@ def kmeans_scene(
         ("kmeans.sse", {"sse": result.sse}),
         ("kmeans.rounds" if result.converged else "kmeans.unconverged", {"count": result.iterations}),
     ]
-    return Scene(painter.timeline, result, summary, painter.chart())
+    chart = restart_chart(("kmeans.chart", {}), painter.curves, painter.best_restart)
+    return Scene(painter.timeline, result, summary, chart)
 
 
 class _KMeansPainter:
@@ -187,17 +189,3 @@ class _KMeansPainter:
         self.timeline.paint(point_codes(step.labels, SETTLED))
         sentence = ("kmeans.best_kept", {"restart": step.restart, "of": len(self.curves), "sse": step.sse})
         self.timeline.frame(sentence, lines=[BEST_LINE], cursor=self.curves[step.restart - 1][-1])
-
-    def chart(self) -> Chart:
-        traces = [
-            {
-                "x": [round_ for round_, _ in curve],
-                "y": [sse for _, sse in curve],
-                "mode": "lines+markers" if len(curve) < 40 else "lines",
-                "line": {"color": CHART_BLUE if restart == self.best_restart else CHART_GREY},
-                "zorder": int(restart == self.best_restart),
-            }
-            for restart, curve in enumerate(self.curves, start=1)
-        ]
-        whole_rounds = {"dtick": 1} if max(map(len, self.curves)) < 20 else {}
-        return Chart(("kmeans.chart", {}), traces, {"xaxis": whole_rounds, "yaxis": {"rangemode": "tozero"}})
