@@ -1,0 +1,53 @@
+"""k-medoids."""
+
+import numpy as np
+
+from clustering.algorithms.kmedoids import METHODS, KMedoidsResult, kmedoids
+from clustering.algorithms.medoid_starts import MEDOID_STARTS, extend_farthest_rows
+from clustering.algorithms.metric import as_space
+from clustering.algorithms.starts import check_k
+from clustering.catalog.algorithm import SEED, Algorithm
+from clustering.catalog.centroids import use_a_random_start
+from clustering.catalog.distance import distance_parameters, with_distance
+from clustering.data.cloud import Cloud
+from clustering.geometry.centers import distinct_rows
+from clustering.parameters import MOST_PICKS, Choice, Number, Values
+from clustering.views.medoids import kmedoids_scene
+
+MOST_ROWS = 20_000
+
+
+def with_picked_medoids(cloud: Cloud, values: Values) -> Values:
+    """Picks outlive a change of k or of the data: use the first k that are valid, or add far-off points."""
+    arguments = with_distance(cloud, values)
+    picks = [] if isinstance(values["init"], str) else [row for row in values["init"] if row < len(cloud)]
+    if not picks:
+        return arguments
+    space = as_space(arguments["points"], arguments["metric"])
+    k = check_k(space.columns, values["k"])
+    rows = distinct_rows(space.columns, np.array(picks), k).tolist()
+    return {**arguments, "init": extend_farthest_rows(space, rows, k)}
+
+
+def _roles(result: KMedoidsResult) -> dict[str, np.ndarray]:
+    return {"role": np.where(np.isin(np.arange(len(result.labels)), result.medoids), "medoid", "member")}
+
+
+KMEDOIDS = Algorithm(
+    generator=kmedoids,
+    family="prototype",
+    parameters=(
+        Number("k", default=3, least=1, most=MOST_PICKS, slider=(1, 15, 1)),
+        Choice("method", options=METHODS),
+        Choice("init", options=MEDOID_STARTS, picks="points", counted_by="k"),
+        *distance_parameters(with_vdm=True, rare=True),
+        Number("max_iter", default=100, least=1, most=1000, rare=True),
+        SEED,
+    ),
+    view=kmedoids_scene,
+    opens_on={"sample": "far_outliers", "size": 60, "noise": 0.15},
+    most_rows=lambda values: MOST_ROWS,
+    arguments=with_picked_medoids,
+    reshuffle=use_a_random_start,
+    extra_columns=_roles,
+)
