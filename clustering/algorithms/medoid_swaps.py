@@ -3,7 +3,7 @@
 If a candidate at distance d from a point comes in, the point then costs min(d, second) if its own medoid
 goes, and min(d, first) if another does. So one pass prices all k swaps (FasterPAM). To shorten that pass,
 points are held in small patches: one that is too far away to notice the candidate is priced whole, and the
-patches' centres give a bound that rules out most candidates unseen. Neither changes the answer.
+patches' centres give a bound that rules out many candidates unseen. Neither changes the answer.
 """
 
 from typing import NamedTuple
@@ -16,6 +16,8 @@ from clustering.geometry.distances import Space, fill_distances
 from clustering.geometry.kd_tree import Tree, inlined, unsigned
 
 LEAST, MEAN, MOST = range(3)
+# The bound is too loose to pay for small clusters, so a search drops it at this many more misses than hits.
+BOUND_CREDIT = 8
 
 
 class Patches(NamedTuple):
@@ -99,14 +101,18 @@ def _first_good_swap(
 ) -> tuple[int, int, float]:
     place, changes = np.empty(len(columns)), np.empty(len(patches.cluster_starts) - 1)
     to_centers, distances = np.empty(len(patches.radii)), np.empty(len(first))
+    credit = BOUND_CREDIT
     for index in range(len(candidates)):
         if first[candidates[index]] == 0:  # a medoid stands there already
             continue
         for axis in range(len(columns)):
             place[axis] = columns[axis, candidates[index]]
         fill_distances(patches.centers, place, 0, to_centers)
-        if _least_possible_change(patches, to_centers) > error:
-            continue
+        if credit > 0:
+            if _least_possible_change(patches, to_centers) > error:
+                credit += 1
+                continue
+            credit -= 1
         best = _fill_changes(patches, place, to_centers, distances, changes)
         if best < -error:
             for cluster in range(len(changes)):
