@@ -160,6 +160,15 @@ def _outliers(random: Generator, size: int, noise: float) -> list[Plane]:
     ]
 
 
+def _far_outliers(random: Generator, size: int, noise: float) -> list[Plane]:
+    """Three blobs, each with a few points far off on one side, which pull its mean that way."""
+    sides = ((3.2 + 2.2j, -1.6 + 1.2j), (6.8 + 2.2j, 11.6 + 1.2j), (5 + 5j, 9.2 + 7.6j))
+    return [
+        np.concatenate(_clouds(random, count, noise, [(center, 0.45, 4), (far_off, 0.6, 1)]))
+        for (center, far_off), count in zip(sides, _counts(size, (1, 1, 1)), strict=True)
+    ]
+
+
 def _uniform(random: Generator, size: int, noise: float) -> list[Plane]:
     return [_scatter(random, _box(random, size), noise)]
 
@@ -174,5 +183,6 @@ SHAPES: dict[str, Shape] = {
     "unequal_size": _unequal_size,
     "stretched": _stretched,
     "outliers": _outliers,
+    "far_outliers": _far_outliers,
     "uniform": _uniform,
 }
