@@ -1,0 +1,157 @@
+"""Dunn's two distances without measuring every pair, by branch and bound over pairs of k-d tree nodes."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from clustering.geometry.compiled import Floats, Integers, kernel
+from clustering.geometry.distances import Space, fill_distances
+from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, build_tree, inlined
+from clustering.metrics.partition import Partition
+
+ROW_COST = 50  # distances that could be measured in the time it takes to start on a point or a node
+
+
+class Extreme(NamedTuple):
+    distance: float  # the best that is known
+    proven: bool  # whether the search ended within its budget of distances
+
+
+def separation(partition: Partition, budget: float = math.inf) -> Extreme:
+    """The least distance between points of different clusters."""
+    space = partition.space._replace(globe_radius=0.0)
+    to_first = np.empty(len(partition) - partition.starts[1])
+    fill_distances(space, space.columns[:, 0], partition.starts[1], to_first)
+    return _improve(partition, build_tree(space.columns), to_first.min(), False, budget)
+
+
+def diameter(partition: Partition, budget: float = math.inf) -> Extreme:
+    """The greatest distance between points of one cluster."""
+    columns, firsts = partition.space.columns, partition.starts[:-1]
+    extents = np.maximum.reduceat(columns, firsts, axis=1) - np.minimum.reduceat(columns, firsts, axis=1)
+    diagonals, longest_side = np.empty(partition.k), extents.max()
+    fill_distances(Space(extents, partition.space.p), np.zeros(len(columns)), 0, diagonals)
+    # A cluster's diameter lies between the longest side of its box and the diagonal.
+    may_be_widest = np.maximum(diagonals, extents.max(axis=0)) >= longest_side  # a diagonal can underflow
+    wide = partition.take(np.flatnonzero(may_be_widest[partition.cluster]))
+    # An extra axis, longer than any other, makes the tree part the clusters first.
+    tree = build_tree(np.vstack([wide.space.columns, wide.cluster * 2 * np.ptp(columns, axis=1).max()]))
+    return _improve(wide, tree, longest_side, True, budget)
+
+
+def _improve(partition: Partition, tree: Tree, known: float, widest: bool, budget: float) -> Extreme:
+    space = Space(tree.columns[: len(partition.space.columns)], partition.space.p)
+    start, size, after = np.array([tree.start, tree.size, tree.after], np.intp)
+    nodes = _Nodes(start, size, after, tree.boxes, np.empty((len(start), 2), np.intp))
+    pending = np.empty((4 * len(start), 2), np.intp)
+    best, proven = _search(
+        space, partition.cluster[tree.rows], nodes, known, widest, float(budget), pending, np.empty(LEAF_SIZE)
+    )
+    return Extreme(float(partition.space.measured(np.array(best))), proven)
+
+
+class _Nodes(NamedTuple):
+    start: Integers
+    size: Integers
+    after: Integers
+    boxes: Floats
+    clusters: Integers  # by node, LOW or HIGH: the range of its points' clusters
+
+
+@kernel
+def _search(
+    space: Space,
+    cluster: Integers,
+    nodes: _Nodes,
+    known: float,
+    widest: bool,
+    budget: float,
+    pending: Integers,
+    scratch: Floats,
+) -> tuple[float, bool]:
+    """Beat a known distance: by the widest pair in one cluster, or else the closest pair in two.
+
+    Wide distances are negated, so that both searches are for a minimum.
+    """
+    _fill_cluster_ranges(nodes, cluster)
+    sign = -1.0 if widest else 1.0
+    best, top = sign * known, 1
+    pending[0, 0] = pending[0, 1] = ROOT
+    while top > 0 and budget > 0:
+        top -= 1
+        budget -= ROW_COST
+        a, b = pending[top, 0], pending[top, 1]
+        if _bound(space, nodes, a, b, widest) >= best:
+            continue
+        if nodes.size[a] < nodes.size[b]:
+            a, b = b, a
+        if nodes.size[a] <= LEAF_SIZE:
+            distances, theirs = scratch[: nodes.size[a]], cluster[nodes.start[a] :]
+            for point in range(nodes.start[b], nodes.start[b] + nodes.size[b]):
+                fill_distances(space, space.columns[:, point], nodes.start[a], distances)
+                for i in range(len(distances)):
+                    if sign * distances[i] < best and (theirs[i] == cluster[point]) == widest:
+                        best = sign * distances[i]
+                budget -= len(distances) + ROW_COST
+            continue
+
+        first, second = a + 1, nodes.after[a + 1]
+        if a == b:
+            pending[top, 0], pending[top, 1] = first, second
+            pending[top + 1, 0] = pending[top + 1, 1] = second
+            pending[top + 2, 0] = pending[top + 2, 1] = first
+            top += 3
+        else:
+            if _bound(space, nodes, second, b, widest) < _bound(space, nodes, first, b, widest):
+                first, second = second, first
+            pending[top, 0], pending[top, 1] = second, b
+            pending[top + 1, 0], pending[top + 1, 1] = first, b
+            top += 2
+    return sign * best, top == 0
+
+
+@inlined
+def _fill_cluster_ranges(nodes: _Nodes, cluster: Integers) -> None:
+    ranges = nodes.clusters
+    for node in range(len(ranges) - 1, -1, -1):
+        if nodes.size[node] <= LEAF_SIZE:
+            low = high = cluster[nodes.start[node]]
+            for point in range(nodes.start[node], nodes.start[node] + nodes.size[node]):
+                low, high = min(low, cluster[point]), max(high, cluster[point])
+        else:
+            left, right = node + 1, nodes.after[node + 1]
+            low, high = (
+                min(ranges[left, LOW], ranges[right, LOW]),
+                max(ranges[left, HIGH], ranges[right, HIGH]),
+            )
+        ranges[node, LOW], ranges[node, HIGH] = low, high
+
+
+@inlined
+def _bound(space: Space, nodes: _Nodes, a: int, b: int, widest: bool) -> float:
+    """The best that a point of node `a` and a point of node `b` could do."""
+    ranges, p = nodes.clusters, space.p
+    if widest and (ranges[a, HIGH] < ranges[b, LOW] or ranges[b, HIGH] < ranges[a, LOW]):
+        return np.inf
+    if not widest and ranges[a, LOW] == ranges[a, HIGH] == ranges[b, LOW] == ranges[b, HIGH]:
+        return np.inf
+
+    largest = total = 0.0
+    for axis in range(len(space.columns)):
+        largest = max(largest, _gap(nodes.boxes, a, b, axis, widest))
+    if largest > 0 and p < np.inf:
+        for axis in range(len(space.columns)):
+            share = _gap(nodes.boxes, a, b, axis, widest) / largest  # so that a high power cannot overflow
+            total += share * share if p == 2 else share**p
+        largest *= math.sqrt(total) if p == 2 else total ** (1 / p)
+    return -largest if widest else largest
+
+
+@inlined
+def _gap(boxes: Floats, a: int, b: int, axis: int, widest: bool) -> float:
+    outer, inner = (HIGH, LOW) if widest else (LOW, HIGH)
+    gap: float = max(
+        boxes[a, outer, axis] - boxes[b, inner, axis], boxes[b, outer, axis] - boxes[a, inner, axis]
+    )
+    return max(gap, 0.0)
