@@ -1,0 +1,213 @@
+"""A mixture of Gaussians, and the passes over the points that it takes to fit one."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from clustering.algorithms import checks
+from clustering.errors import InputError
+from clustering.geometry.compiled import Floats, Integers, in_parallel, kernel
+from clustering.geometry.vectorised import decay, row_dot, row_sum
+
+BLOCK = 256  # points whose working arrays fit in the first-level cache
+SPAN = 32_768  # points for one thread. It is fixed, so that sums do not depend on the number of cores.
+FACTORS_PER_LOG = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Mixture:
+    weights: Floats  # (k,)
+    centers: Floats  # (k, d)
+    covariances: Floats  # (k, d, d), whatever their form
+
+    def arrays(self) -> tuple[Floats, Floats, Floats]:
+        """Copies, for a step to own."""
+        return self.weights.copy(), self.centers.copy(), self.covariances.copy()
+
+    def posteriors_of(self, points: ArrayLike) -> Floats:
+        """For each point, the probability that each component made it: shape (n, k)."""
+        columns = checks.as_columns(points)
+        if len(columns) != self.centers.shape[1]:
+            raise InputError("gaussian_mixture.width", columns=self.centers.shape[1])
+        densities, posteriors = _densities(self), np.empty((len(self.weights), columns.shape[1]))
+        in_parallel(
+            lambda start: _fill_posteriors(columns, densities, start, posteriors),
+            range(0, columns.shape[1], SPAN),
+        )
+        return posteriors.T
+
+
+class Expectation(NamedTuple):
+    """All that the M step needs of the posteriors γ: each component's sums over the points."""
+
+    log_likelihood: float
+    masses: Floats  # Σ γ
+    offsets: Floats  # Σ γ·(x − anchor)
+    products: Floats  # Σ γ·(x − anchor)(x − anchor)ᵀ
+
+
+class Leaders(NamedTuple):
+    """Each point's likeliest component and its next likeliest, with their posteriors."""
+
+    first: Integers
+    second: Integers
+    first_posterior: Floats
+    second_posterior: Floats
+
+
+class _Densities(NamedTuple):
+    centers: Floats
+    factors: Floats  # lower triangular, with factor · factorᵀ = covariance
+    log_peaks: Floats  # log(weight × density) at the centre
+
+
+def expect(columns: Floats, mixture: Mixture, anchors: Floats, cross_terms: bool) -> Expectation:
+    """Posteriors are summed block by block, not stored. Without `cross_terms`, products are diagonal."""
+    densities = _densities(mixture)
+    k, d = anchors.shape
+
+    def sum_span(start: int) -> Expectation:
+        sums = np.zeros(k), np.zeros((k, d)), np.zeros((k, d, d))
+        return Expectation(_add_sums(columns, densities, start, anchors, cross_terms, *sums), *sums)
+
+    first, *others = in_parallel(sum_span, range(0, columns.shape[1], SPAN))
+    return Expectation._make(sum(rest, own) for own, *rest in zip(first, *others, strict=True))
+
+
+def leaders(posteriors: Floats, tie_margin: float) -> Leaders:
+    """Of posteriors within a share `tie_margin` of the largest, the lowest component's comes first."""
+    n = len(posteriors)
+    found = Leaders(np.zeros(n, np.intp), np.zeros(n, np.intp), np.zeros(n), np.zeros(n))
+    _fill_leaders(np.ascontiguousarray(posteriors.T), tie_margin, *found)
+    return found
+
+
+def _densities(mixture: Mixture) -> _Densities:
+    factors = np.asarray(np.linalg.cholesky(mixture.covariances), np.float64)
+    log_volumes = np.log(math.sqrt(2 * math.pi) * factors.diagonal(axis1=1, axis2=2)).sum(axis=1)
+    with np.errstate(divide="ignore"):  # a weight may be 0
+        return _Densities(mixture.centers, factors, np.log(mixture.weights) - log_volumes)
+
+
+@kernel
+def _block_posteriors(
+    columns: Floats, densities: _Densities, first: int, size: int, posteriors: Floats, whitened: Floats
+) -> float:
+    """Fill in the posteriors of `size` points from `first` on, and return their log-likelihood."""
+    centers, factors, log_peaks = densities
+    k, d = centers.shape
+    tops, totals = np.empty(BLOCK), np.empty(BLOCK)
+    for i in range(size):
+        tops[i], totals[i] = -np.inf, 0.0
+
+    for component in range(k):
+        scores = posteriors[component]
+        for i in range(size):
+            scores[i] = log_peaks[component]
+        for axis in range(d):  # the Mahalanobis distance, by forward substitution
+            values, center, gaps = columns[axis, first:], centers[component, axis], whitened[axis]
+            for i in range(size):
+                gaps[i] = values[i] - center
+            for earlier in range(axis):
+                slope = factors[component, axis, earlier]
+                if slope != 0:
+                    for i in range(size):
+                        gaps[i] -= slope * whitened[earlier, i]
+            scale = 1 / factors[component, axis, axis]
+            for i in range(size):
+                gaps[i] *= scale
+                scores[i] -= 0.5 * gaps[i] * gaps[i]
+        for i in range(size):
+            tops[i] = max(tops[i], scores[i])
+
+    # Relative to each point's top score, the densities cannot all underflow.
+    for component in range(k):
+        for i in range(size):
+            density = decay(posteriors[component, i] - tops[i])
+            posteriors[component, i] = density
+            totals[i] += density
+
+    log_likelihood = 0.0
+    for group in range(0, size, FACTORS_PER_LOG):  # a total is between 1 and k, and logarithms are slow
+        product, top_sum = 1.0, 0.0
+        for i in range(group, min(group + FACTORS_PER_LOG, size)):
+            product *= totals[i]
+            top_sum += tops[i]
+        log_likelihood += top_sum + math.log(product)
+
+    for i in range(size):
+        totals[i] = 1 / totals[i]
+    for component in range(k):
+        for i in range(size):
+            posteriors[component, i] *= totals[i]
+    return log_likelihood
+
+
+@kernel
+def _add_sums(
+    columns: Floats,
+    densities: _Densities,
+    start: int,
+    anchors: Floats,
+    cross_terms: bool,
+    masses: Floats,
+    offsets: Floats,
+    products: Floats,
+) -> float:
+    """Add one span of points to the sums of an `Expectation`, and return its log-likelihood."""
+    k, d = anchors.shape
+    posteriors, gaps, weighted = np.empty((k, BLOCK)), np.empty((d, BLOCK)), np.empty((d, BLOCK))
+    log_likelihood, stop = 0.0, min(start + SPAN, columns.shape[1])
+    for first in range(start, stop, BLOCK):
+        size = min(BLOCK, stop - first)
+        log_likelihood += _block_posteriors(columns, densities, first, size, posteriors, gaps)
+        for component in range(k):
+            masses[component] += row_sum(posteriors, component, size)
+            for axis in range(d):
+                values, anchor = columns[axis, first:], anchors[component, axis]
+                for i in range(size):
+                    gap = values[i] - anchor
+                    gaps[axis, i], weighted[axis, i] = gap, gap * posteriors[component, i]
+                offsets[component, axis] += row_sum(weighted, axis, size)
+                for other in range(0 if cross_terms else axis, axis + 1):
+                    products[component, axis, other] += row_dot(weighted, axis, gaps, other, size)
+                    products[component, other, axis] = products[component, axis, other]
+    return log_likelihood
+
+
+@kernel
+def _fill_posteriors(columns: Floats, densities: _Densities, start: int, posteriors: Floats) -> None:
+    block, whitened = np.empty((len(posteriors), BLOCK)), np.empty((len(columns), BLOCK))
+    stop = min(start + SPAN, columns.shape[1])
+    for first in range(start, stop, BLOCK):
+        size = min(BLOCK, stop - first)
+        _block_posteriors(columns, densities, first, size, block, whitened)
+        for component in range(len(posteriors)):
+            target = posteriors[component, first:]
+            for i in range(size):
+                target[i] = block[component, i]
+
+
+@kernel
+def _fill_leaders(
+    posteriors: Floats, tie_margin: float, first: Integers, second: Integers, best: Floats, next_best: Floats
+) -> None:
+    k, n = posteriors.shape
+    for component in range(k):
+        for row in range(n):
+            best[row] = max(best[row], posteriors[component, row])
+    for component in range(k - 1, -1, -1):
+        for row in range(n):
+            ties = posteriors[component, row] >= best[row] * (1 - tie_margin)
+            first[row] = component if ties else first[row]
+    for component in range(k):
+        for row in range(n):
+            posterior = posteriors[component, row]
+            is_first = component == first[row]
+            is_second = (not is_first) & (posterior > next_best[row])
+            best[row] = posterior if is_first else best[row]
+            second[row] = component if is_second else second[row]
+            next_best[row] = posterior if is_second else next_best[row]

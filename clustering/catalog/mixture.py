@@ -1,0 +1,45 @@
+"""The Gaussian mixture."""
+
+import numpy as np
+
+from clustering.algorithms.checks import LARGEST_VALUE
+from clustering.algorithms.gaussian_mixture import COVARIANCES, MixtureResult, gaussian_mixture
+from clustering.catalog.algorithm import SEED, Algorithm
+from clustering.catalog.centroids import INIT, use_a_random_start, with_placed_centers
+from clustering.data.limits import MAX_ROWS
+from clustering.parameters import MOST_PICKS, Choice, Number
+from clustering.views.mixture import mixture_scene
+
+MOST_POSTERIORS = 100_000_000  # the result holds one for each row and component, at 8 bytes each
+
+
+def _own_posterior(result: MixtureResult) -> dict[str, np.ndarray]:
+    return {"posterior": result.posteriors[np.arange(len(result.labels)), result.labels]}
+
+
+GAUSSIAN_MIXTURE = Algorithm(
+    generator=gaussian_mixture,
+    family="prototype",
+    parameters=(
+        Number("k", default=3, least=1, most=MOST_PICKS, slider=(1, 10, 1)),
+        Choice("covariance", options=COVARIANCES),
+        INIT,
+        Number("variance", default=0.0, least=0, most=LARGEST_VALUE**2, rare=True),
+        Number("max_iter", default=300, least=1, most=1000, rare=True),
+        Number("tol", default=1e-6, least=0, most=1, rare=True),
+        SEED,
+    ),
+    view=mixture_scene,
+    opens_on={"sample": "stretched", "sample_seed": 1},
+    most_rows=lambda values: min(MAX_ROWS, MOST_POSTERIORS // values["k"]),
+    arguments=with_placed_centers,
+    reshuffle=use_a_random_start,
+    extra_columns=_own_posterior,
+    topics=("kmeans",),
+    textbook={
+        "sample": "watermelon",
+        "init": "0.403,0.237;0.714,0.346;0.532,0.472",
+        "variance": "0.1",
+        "max_iter": "50",
+    },
+)
