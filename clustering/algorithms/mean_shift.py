@@ -137,8 +137,8 @@ def suggest_bandwidth(points: ArrayLike, kernel: str = "flat") -> float:
     squared = np.zeros((count, count))
     for column in probes:
         squared += (column[:, None] - column) ** 2
-    # In a handful of points the share is one neighbour, and windows that small would only pair points off.
-    rank = max(round(NEIGHBOUR_SHARE * count), int(np.sqrt(count)))
+    # In small data that share is so few neighbours that chance clumps would become modes.
+    rank = max(round(NEIGHBOUR_SHARE * count), min(int(2 * np.sqrt(count)), count // 4), 1)
     radii = np.sqrt(np.partition(squared, rank)[:, rank])
     # Sparse regions must count, or they break into fragments; a few far outliers must not.
     return scale * float(np.minimum(radii, np.quantile(radii, 0.95, method="lower")).mean())
