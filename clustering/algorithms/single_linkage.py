@@ -1,0 +1,141 @@
+"""The closest clusters under single linkage: the edges of a minimum spanning tree, shortest first."""
+
+import numpy as np
+
+from clustering.geometry.compiled import Floats, Integers, kernel
+from clustering.geometry.distances import Space, fill_distances
+from clustering.geometry.kd_tree import LEAF_SIZE, ROOT, Tree, build_tree, inlined
+from clustering.geometry.nearest import NONE, distance_between, next_leaf, rough_space, signed
+from clustering.geometry.ties import tie_limit
+
+
+class NearestPoints:
+    """Clusters that are as far apart as their nearest two points."""
+
+    def __init__(self, space: Space, slack: float) -> None:
+        ends, lengths = _spanning_tree(space, slack)
+        count = len(ends) + 1
+        shortest_first = lengths.argsort()
+        ranks = np.empty(len(lengths), np.intp)
+        ranks[shortest_first] = _tied_ranks(lengths[shortest_first], slack)
+        order = np.lexsort((ends[:, 0] * count + ends[:, 1], ranks))
+        self._ends = ends[order]
+        self._merges = _as_merges(self._ends, np.maximum.accumulate(space.measured(lengths[order])))
+
+    def merge_closest(self, merges: Floats, start: int, end: int) -> tuple[int, int] | None:
+        """Fill in these rows of `merges`. Returns the two points that the last one measured."""
+        merges[start:end] = self._merges[start:end]
+        first, second = self._ends[end - 1].tolist()
+        return first, second
+
+
+def _spanning_tree(space: Space, slack: float) -> tuple[Integers, Floats]:
+    """Each edge's two rows, the lower first, and its straight length."""
+    # Copies of a point hang from its first row. They would all tie, and no search could skip any of them.
+    rows = np.lexsort(space.columns)
+    is_new = np.append(True, np.diff(space.columns.take(rows, axis=1)).any(axis=0))
+    copies = np.column_stack([rows[is_new][is_new.cumsum() - 1], rows])[~is_new]
+    distinct = np.sort(rows[is_new])
+
+    tree = build_tree(space.columns.take(distinct, axis=1))
+    tree = tree._replace(axes=np.arange(len(space.columns)))  # one compiled version serves every width
+    ends, lengths = _boruvka(tree, Space(tree.columns, space.p), rough_space(tree, space.p), slack)
+    return np.concatenate([copies, distinct[ends]]), np.append(np.zeros(len(copies)), lengths)
+
+
+@kernel
+def _boruvka(tree: Tree, space: Space, rough: Space, slack: float) -> tuple[Integers, Floats]:
+    """In each round, every part of the forest takes its shortest edge to another part."""
+    count = len(tree.rows)
+    ends, lengths, edges = np.empty((count - 1, 2), np.intp), np.empty(count - 1), 0
+    parents, parts, owners = np.arange(count), np.arange(count), np.empty(len(tree.after), np.intp)
+    shortest, pairs = np.empty(count), np.empty(count, np.intp)  # by part; a pair is low × count + high
+    clear = np.zeros(count)  # by point: no other part is nearer than this
+    place, gaps = np.empty(len(tree.columns)), np.empty(LEAF_SIZE)
+
+    while edges < count - 1:
+        for point in range(count):
+            parts[point], shortest[point] = _root(parents, point), np.inf
+        _find_owners(tree, parts, owners)
+
+        for point in range(count):
+            part, row = parts[point], signed(tree.rows[point])
+            limit = tie_limit(shortest[part], slack)
+            if clear[point] > limit:
+                continue
+            for axis in range(len(place)):
+                place[axis] = tree.columns[axis, point]
+            home = signed(tree.leaf[point])
+            leaf, node = home, ROOT
+            while leaf != NONE:
+                start, size = signed(tree.start[leaf]), tree.size[leaf]
+                if owners[leaf] != part and (leaf != home or node == ROOT):
+                    fill_distances(rough, place, start, gaps[:size])
+                    for other in range(start, start + size):
+                        if gaps[other - start] <= limit and parts[other] != part:
+                            length, other_row = distance_between(space, point, other), tree.rows[other]
+                            pair = min(row, other_row) * count + max(row, other_row)
+                            if tie_limit(length, slack) < shortest[part] or (
+                                length <= limit and pair < pairs[part]
+                            ):
+                                shortest[part], pairs[part], limit = length, pair, tie_limit(length, slack)
+                leaf = next_leaf(tree, node, place, rough.p, limit, owners, part)
+                node = leaf + 1
+            clear[point] = max(clear[point], shortest[part] - (limit - shortest[part]))
+
+        for part in range(count):
+            if parts[part] == part:
+                low, high = pairs[part] // count, pairs[part] % count
+                first = _root(parents, signed(tree.points[low]))
+                second = _root(parents, signed(tree.points[high]))
+                if first != second:
+                    parents[max(first, second)] = min(first, second)
+                    ends[edges, 0], ends[edges, 1], lengths[edges] = low, high, shortest[part]
+                    edges += 1
+    return ends, lengths
+
+
+@inlined
+def _find_owners(tree: Tree, parts: Integers, owners: Integers) -> None:
+    """For each node, the part that has all of its points, or NONE."""
+    for node in range(len(owners) - 1, -1, -1):
+        if tree.after[node] == node + 1:
+            owners[node] = parts[tree.start[node]]
+            for point in range(tree.start[node], tree.start[node] + tree.size[node]):
+                if parts[point] != owners[node]:
+                    owners[node] = NONE
+        else:
+            owners[node] = owners[node + 1] if owners[node + 1] == owners[tree.after[node + 1]] else NONE
+
+
+@inlined
+def _root(parents: Integers, member: int) -> int:
+    while parents[member] != member:
+        parents[member] = parents[parents[member]]
+        member = parents[member]
+    return member
+
+
+@kernel
+def _tied_ranks(ascending: Floats, slack: float) -> Integers:
+    """For each length, the place of the first one that it ties with."""
+    ranks, first = np.empty(len(ascending), np.intp), 0
+    for place in range(len(ascending)):
+        if ascending[place] > tie_limit(ascending[first], slack):
+            first = place
+        ranks[place] = first
+    return ranks
+
+
+@kernel
+def _as_merges(ends: Integers, heights: Floats) -> Floats:
+    count = len(ends) + 1
+    merges, parents = np.empty((count - 1, 4)), np.arange(2 * count - 1)
+    for merge in range(count - 1):
+        first, second = _root(parents, ends[merge, 0]), _root(parents, ends[merge, 1])
+        parents[first] = parents[second] = count + merge
+        merges[merge, 0], merges[merge, 1] = min(first, second), max(first, second)
+        merges[merge, 2], merges[merge, 3] = heights[merge], 0
+        for node in (first, second):
+            merges[merge, 3] += 1 if node < count else merges[node - count, 3]
+    return merges
