@@ -1,0 +1,72 @@
+"""AGNES and DIANA."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from clustering.algorithms.agnes import LINKAGES, agnes
+from clustering.algorithms.checks import as_columns
+from clustering.algorithms.diana import diana
+from clustering.algorithms.merges import Hierarchy, cut
+from clustering.algorithms.metric import as_space
+from clustering.algorithms.starts import check_k
+from clustering.algorithms.steps import run
+from clustering.catalog.algorithm import Algorithm, Steps
+from clustering.catalog.distance import distance_parameters, with_distance
+from clustering.data.cloud import Cloud
+from clustering.parameters import Choice, Number, Values
+from clustering.views.agglomerative import agnes_scene
+from clustering.views.dendrogram import Branches
+from clustering.views.divisive import diana_scene
+from clustering.views.scene import Scene
+
+K = Number("k", default=4, least=1, most=100, slider=(1, 15, 1))
+
+
+def _grown_once(
+    steps: Steps, cloud: Cloud, settings: Hashable, k: int
+) -> tuple[list[Any], Hierarchy, Branches]:
+    """The steps and the tree do not depend on k, so dragging the cut only cuts the same tree again."""
+
+    def grow() -> tuple[list[Any], Hierarchy, Branches]:
+        seen: list[Any] = []
+        result = run(steps, seen.append)
+        return seen, result, Branches(result.merges)
+
+    seen, result, branches = cloud.remember("hierarchy", settings, grow)
+    return seen, cut(result.merges, k), branches
+
+
+def _agnes_view(steps: Steps, cloud: Cloud, values: Values) -> Scene:
+    arguments = with_distance(cloud, values)
+    space = as_space(arguments["points"], arguments["metric"])
+    settings = ("agnes", values["linkage"], arguments["metric"])
+    grown = _grown_once(steps, cloud, settings, check_k(space.columns, values["k"]))
+    return agnes_scene(*grown, cloud, space, values["linkage"])
+
+
+def _diana_view(steps: Steps, cloud: Cloud, values: Values) -> Scene:
+    k = check_k(as_columns(cloud.points), values["k"])
+    return diana_scene(*_grown_once(steps, cloud, "diana", k), cloud)
+
+
+AGNES = Algorithm(
+    generator=agnes,
+    family="hierarchy",
+    parameters=(K, Choice("linkage", options=LINKAGES), *distance_parameters(with_vdm=True, rare=True)),
+    view=_agnes_view,
+    opens_on={"sample": "blobs", "size": 12, "noise": 0.6},
+    most_rows=lambda values: 100_000 if values["linkage"] == "single" else 20_000,
+    arguments=with_distance,
+    topics=("hierarchy",),
+    textbook={"sample": "watermelon", "linkage": "complete", "k": "7"},
+)
+
+DIANA = Algorithm(
+    generator=diana,
+    family="hierarchy",
+    parameters=(K,),
+    view=_diana_view,
+    opens_on={"sample": "blobs", "size": 20, "noise": 0.6},
+    most_rows=lambda values: 5_000,
+    topics=("hierarchy",),
+)

@@ -1,0 +1,182 @@
+"""The tree of AGNES and DIANA: its layout, its colours, and the cut that ends both pages."""
+
+from typing import Literal
+
+import numpy as np
+
+from clustering.algorithms.merges import HEIGHT, SIZE, Hierarchy
+from clustering.data.cloud import Cloud
+from clustering.geometry.compiled import Floats, Integers
+from clustering.views.colors import COLOR_COUNT
+from clustering.views.layers import Layer
+from clustering.views.panels import CHART_GREY, Chart, Handle, Sentence, Words
+from clustering.views.scene import Scene
+from clustering.views.timeline import NO_CLUSTER, Timeline, point_codes
+
+MOST_BRANCHES = 64  # of a larger tree, only the top is drawn
+MOST_NUMBERED_LEAVES = 32
+LONGEST_NAME = 26  # characters, for a list of points in a sentence
+MOST_SIZES_LISTED = 8
+FEWEST_SPARE_COLORS = 4
+PLAYING_SECONDS = 30
+
+
+def show_length(layer: Layer, cloud: Cloud, ends: Floats, length: float) -> None:
+    """Write a length by the lines with these ends: under them if they are too short to carry it."""
+    span = (cloud.box[1] - cloud.box[0]).max()
+    x, y = ends.mean(axis=0)
+    if np.ptp(ends, axis=0).max() < 0.25 * span:
+        y = ends[:, 1].min() - 0.02 * span
+    layer.show([(x, y, layer.word(length), NO_CLUSTER)])
+
+
+class Branches:
+    """A linkage matrix, laid out so that each node's points are one run of `order`."""
+
+    def __init__(self, merges: Floats) -> None:
+        self.count = count = len(merges) + 1
+        self.children = merges[:, :2].astype(np.intp)
+        self.heights = np.append(np.zeros(count), merges[:, HEIGHT])
+        self.sizes = np.append(np.ones(count), merges[:, SIZE]).astype(np.intp)
+        starts, sizes = [0] * len(self.sizes), self.sizes.tolist()
+        for node, (left, right) in zip(
+            range(2 * count - 2, 0, -1), self.children[::-1].tolist(), strict=False
+        ):
+            starts[left], starts[right] = starts[node], starts[node] + sizes[left]
+        self.starts = np.array(starts)
+        self.order = self.starts[:count].argsort()
+
+    def members(self, node: int) -> Integers:
+        return self.order[self.starts[node] : self.starts[node] + self.sizes[node]]
+
+    def all_members(self, nodes: Integers) -> Integers:
+        """The members of each node in turn."""
+        sizes = self.sizes[nodes]
+        offsets = (self.starts[nodes] + sizes - sizes.cumsum()).repeat(sizes)
+        members: Integers = self.order[offsets + np.arange(len(offsets))]
+        return members
+
+    def standing(self, clusters: int) -> Integers:
+        """The nodes that are clusters when there are this many, from left to right."""
+        made = 2 * self.count - clusters
+        nodes = self.children[made - self.count :].ravel() if clusters > 1 else np.array([made - 1])
+        nodes = nodes[nodes < made]
+        return nodes.take(self.starts[nodes].argsort())
+
+    def colors(self, heirs: Integers, labels: Integers) -> Integers:
+        """A cluster number, and so a colour, for each node. A merge shares it with its child in `heirs`.
+
+        So only one side of a merge or a split changes colour, and the result's clusters keep theirs.
+        """
+        lineage = np.append(np.arange(self.count), heirs)  # becomes the point at the end of the line of heirs
+        for _ in range(self.count.bit_length()):
+            lineage = lineage[lineage]
+        k = int(labels.max()) + 1
+        # The other lineages take turns from the top down, and keep off the result's colours if they can.
+        spare = np.arange(k, COLOR_COUNT * (self.count // FEWEST_SPARE_COLORS + 2))
+        if k <= COLOR_COUNT - FEWEST_SPARE_COLORS:
+            spare = spare[spare % COLOR_COUNT >= k]
+        others = lineage[(self.children.sum(axis=1) - heirs)[: self.count - k][::-1]]
+        numbers = labels.copy()
+        numbers[others] = spare[: len(others)]
+        return numbers.take(lineage)
+
+
+class Dendrogram:
+    """Draws the top of the tree on the chart, and ends the timeline on the cut."""
+
+    def __init__(
+        self, timeline: Timeline, cloud: Cloud, branches: Branches, result: Hierarchy, heirs: Integers
+    ) -> None:
+        self.timeline, self.cloud, self.branches, self.result = timeline, cloud, branches, result
+        self.k = int(result.labels.max()) + 1
+        self.colors = branches.colors(heirs, result.labels)
+        self.tips = branches.standing(min(branches.count, max(MOST_BRANCHES, self.k)))
+        self.nodes = np.arange(
+            2 * branches.count - len(self.tips), 2 * branches.count - 1
+        )  # the drawn merges
+
+        self.children = branches.children[self.nodes - branches.count]
+        x = dict(zip(self.tips.tolist(), map(float, range(len(self.tips))), strict=True))
+        y = dict.fromkeys(x, 0.0)
+        segments = []
+        for node, (left, right) in zip(self.nodes.tolist(), self.children.tolist(), strict=True):
+            x[node], y[node] = (x[left] + x[right]) / 2, float(branches.heights[node])
+            legs = [(x[child], y[child], x[child], y[node]) for child in (left, right)]
+            segments.append([*legs, (x[left], y[node], x[right], y[node])])
+        self.segments = np.array(segments).reshape(-1, 3, 4)  # by drawn merge: two legs and the bar
+        self.owners = np.column_stack([self.children, self.nodes])  # the node that colours each of those
+
+        self.lines = timeline.layer(Layer("segments", "stroke", on_chart=True))
+        self.latest = timeline.layer(Layer("segments", "stroke thick", on_chart=True))
+        if branches.count <= MOST_NUMBERED_LEAVES:
+            leaves = timeline.layer(Layer("texts", "label small below", on_chart=True))
+            leaves.show([(x[row], 0, leaves.word(str(cloud.number(row))), -1) for row in self.tips.tolist()])
+        timeline.table_share = 0.5
+
+    def name(self, node: int) -> Words:
+        """A small cluster by its points, and a large one by its size."""
+        members = self.branches.members(node)
+        listed = ", ".join(str(self.cloud.number(row)) for row in sorted(members[:LONGEST_NAME]))
+        return (
+            f"{{{listed}}}" if len(listed) <= LONGEST_NAME else ("hierarchy.group", {"count": len(members)})
+        )
+
+    def draw(self, clusters: int, part: Literal["below", "above", "all"]) -> None:
+        """The merges on one side of the level with this many clusters, in those clusters' colours."""
+        if clusters > len(self.tips):
+            return
+        branches, made = self.branches, 2 * self.branches.count - clusters
+        shown = {"below": self.nodes < made, "above": self.nodes >= made, "all": self.nodes > 0}[part]
+        owners, standing = self.owners[shown].ravel(), branches.standing(clusters)
+        holders = standing[branches.starts[standing].searchsorted(branches.starts[owners], "right") - 1]
+        colors = np.where(owners < made, self.colors[holders], NO_CLUSTER)
+        self.lines.show(np.column_stack([self.segments[shown].reshape(-1, 4), colors]))
+
+    def stress(self, node: int, color: int = NO_CLUSTER) -> None:
+        """Draw one merge in bold, if it is in the drawn part of the tree."""
+        self.latest.show([(*segment, color) for segment in self.segments[self.nodes == node].reshape(-1, 4)])
+
+    def finish(self, line: int) -> Scene:
+        """Add the last frame: the whole tree, cut into k clusters. `line` is the pseudocode's for that."""
+        timeline, labels, k = self.timeline, self.result.labels, self.k
+        timeline.steps_per_second = max(1.0, len(timeline.frames) / PLAYING_SECONDS)
+        timeline.paint(point_codes(labels, 0))
+        self.latest.hide()
+        self.draw(k, "all")
+
+        # levels[j] is the lowest cut that leaves j + 1 clusters.
+        levels = np.append(self.branches.heights[self.nodes][::-1], 0.0)
+        levels[-1] = self.branches.heights[self.tips].max()
+        top = 1.12 * levels[0] or 1.0
+        low, high = levels[k - 1], levels[k - 2] if k > 1 else top
+        sentences: list[Sentence] = [("hierarchy.cut_above", {})]
+        if k > 1:
+            key = "hierarchy.cut_tied" if np.isclose(low, high, rtol=1e-9, atol=0) else "hierarchy.cut"
+            sentences = [(key, {"low": low, "high": high, "k": k})]
+        if 1 < k <= MOST_SIZES_LISTED:
+            sentences.append(("hierarchy.sizes", {"sizes": ", ".join(map(str, np.bincount(labels)))}))
+        timeline.frame(*sentences, lines=[line], chapter=True)
+
+        # Copies of a point meet at height 0, and no cut parts them.
+        stops = [(levels[j], str(j + 1)) for j in range(len(levels)) if j == 0 or levels[j - 1] > 0]
+        handle = Handle("k", (low + high) / 2, ("hierarchy.handle", {"k": k}), stops[::-1])
+        return Scene(timeline, self.result, [("player.clusters", {"count": k})], self._chart(top, handle))
+
+    def _chart(self, top: float, handle: Handle) -> Chart:
+        """The whole tree is there from the start, faintly, to drag the cut over."""
+        corners = self.segments.reshape(-1, 2, 2).tolist()
+        x, y = ([value for a, b in corners for value in (a[axis], b[axis], None)] for axis in (0, 1))
+        width = len(self.tips)
+        # The cut's label stands clear of the tree, unless the leaves' numbers need all the room.
+        margin = 0 if 20 < self.branches.count <= MOST_NUMBERED_LEAVES else 0.16 * width
+        return Chart(
+            ("hierarchy.chart" if width == self.branches.count else "hierarchy.chart_top", {"count": width}),
+            [{"x": x, "y": y, "mode": "lines", "line": {"color": CHART_GREY, "width": 1}, "opacity": 0.35}],
+            {
+                "xaxis": {"range": [-0.6 - margin, width - 0.4], "visible": False},
+                "yaxis": {"range": [0, top], "showgrid": False},
+            },
+            handle,
+            wide=True,
+        )
