@@ -1,0 +1,23 @@
+"""DIANA, with every step produced. None of the peers implements it."""
+
+from benchmarks.kmeans_speed import overlapping_blobs
+from benchmarks.timing import best_time, print_table
+from clustering.algorithms.diana import diana
+from clustering.algorithms.steps import run
+
+K = 15
+REPEATS = {1_000: 15, 5_000: 5}
+
+
+def whole_tree(n: int) -> list[str]:
+    points = overlapping_blobs(n)
+    seconds, _ = best_time(lambda: run(diana(points, K)), REPEATS[n])
+    return [f"{n:,}", f"{seconds * 1000:,.1f} ms"]
+
+
+def main() -> None:
+    print_table("DIANA, down to single points", ["Points", "Time"], map(whole_tree, REPEATS))
+
+
+if __name__ == "__main__":
+    main()
