@@ -1,0 +1,19 @@
+"""Bisecting k-means."""
+
+from clustering.algorithms.bisecting_kmeans import bisecting_kmeans
+from clustering.catalog.algorithm import SEED, Algorithm
+from clustering.parameters import Number
+from clustering.views.bisecting import bisecting_scene
+
+BISECTING_KMEANS = Algorithm(
+    generator=bisecting_kmeans,
+    family="prototype",
+    parameters=(
+        Number("k", default=4, least=1, most=100, slider=(1, 15, 1)),
+        Number("trials", default=3, least=1, most=50, slider=(1, 10, 1)),
+        SEED,
+    ),
+    view=bisecting_scene,
+    opens_on={"sample": "blobs"},
+    reshuffle=lambda values: {},
+)

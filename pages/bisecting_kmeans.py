@@ -1,0 +1,4 @@
+from clustering.catalog.bisecting import BISECTING_KMEANS
+from clustering.ui.page import show_algorithm
+
+show_algorithm(BISECTING_KMEANS)
