@@ -6,6 +6,7 @@ import pytest
 from scipy.spatial import Delaunay
 from sklearn.cluster import BisectingKMeans
 from sklearn.metrics import adjusted_rand_score
+from threadpoolctl import threadpool_limits
 
 import clustering as cl
 from clustering.algorithms.bisecting_kmeans import LARGE_DATA, Indivisible, Split, Tried
@@ -93,7 +94,8 @@ def test_the_sse_is_on_average_as_low_as_scikit_learns(size):
     ratios = []  # greedy splits win on some data and lose on other, so it takes many to tell
     for seed in range(30):
         points = blobs(size, count=12, seed=seed)
-        peer = BisectingKMeans(8, random_state=seed).fit(points)
+        with threadpool_limits(1):  # its threads spin for seconds on a busy machine
+            peer = BisectingKMeans(8, random_state=seed).fit(points)
         ratios.append(cl.run(cl.bisecting_kmeans(points, 8)).sse / peer.inertia_)
     assert np.log(ratios).mean() <= 0
 
