@@ -3,6 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from clustering import metrics
+from clustering.algorithms.agnes import agnes
+from clustering.algorithms.bisecting_kmeans import bisecting_kmeans
+from clustering.algorithms.diana import diana
+from clustering.algorithms.gaussian_mixture import gaussian_mixture
+from clustering.algorithms.kmedoids import kmedoids
+from clustering.algorithms.lvq import lvq
+from clustering.algorithms.mean_shift import mean_shift
 from clustering.algorithms.dbscan import dbscan
 from clustering.algorithms.kmeans import kmeans
 from clustering.algorithms.metric import GreatCircle, Minkowski
@@ -10,6 +18,7 @@ from clustering.algorithms.steps import run
 from clustering.errors import InputError
 
 if TYPE_CHECKING:
+    from clustering.algorithms.kmodes import kmodes, kprototypes
     from clustering.algorithms.vdm import MinkovDM, vdm
     from clustering.data.reading import read_table
     from clustering.data.selection import choose
@@ -19,6 +28,8 @@ if TYPE_CHECKING:
 _ON_FIRST_USE = {
     "MinkovDM": "algorithms.vdm",
     "choose": "data.selection",
+    "kmodes": "algorithms.kmodes",
+    "kprototypes": "algorithms.kmodes",
     "load_sample": "data.tables",
     "read_table": "data.reading",
     "vdm": "algorithms.vdm",
@@ -35,6 +46,16 @@ __all__ = [
     "load_sample",
     "read_table",
     "run",
+    "metrics",
+    "agnes",
+    "bisecting_kmeans",
+    "diana",
+    "gaussian_mixture",
+    "kmedoids",
+    "lvq",
+    "mean_shift",
+    "kmodes",
+    "kprototypes",
     "vdm",
 ]
 

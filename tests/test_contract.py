@@ -13,6 +13,7 @@ import pytest
 
 import clustering as cl
 from clustering.catalog import ALGORITHMS
+from clustering.data.selection import Needs
 from clustering.parameters import Choice, Length, Number
 from clustering.ui.packing import pack
 from tests.scenes import cloud_of, replay, scene_of
@@ -96,15 +97,19 @@ def test_declared_defaults_are_the_generators(case):
         if (
             each.name in signature
             and isinstance(each, Number | Choice)
-            and signature[each.name].default is not inspect.Parameter.empty
+            and signature[each.name].default not in (inspect.Parameter.empty, None)  # None: from the data
         ):
             assert signature[each.name].default == each.default
 
 
 @pytest.mark.parametrize("columns", [1, 2, 3])
 def test_labels_count_from_zero_without_gaps(case, columns):
-    labels = cl.run(start(case, blobs(columns=columns))).labels
+    result = cl.run(start(case, blobs(columns=columns)))
+    labels = result.labels
     assert labels.shape == (120,)
+    if Needs.CLASSES in case[0].needs:  # these classes are random, so prototypes are pushed off their points
+        assert set(labels) <= set(range(len(result.centers)))
+        return
     assert labels.max() > 0
     assert set(labels) - {-1} == set(range(labels.max() + 1))
 

@@ -176,6 +176,23 @@ def _lowest_tied(columns: Floats, row: int, centers: Floats, nearest: int) -> in
 
 
 @kernel
+def nearest_to_row(columns: Floats, row: int, centers: Floats) -> int:
+    """`nearest_center` for one point, for kernels whose centres move from one point to the next."""
+    nearest, least, runner_up = 0, np.inf, np.inf
+    for center in range(len(centers)):
+        distance = 0.0
+        for axis in range(len(columns)):
+            gap = columns[axis, row] - centers[center, axis]
+            distance += gap * gap
+        if distance < least:
+            nearest, least, runner_up = center, distance, least
+    norm = 0.0
+    for axis in range(len(columns)):
+        norm += columns[axis, row] * columns[axis, row]
+    return _lowest_tied(columns, row, centers, nearest) if _may_tie(least, runner_up, norm) else nearest
+
+
+@kernel
 def _first_members(labels: Integers, k: int) -> Integers:
     rows = np.empty(k, np.int64)
     for cluster in range(k):
