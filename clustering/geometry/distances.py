@@ -50,7 +50,8 @@ def fill_distances(space: Space, place: Floats, start: int, out: Floats) -> None
             out[i] = math.sqrt(out[i])
     elif 1 < p < math.inf:
         for i in range(count):
-            if (largest := out[i]) > 0:  # dividing by it keeps a high power from overflowing
+            largest = out[i]
+            if largest > 0:  # dividing by it keeps a high power from overflowing
                 total = 0.0
                 for axis in range(len(columns)):
                     total += (abs(columns[axis, start + i] - place[axis]) / largest) ** p
