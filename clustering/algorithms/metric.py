@@ -14,6 +14,7 @@ import numpy as np
 
 from clustering.algorithms import checks
 from clustering.errors import InputError
+from clustering.geometry.compiled import Floats
 from clustering.geometry.distances import Space
 
 EARTH_RADIUS_KM = 6371.0088  # the mean radius
@@ -32,13 +33,18 @@ class Minkowski:
     weights: Sequence[float] | None = None
 
     def space(self, points: Any) -> Space:
-        columns, p = checks.as_columns(points), check_p(self.p)
+        columns = checks.as_columns(points)
         if self.weights is not None:
-            weights = np.array([checks.not_negative("weights", weight) for weight in self.weights])
-            if len(weights) != len(columns) or not weights.any():
-                raise InputError("metric.weights", columns=len(columns))
-            columns = checks.as_columns(columns.T * np.where(weights > 0, weights ** (1 / p), 0))
-        return Space(columns, p)
+            columns = checks.as_columns(columns.T * self.scales(len(columns)))
+        return Space(columns, check_p(self.p))
+
+    def scales(self, columns: int) -> Floats:
+        """Stretching each column by this much does what its weight does."""
+        given = np.ones(columns) if self.weights is None else np.array(self.weights, dtype=object, ndmin=1)
+        weights = np.array([checks.not_negative("weights", weight) for weight in given])
+        if len(weights) != columns or not weights.any():
+            raise InputError("metric.weights", columns=columns)
+        return np.where(weights > 0, weights ** (1 / check_p(self.p)), 0)
 
 
 @dataclass(frozen=True)
@@ -51,9 +57,12 @@ class GreatCircle:
         columns = checks.as_columns(points)
         if len(columns) != 2 or self.latitude not in (0, 1):
             raise InputError("metric.not_degrees")
-        north, east = np.radians(columns[self.latitude]), np.radians(columns[1 - self.latitude])
-        if np.abs(north).max() > math.pi / 2 or np.abs(east).max() > 2 * math.pi:
+        north, east = columns[::-1] if self.latitude else columns
+        if np.abs(north).max() > 90 or np.abs(east).max() > 360:
             raise InputError("metric.not_degrees")
+        # One place must be one point: 180° east is 180° west, and a pole has no longitude.
+        east = np.select([np.abs(north) == 90, east >= 180, east < -180], [0, east - 360, east + 360], east)
+        north, east = np.radians(north), np.radians(east)
         # In three dimensions the date line and the poles are like anywhere else.
         on_globe = np.array([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
         return Space(EARTH_RADIUS_KM * on_globe, 2.0, EARTH_RADIUS_KM)

@@ -14,6 +14,7 @@ from clustering.geometry.compiled import Floats
 from clustering.geometry.distances import Space
 
 MOST_CLASSES = 200  # each is one more coordinate for every column of categories
+MOST_CATEGORIES = 5000  # for `vdm`, whose answer is a square table of them
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class MinkovDM:
     p: float = 2.0
 
     def space(self, table: Any) -> Space:
-        if not isinstance(table, pd.DataFrame) or self.classes not in table or table.shape[1] < 2:
+        if not isinstance(table, pd.DataFrame) or list(table).count(self.classes) != 1 or table.shape[1] < 2:
             raise InputError("metric.needs_classes")
         # VDM is the Minkowski term between two categories' class shares, so those are their coordinates.
         parts = [
@@ -42,6 +43,12 @@ class MinkovDM:
 
 def class_counts(values: Any, classes: Any) -> pd.DataFrame:
     """m(u, a, i): a row for each category a, in order of appearance, and a column for each class i."""
+    if any(
+        np.asarray(column, dtype=object).ndim != 1
+        for column in (values, classes)
+        if not isinstance(column, pd.Series)
+    ):
+        raise InputError("metric.needs_classes")
     value_codes, kinds = pd.factorize(pd.Series(values), use_na_sentinel=False)
     class_codes, names = pd.factorize(pd.Series(classes))
     if len(value_codes) != len(class_codes) or len(names) == 0:
@@ -55,16 +62,22 @@ def class_counts(values: Any, classes: Any) -> pd.DataFrame:
 
 def vdm(values: Any, classes: Any, p: float = 2.0) -> pd.DataFrame:
     """The value difference metric between every two categories: Σᵢ |m(a,i)/m(a) − m(b,i)/m(b)|ᵖ."""
-    counts = class_counts(values, classes)
-    shares = _shares(counts)
-    terms = np.abs(shares[:, None] - shares[None, :]) ** check_p(p)
-    return pd.DataFrame(terms.sum(axis=2), index=counts.index, columns=counts.index)
+    counts, p = class_counts(values, classes), check_p(p)
+    if p == np.inf:
+        raise InputError("metric.endless_p")
+    if len(counts) > MOST_CATEGORIES:
+        raise InputError("metric.many_categories", count=len(counts), limit=MOST_CATEGORIES)
+    total = np.zeros((len(counts), len(counts)))
+    for shares in class_shares(counts).T:
+        total += np.abs(shares[:, None] - shares) ** p
+    return pd.DataFrame(total, index=counts.index, columns=counts.index)
 
 
-def _shares(counts: pd.DataFrame) -> Floats:
+def class_shares(counts: pd.DataFrame) -> Floats:
+    """m(u, a, i) / m(u, a), from `class_counts`. A category with no classified row has no shares."""
     shares: Floats = counts.to_numpy() / np.maximum(counts.to_numpy().sum(axis=1, keepdims=True), 1)
     return shares
 
 
 def _placed(column: pd.Series, classes: pd.Series) -> Floats:
-    return _shares(class_counts(column, classes))[pd.factorize(column, use_na_sentinel=False)[0]]
+    return class_shares(class_counts(column, classes))[pd.factorize(column, use_na_sentinel=False)[0]]
