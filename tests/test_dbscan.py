@@ -2,10 +2,12 @@ from collections import deque
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.cluster import DBSCAN
 
-from clustering import InputError, run
+from clustering import GreatCircle, InputError, Minkowski, run
 from clustering.algorithms.dbscan import State, dbscan
+from clustering.algorithms.metric import EARTH_RADIUS_KM
 from clustering.data.samples import watermelon
 
 
@@ -120,6 +122,43 @@ def test_labels_equal_scikit_learns(count, dimensions, eps, min_pts):
     assert np.array_equal(np.flatnonzero(result.core), peer.core_sample_indices_)
 
 
+@pytest.mark.parametrize("weights", [None, (1, 5), (0, 1, 2)])
+@pytest.mark.parametrize("p", [1, 1.5, 2, 7, np.inf])
+def test_minkowski_labels_equal_scikit_learns(p, weights):
+    points = scattered(1200, len(weights) if weights else 2)
+    apart = cdist(points, points, "minkowski", p=p, w=weights)
+    for eps, min_pts in [(0.025, 5), (0.12, 150)]:
+        peer = DBSCAN(eps=eps, min_samples=min_pts, metric="precomputed").fit_predict(apart)
+        assert np.array_equal(run(dbscan(points, eps, min_pts, metric=Minkowski(p, weights))).labels, peer)
+
+
+@pytest.mark.parametrize("kilometres", [150, 600])
+def test_great_circle_labels_equal_scikit_learns(kilometres):
+    places = np.random.default_rng(0).uniform((-90, -180), (90, 180), (3000, 2))
+    peer = DBSCAN(eps=kilometres / EARTH_RADIUS_KM, min_samples=6, metric="haversine")
+    labels = run(dbscan(places[:, ::-1], kilometres, 6, metric=GreatCircle(latitude=1))).labels
+    assert labels.max() > 0
+    assert np.array_equal(labels, peer.fit_predict(np.radians(places)))
+
+
+@pytest.mark.parametrize(
+    ("points", "eps", "metric", "labels"),
+    [
+        ([(0, 179.9), (0, -179.9), (0, 179)], 23, "great_circle", [0, 0, -1]),
+        ([(89.9, 0), (89.9, 180), (89, 90)], 23, "great_circle", [0, 0, -1]),
+        ([(-90, 0), (-90, 77), (8, 180), (8, -180)], 1e-20, "great_circle", [0, 0, 1, 1]),
+        ([(8, 33), (-8, -147)], 1e6, "great_circle", [0, 0]),
+        ([(0.7, 0.1), (0.8, 0.3), (0.8, 0.6001)], 0.3, "manhattan", [0, 0, -1]),
+        ([(0.7, 0.7), (0.8, 0.8), (0.8, 0.9001)], 0.1, "chebyshev", [0, 0, -1]),
+        ([(1.7e9 + 0.7, 0), (1.7e9 + 0.8, 0)], 0.2, Minkowski(3, (8, 1)), [0, 0]),
+        ([(0, 0), (9e40, 9e40), (9e40, 20e40)], 1e41, Minkowski(5000), [0, 0, -1]),
+        ([(0, 0), (9e-40, 9e-40), (9e-40, 20e-40)], 1e-39, Minkowski(5000), [0, 0, -1]),
+    ],
+)
+def test_hard_cases_of_other_metrics(points, eps, metric, labels):
+    assert run(dbscan(points, eps, 2, metric=metric)).labels.tolist() == labels
+
+
 def test_an_order_is_scikit_learn_on_rows_in_that_order():
     points = scattered(3000)
     order = np.random.default_rng(1).permutation(3000)
@@ -213,6 +252,7 @@ def test_a_far_outlier_changes_nothing_for_the_others():
         {"eps": "1"},
         {"min_pts": 0},
         {"min_pts": 2.5},
+        {"metric": "cosine"},
         {"seed": -1},
         {"max_steps": 0},
         {"order": "backwards"},

@@ -49,10 +49,11 @@ def test_leaves_share_out_the_points_and_boxes_are_tight(shape):
 
 @every_shape
 @every_eps
-def test_counts_agree_with_the_mask(shape, eps):
-    columns = columns_of(shape, 3000)
-    tree = build_tree(columns)
-    sizes = neighbourhoods(columns, eps).sum(axis=1)[tree.rows]
+@pytest.mark.parametrize(("p", "count"), [(2, 3000), (1, 800), (3, 800), (np.inf, 800)])
+def test_counts_agree_with_the_mask(shape, eps, p, count):
+    columns = columns_of(shape, count)
+    tree = build_tree(columns, p)
+    sizes = neighbourhoods(columns, eps, p).sum(axis=1)[tree.rows]
     assert np.array_equal(count_neighbours(tree, eps), sizes)
     for enough in (1, 5, int(np.median(sizes)), 3001):
         assert np.array_equal(count_neighbours(tree, eps, enough) >= enough, sizes >= enough)

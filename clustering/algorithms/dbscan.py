@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
+from clustering.algorithms.metric import Metric, as_space
 from clustering.errors import InputError
 from clustering.geometry.compiled import Integers, Mask, kernel
 from clustering.geometry.kd_tree import Tree, build_tree
@@ -65,6 +66,7 @@ def dbscan(
     min_pts: int,
     *,
     order: str | Sequence[int] | Integers = "rows",
+    metric: Metric = "euclidean",
     seed: int = 0,
     max_steps: int = 1000,
 ) -> Generator[Visited, None, DbscanResult]:
@@ -73,6 +75,7 @@ def dbscan(
     A neighbourhood includes its own point and its rim. A point that a core point reaches joins its cluster,
     as a border point if it is not core itself. The rest is noise. The loop itself is `_visit_all`, below.
 
+    `metric` is a name in `METRICS`, a `Minkowski` with any p and weights, or a `GreatCircle` (eps in km).
     `order` says where clusters start: "rows", "random" (core points first, as Zhou does), or a list of rows
     to try before the rest. Each visit is a step, unless that would make more than `max_steps` steps.
 
@@ -80,9 +83,11 @@ def dbscan(
     Cost: O(n) memory whatever eps, and about O(n log n) time with few columns, nearing O(n²) with many.
     Ties: neighbours join the queue in row order, and a border point stays with the first cluster to reach it.
     """
-    tree = build_tree(checks.as_columns(points))
+    space = as_space(points, metric)
+    tree = build_tree(space.columns, space.p)
     count = len(tree.rows)
-    eps = checks.positive("eps", eps)
+    eps = space.straight(checks.positive("eps", eps))
+    del space  # the tree has its own copy of the points
     min_pts = min(checks.whole_number("min_pts", min_pts), count + 1)  # any more acts the same
     seed = checks.whole_number("seed", seed, least=0)
     journal = _empty_journal(count, checks.whole_number("max_steps", max_steps))

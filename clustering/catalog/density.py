@@ -1,11 +1,31 @@
 """DBSCAN."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from clustering.algorithms.dbscan import DbscanResult, dbscan
+from clustering.algorithms.metric import GreatCircle, Minkowski
 from clustering.catalog.algorithm import SEED, Algorithm
-from clustering.parameters import Choice, Length, Number
+from clustering.catalog.distance import DISTANCE_NAMES, chosen_metric, distance_parameters, with_distance
+from clustering.data.cloud import Cloud
+from clustering.errors import InputError
+from clustering.parameters import Choice, Length, Number, Values
 from clustering.views.density import dbscan_scene, k_distances
+
+
+def _metric(cloud: Cloud, values: Values) -> Minkowski | GreatCircle:
+    metric = chosen_metric(cloud, values)
+    assert isinstance(metric, Minkowski | GreatCircle)  # the page offers no VDM
+    return metric
+
+
+def _suggest_eps(cloud: Cloud, values: Values) -> float:
+    try:
+        curve = k_distances(cloud, _metric(cloud, values))
+    except InputError:  # the metric does not suit the data, which the run reports
+        curve = k_distances(cloud, Minkowski())
+    return curve.suggest_eps(values["min_pts"])
 
 
 def _roles(result: DbscanResult) -> dict[str, np.ndarray]:
@@ -16,13 +36,15 @@ DBSCAN = Algorithm(
     generator=dbscan,
     family="density",
     parameters=(
-        Length("eps", suggest=lambda cloud, values: k_distances(cloud).suggest_eps(values["min_pts"])),
+        Length("eps", suggest=_suggest_eps, follows=DISTANCE_NAMES),
         Number("min_pts", default=5, least=1, most=5000, slider=(1, 30, 1)),
+        *distance_parameters(with_vdm=False),
         Choice("order", options=("rows", "random"), picks="points", rare=True),
-        SEED,
+        replace(SEED, shown=lambda values: values["order"] == "random"),
     ),
-    view=dbscan_scene,
+    view=lambda steps, cloud, values: dbscan_scene(steps, cloud, values, _metric(cloud, values)),
     opens_on={"sample": "smiley"},
+    arguments=with_distance,
     extra_columns=_roles,
     textbook={"sample": "watermelon", "eps": "0.11", "min_pts": "5", "order": "7,2,28,23"},
 )

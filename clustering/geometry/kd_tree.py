@@ -14,6 +14,9 @@ PARALLEL_SIZE = 20_000  # fewer points are not worth a second thread
 
 Axes = tuple[int, int] | Integers  # a tuple's length is known when compiling, which unrolls loops over it
 
+# Minkowski's p, or None for 2. None is a type of its own, so Euclidean searches compile with no other case.
+Power = float | None
+
 # An unsigned index cannot count from the end, which saves compiled code a check on every access.
 unsigned: Any = np.uint64
 
@@ -34,6 +37,7 @@ class Tree(NamedTuple):
     """
 
     axes: Axes
+    p: Power  # the distance that searches use
     columns: Floats  # padded, so that LEAF_SIZE values can be read from the start of any leaf
     points: Integers  # by row
     rows: Integers  # by point
@@ -45,13 +49,18 @@ class Tree(NamedTuple):
     boxes: Floats  # by node, LOW or HIGH, and axis
 
 
-def build_tree(columns: Floats) -> Tree:
+def as_power(p: float) -> Power:
+    return None if p == 2 else float(p)
+
+
+def build_tree(columns: Floats, p: float = 2.0) -> Tree:
     dimensions, count = columns.shape
     columns = np.pad(np.ascontiguousarray(columns), ((0, 0), (0, LEAF_SIZE)))
     rows = np.arange(count, dtype=np.uint32)
     start, size = np.array(_split_in_parallel(columns, rows, 0, count, 2 * CORES).T, order="C")
     tree = Tree(
         axes=(0, 1) if dimensions == 2 else np.arange(dimensions),
+        p=as_power(p),
         columns=columns,
         points=np.empty_like(rows),
         rows=rows,

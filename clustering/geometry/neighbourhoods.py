@@ -1,8 +1,10 @@
 """What "within eps" means, and how many points of a k-d tree are within eps of each.
 
-Distances are compared squared. All their arithmetic is in `_add_axis` and `_limit`. A box is measured with
-the same sums as a point, in the same order, so rounding can never make the two disagree.
+Distances are compared as "totals": squared if Euclidean, or else as they are. All their arithmetic is in
+`_add_axis` and `_limit`. A box is measured with the same steps as a point, so the two agree.
 """
+
+import math
 
 import numpy as np
 
@@ -14,7 +16,9 @@ from clustering.geometry.kd_tree import (
     PARALLEL_SIZE,
     ROOT,
     Axes,
+    Power,
     Tree,
+    as_power,
     inlined,
     unsigned,
 )
@@ -24,41 +28,55 @@ LARGEST_ALLOWANCE = 0.01  # of eps: a huge value in one column must not blur the
 
 
 @inlined
-def _add_axis(total: float, difference: float) -> float:
-    return total + difference * difference
+def _add_axis(total: float, difference: float, p: Power) -> float:
+    if p is None:
+        return total + difference * difference
+    if p == 1:
+        return total + abs(difference)
+    if p == np.inf:
+        return max(total, abs(difference))
+    return _combine(total, abs(difference), p)
 
 
 @inlined
-def _limit(eps: float, magnitude: float) -> float:
+def _combine(a: float, b: float, p: float) -> float:
+    """(aᵖ + bᵖ)^(1/p), in a form that no p can overflow."""
+    small, large = min(a, b), max(a, b)
+    return large * math.pow(1 + math.pow(small / large, p), 1 / p) if small else large
+
+
+@inlined
+def _limit(eps: float, magnitude: float, p: Power) -> float:
     """The largest total that is within eps of a point whose coordinates' sizes add up to `magnitude`.
 
     In binary, 0.8 - 0.7 is above 0.1. The allowance for that depends only on the point at the centre, so a
     far outlier does not widen anyone else's neighbourhood.
     """
-    return _add_axis(0.0, eps + min(ROUNDING * (magnitude + 4 * eps), LARGEST_ALLOWANCE * eps))
+    return _add_axis(0.0, eps + min(ROUNDING * (magnitude + 4 * eps), LARGEST_ALLOWANCE * eps), p)
 
 
-def neighbourhoods(columns: Floats, eps: float) -> Mask:
+def neighbourhoods(columns: Floats, eps: float, p: float = 2.0) -> Mask:
     """An n×n mask, for small n: row i marks the neighbours of point i, itself included."""
     mask = np.empty((columns.shape[1], columns.shape[1]), np.bool_)
-    _compare_all(np.array(columns, np.float64, order="C"), np.arange(len(columns)), float(eps), mask)
+    columns = np.array(columns, np.float64, order="C")
+    _compare_all(columns, np.arange(len(columns)), as_power(p), float(eps), mask)
     return mask
 
 
 @kernel
-def _compare_all(columns: Floats, axes: Axes, eps: float, mask: Mask) -> None:
+def _compare_all(columns: Floats, axes: Axes, p: Power, eps: float, mask: Mask) -> None:
     for point in range(len(mask)):
-        limit = limit_at(columns, axes, point, eps)
+        limit = limit_at(columns, axes, p, point, eps)
         for other in range(len(mask)):
-            mask[point, other] = _between(columns, axes, point, other) <= limit
+            mask[point, other] = _is_within(columns, axes, p, point, other, limit)
 
 
 @inlined
-def limit_at(columns: Floats, axes: Axes, point: int, eps: float) -> float:
+def limit_at(columns: Floats, axes: Axes, p: Power, point: int, eps: float) -> float:
     magnitude = 0.0
     for axis in range(len(axes)):
         magnitude += abs(columns[axis, point])
-    return _limit(eps, magnitude)
+    return _limit(eps, magnitude, p)
 
 
 @inlined
@@ -69,15 +87,26 @@ def limits_in(tree: Tree, node: int, eps: float) -> tuple[float, float]:
         low, high = tree.boxes[node, LOW, axis], tree.boxes[node, HIGH, axis]
         least += _gap(low, -high)
         most += max(-low, high)
-    return _limit(eps, least), _limit(eps, most)
+    return _limit(eps, least, tree.p), _limit(eps, most, tree.p)
 
 
 @inlined
-def _between(columns: Floats, axes: Axes, point: int, other: int) -> float:
+def _between(columns: Floats, axes: Axes, p: Power, point: int, other: int) -> float:
     total = 0.0
     for axis in range(len(axes)):
-        total = _add_axis(total, columns[axis, other] - columns[axis, point])
+        total = _add_axis(total, columns[axis, other] - columns[axis, point], p)
     return total
+
+
+@inlined
+def _is_within(columns: Floats, axes: Axes, p: Power, point: int, other: int, limit: float) -> bool:
+    if p is not None and 1 < p < np.inf:
+        # Powers are slow, and the distances for p = ∞ and p = 1, which lie on either side, settle most pairs.
+        if _between(columns, axes, np.inf, point, other) > limit:
+            return False
+        if _between(columns, axes, 1.0, point, other) <= limit:
+            return True
+    return _between(columns, axes, p, point, other) <= limit
 
 
 @inlined
@@ -94,8 +123,8 @@ def point_to_box(tree: Tree, point: int, node: int) -> tuple[float, float]:
     for axis in range(len(tree.axes)):
         ahead = tree.boxes[node, LOW, axis] - tree.columns[axis, point]
         behind = tree.columns[axis, point] - tree.boxes[node, HIGH, axis]
-        nearest = _add_axis(nearest, _gap(ahead, behind))
-        farthest = _add_axis(farthest, min(ahead, behind))
+        nearest = _add_axis(nearest, _gap(ahead, behind), tree.p)
+        farthest = _add_axis(farthest, min(ahead, behind), tree.p)
     return nearest, farthest
 
 
@@ -106,8 +135,8 @@ def box_to_box(tree: Tree, node: int, other: int) -> tuple[float, float]:
     for axis in range(len(tree.axes)):
         ahead = tree.boxes[other, LOW, axis] - tree.boxes[node, HIGH, axis]
         behind = tree.boxes[node, LOW, axis] - tree.boxes[other, HIGH, axis]
-        nearest = _add_axis(nearest, _gap(ahead, behind))
-        farthest = _add_axis(farthest, min(ahead, behind))
+        nearest = _add_axis(nearest, _gap(ahead, behind), tree.p)
+        farthest = _add_axis(farthest, min(ahead, behind), tree.p)
     return nearest, farthest
 
 
@@ -116,7 +145,7 @@ def neighbours_in(tree: Tree, leaf: int, point: int, limit: float) -> int:
     """A point's neighbours in a leaf, one bit each. Always reading a full leaf's worth lets it vectorise."""
     bits: int = unsigned(0)
     for slot in range(LEAF_SIZE):
-        near = _between(tree.columns, tree.axes, point, tree.start[leaf] + slot) <= limit
+        near = _is_within(tree.columns, tree.axes, tree.p, point, tree.start[leaf] + slot, limit)
         bits |= unsigned(near) << unsigned(slot)
     beyond: int = unsigned(LEAF_SIZE - tree.size[leaf])
     return bits << beyond >> beyond
@@ -162,7 +191,7 @@ def _count(
         sure, possible, listed = _survey(tree, leaf, eps, most, doubtful)
         for slot in range(tree.size[leaf]):
             point = tree.start[leaf] + slot
-            limit = limit_at(tree.columns, tree.axes, point, eps)
+            limit = limit_at(tree.columns, tree.axes, tree.p, point, eps)
             count = sure
             for index in range(listed if possible >= least else 0):
                 if count >= most:

@@ -50,7 +50,7 @@ def all_unclaimed(tree: Tree) -> Unclaimed:
 @inlined
 def claim(tree: Tree, unclaimed: Unclaimed, point: int, eps: float) -> int:
     """Take the unclaimed points within eps of `point`. Puts them in `claimed` by row, and counts them."""
-    limit = limit_at(tree.columns, tree.axes, point, eps)
+    limit = limit_at(tree.columns, tree.axes, tree.p, point, eps)
     home = tree.leaf[point]
     if unclaimed.nearby_count[home] == NOT_LISTED:
         unclaimed.nearby_count[home] = _list_nearby(tree, unclaimed, home, eps)

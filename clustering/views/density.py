@@ -1,4 +1,4 @@
-"""How DBSCAN looks: the eps circle, the queue, and core, border and noise points."""
+"""How DBSCAN looks: the eps neighbourhood, the queue, and core, border and noise points."""
 
 from collections import deque
 from collections.abc import Generator, Mapping
@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from clustering.algorithms.checks import as_columns
 from clustering.algorithms.dbscan import DbscanResult, State, Visited
+from clustering.algorithms.metric import GreatCircle, Minkowski
 from clustering.algorithms.steps import run
 from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Integers
 from clustering.geometry.k_distance import KDistances
 from clustering.geometry.neighbourhoods import neighbourhoods
+from clustering.views.balls import Ball
 from clustering.views.layers import Layer
 from clustering.views.panels import CHART_BLUE, Chart, Handle, Sentence
 from clustering.views.scene import Scene
@@ -34,16 +35,19 @@ QUEUE_SHOWN = 6
 PLAYING_SECONDS = 25
 
 
-def k_distances(cloud: Cloud) -> KDistances:
-    return cloud.remember("k_distances", None, lambda: KDistances(cloud.points))
+def k_distances(cloud: Cloud, metric: Minkowski | GreatCircle) -> KDistances:
+    return cloud.remember("k_distances", metric, lambda: KDistances(metric.space(cloud.points)))
 
 
 def dbscan_scene(
-    steps: Generator[Visited, None, DbscanResult], cloud: Cloud, settings: Mapping[str, Any]
+    steps: Generator[Visited, None, DbscanResult],
+    cloud: Cloud,
+    settings: Mapping[str, Any],
+    metric: Minkowski | GreatCircle,
 ) -> Scene:
     visits: list[Visited] = []
     result = run(steps, visits.append)
-    painter = _DbscanPainter(cloud, settings["eps"], settings["min_pts"])
+    painter = _DbscanPainter(cloud, metric, settings["eps"], settings["min_pts"])
     painter.draw(visits)
 
     core, noise = np.count_nonzero(result.core), np.count_nonzero(result.labels < 0)
@@ -62,15 +66,17 @@ def dbscan_scene(
 class _DbscanPainter:
     """Turns each step into a frame."""
 
-    def __init__(self, cloud: Cloud, eps: float, min_pts: int) -> None:
-        self.cloud, self.eps, self.min_pts = cloud, eps, min_pts
-        self.k_distances = k_distances(cloud).at(min_pts)
+    def __init__(self, cloud: Cloud, metric: Minkowski | GreatCircle, eps: float, min_pts: int) -> None:
+        self.cloud, self.metric, self.eps, self.min_pts = cloud, metric, eps, min_pts
+        self.k_distances = k_distances(cloud, metric).at(min_pts)
+        self.ball = Ball(cloud, metric, eps)
         self.timeline = timeline = Timeline(len(cloud), LOOKS)
-        self.circle = timeline.layer(Layer("circles", "reach"))
+        self.reach = timeline.layer(self.ball.layer("reach"))
         self.neighbours = timeline.layer(Layer("spots", "neighbour"))
         self.visited = timeline.layer(Layer("spots", "halo"))
-        timeline.layer(Layer("circles", "probe", follows_pointer=True)).show([(0, 0, eps, -1)])
-        timeline.frame(("dbscan.ready", {"count": len(cloud), "eps": eps, "min_pts": min_pts}), chapter=True)
+        timeline.layer(self.ball.layer("probe", follows_pointer=True)).show(self.ball.around(0, 0, -1)[:1])
+        ready = "dbscan.ready_km" if isinstance(metric, GreatCircle) else "dbscan.ready"
+        timeline.frame((ready, {"count": len(cloud), "eps": eps, "min_pts": min_pts}), chapter=True)
 
     def draw(self, steps: list[Visited]) -> None:
         """Draw all the visits, and leave the picture ready for a closing frame."""
@@ -91,18 +97,20 @@ class _DbscanPainter:
         else:
             self._draw_one_by_one(steps, [codes[part] for part in parts], [looks[part] for part in parts])
 
-        for layer in (self.circle, self.neighbours, self.visited):
+        for layer in (self.reach, self.neighbours, self.visited):
             layer.hide()
         self.timeline.change(rows[rescues], point_codes(labels[rescues], State.BORDER))
         self.timeline.steps_per_second = max(1.5, len(steps) / PLAYING_SECONDS)
 
     def _visit(self, step: Visited, codes: Integers, cluster: int) -> None:
         self.timeline.change(step.rows, codes)
-        self.circle.show([(*self.cloud.xy[step.point].tolist(), self.eps, cluster)])
+        x, y = self.cloud.xy[step.point].tolist()
+        self.reach.show(self.ball.around(x, y, cluster))
         self.visited.show([step.point])
 
     def _draw_one_by_one(self, steps: list[Visited], codes: list[Integers], looks: list[Integers]) -> None:
-        near = neighbourhoods(as_columns(self.cloud.points), self.eps)
+        space = self.metric.space(self.cloud.points)
+        near = neighbourhoods(space.columns, space.straight(self.eps), space.p)
         percentiles = 100 * (self.k_distances.argsort().argsort() + 1) / len(self.cloud)
         queue: deque[str] = deque()
         for step, step_codes, step_looks in zip(steps, codes, looks, strict=True):
@@ -151,7 +159,7 @@ class _DbscanPainter:
         percentiles = 100 * np.arange(1, len(curve) + 1) / len(curve)
         # A far outlier must not flatten the part of the curve that matters.
         top = 1.1 * max(self.eps, min(curve[-1], 4 * float(np.percentile(curve, 90))))
-        key = "dbscan.chart_sampled" if k_distances(self.cloud).sampled else "dbscan.chart"
+        key = "dbscan.chart_sampled" if k_distances(self.cloud, self.metric).sampled else "dbscan.chart"
         return Chart(
             (key, {"count": len(curve)}),
             [{"x": percentiles, "y": curve, "mode": "lines", "line": {"color": CHART_BLUE}}],
