@@ -1,0 +1,1 @@
+"""Help with choosing the settings of an algorithm."""
