@@ -111,8 +111,8 @@ def test_stable_cells_hold_one_count_of_two_or_more_without_much_noise():
     assert stable_cells(counts[:0], noise[:0]).shape == (0, 12)
 
 
-@pytest.mark.parametrize(("sample", "found"), [("moons", {2}), ("uniform", set())])
-def test_stable_cells_show_the_true_number_of_clusters(sample, found):
+@pytest.mark.parametrize(("sample", "found"), [("moons", {2}), ("rings", {3, 2}), ("uniform", set())])
+def test_stable_cells_show_the_shapes_and_their_coarser_groupings(sample, found):
     points = make_sample(sample, 500, 0.3, 0)[["x", "y"]]
     rows = list(eps_map(points, np.geomspace(0.05, 2, 40), range(3, 15)))
     counts = np.array([row.counts for row in rows])
