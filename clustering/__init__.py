@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 from clustering import metrics
 from clustering.algorithms.agnes import agnes
 from clustering.algorithms.bisecting_kmeans import bisecting_kmeans
+from clustering.algorithms.dbscan import dbscan
 from clustering.algorithms.diana import diana
 from clustering.algorithms.gaussian_mixture import gaussian_mixture
+from clustering.algorithms.kmeans import kmeans
 from clustering.algorithms.kmedoids import kmedoids
 from clustering.algorithms.lvq import lvq
-from clustering.algorithms.mean_shift import mean_shift
-from clustering.algorithms.dbscan import dbscan
-from clustering.algorithms.kmeans import kmeans
+from clustering.algorithms.mean_shift import mean_shift, suggest_bandwidth
 from clustering.algorithms.metric import GreatCircle, Minkowski
 from clustering.algorithms.steps import run
 from clustering.errors import InputError
@@ -40,22 +40,23 @@ __all__ = [
     "InputError",
     "MinkovDM",
     "Minkowski",
-    "choose",
-    "dbscan",
-    "kmeans",
-    "load_sample",
-    "read_table",
-    "run",
-    "metrics",
     "agnes",
     "bisecting_kmeans",
+    "choose",
+    "dbscan",
     "diana",
     "gaussian_mixture",
+    "kmeans",
     "kmedoids",
-    "lvq",
-    "mean_shift",
     "kmodes",
     "kprototypes",
+    "load_sample",
+    "lvq",
+    "mean_shift",
+    "metrics",
+    "read_table",
+    "run",
+    "suggest_bandwidth",
     "vdm",
 ]
 

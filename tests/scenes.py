@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from clustering.data.selection import Needs, Selection, make_cloud
+from clustering.data.tables import load_sample, sample_selection
 from clustering.views.timeline import LOOKS_PER_CLUSTER
 
 
@@ -16,6 +17,11 @@ def cloud_of(points, needs=Needs.NUMBERS):
     ):
         table[name] = column
     return make_cloud(table, Selection(numbers, ("a", "b", "c"), "d"), needs)
+
+
+def built_in_table(name, language):
+    table = load_sample(name, language=language)
+    return table, sample_selection(name, table)
 
 
 def scene_of(algorithm, points, **chosen):

@@ -6,11 +6,10 @@ import pytest
 
 from clustering.catalog.categories import KMODES, KPROTOTYPES
 from clustering.data.selection import Selection, make_cloud
-from clustering.data.tables import built_in_table
 from clustering.locales import LANGUAGES, text
 from clustering.views.category_grid import LINES, MOST_COLUMNS
 from clustering.views.panels import Cell
-from tests.scenes import frames_saying, replay, shapes
+from tests.scenes import built_in_table, frames_saying, replay, shapes
 
 
 def opened(algorithm, table, selection, **chosen):

@@ -13,11 +13,10 @@ from clustering.algorithms.metric import EARTH_RADIUS_KM
 from clustering.catalog.basics import DISTANCES
 from clustering.catalog.density import DBSCAN
 from clustering.data.selection import Needs, Selection, make_cloud
-from clustering.data.tables import built_in_table
 from clustering.ui.packing import pack
 from clustering.ui.visitor import Visitor
 from clustering.views.balls import globe_outlines, minkowski_outline
-from tests.scenes import cloud_of, frames_saying, replay, scene_of, shapes
+from tests.scenes import built_in_table, cloud_of, frames_saying, replay, scene_of, shapes
 
 POINTS = np.random.default_rng(0).normal(size=(80, 2))
 TIPS, TIPS_SELECTION = built_in_table("tips", "en")

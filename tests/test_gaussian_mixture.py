@@ -8,6 +8,7 @@ from clustering.algorithms.gaussian_mixture import COVARIANCES, Expected, Maximi
 from clustering.catalog.mixture import GAUSSIAN_MIXTURE
 from clustering.data.samples import make_sample, watermelon
 from clustering.geometry.vectorised import decay
+from clustering.ui.links import follow_link
 from clustering.ui.visitor import Visitor
 from clustering.views.timeline import BLEND_LEVELS, LOOKS_PER_CLUSTER
 from tests.scenes import cloud_of, frames_saying, scene_of, shapes
@@ -151,7 +152,7 @@ def test_bad_input_is_named():
 
 def test_the_textbook_link_shows_the_books_numbers():
     visitor = Visitor()
-    visitor.follow_link(GAUSSIAN_MIXTURE, GAUSSIAN_MIXTURE.textbook)
+    follow_link(visitor, GAUSSIAN_MIXTURE, GAUSSIAN_MIXTURE.textbook)
     job = visitor.job(GAUSSIAN_MIXTURE)
     timeline = GAUSSIAN_MIXTURE.scene(job.cloud, job.values).timeline
     _, example = frames_saying(timeline, "gaussian_mixture.example")[0]

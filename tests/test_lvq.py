@@ -7,6 +7,7 @@ import clustering as cl
 from clustering.catalog.lvq import LVQ
 from clustering.data.samples import make_sample, watermelon
 from clustering.data.selection import Selection, make_cloud
+from clustering.ui.links import follow_link
 from clustering.ui.visitor import Visitor
 from tests.scenes import frames_saying, replay, scene_of, shapes
 
@@ -39,7 +40,7 @@ def test_the_watermelon_example():
 
 def test_the_textbook_link_shows_the_watermelon_example():
     visitor = Visitor()
-    visitor.follow_link(LVQ, LVQ.textbook)
+    follow_link(visitor, LVQ, LVQ.textbook)
     job = visitor.job(LVQ)
     timeline = LVQ.scene(job.cloud, job.values).timeline
     frame, listed = frames_saying(timeline, "lvq.distances")[0]

@@ -13,7 +13,7 @@ from clustering import GreatCircle, InputError, MinkovDM, Minkowski, vdm
 from clustering.algorithms.metric import EARTH_RADIUS_KM, as_space
 from clustering.algorithms.vdm import MOST_CATEGORIES, MOST_CLASSES, class_counts
 from clustering.geometry.distances import fill_distances
-from clustering.geometry.k_distance import KDistances
+from clustering.tuning.eps import KDistances
 
 DEGREE_KM = EARTH_RADIUS_KM * math.pi / 180
 POINTS = np.random.default_rng(0).normal(size=(60, 3))

@@ -1,14 +1,15 @@
 """One declaration per algorithm. Navigation, controls, links, flags and the contract tests come from here."""
 
-from clustering.catalog.centroids import KMEANS
+from clustering.catalog.basics import DISTANCES
 from clustering.catalog.bisecting import BISECTING_KMEANS
 from clustering.catalog.categories import KMODES, KPROTOTYPES
+from clustering.catalog.centroids import KMEANS
+from clustering.catalog.density import DBSCAN
 from clustering.catalog.hierarchy import AGNES, DIANA
 from clustering.catalog.lvq import LVQ
 from clustering.catalog.medoids import KMEDOIDS
 from clustering.catalog.mixture import GAUSSIAN_MIXTURE
 from clustering.catalog.modes import MEAN_SHIFT
-from clustering.catalog.density import DBSCAN
 
 ALGORITHMS = {
     algorithm.name: algorithm
@@ -26,4 +27,4 @@ ALGORITHMS = {
         KPROTOTYPES,
     )
 }
-PAGES = ALGORITHMS
+PAGES = ALGORITHMS | {DISTANCES.name: DISTANCES}

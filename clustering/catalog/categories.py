@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-import pandas as pd
-
 from clustering.algorithms.checks import as_columns
 from clustering.algorithms.kmodes import default_gamma, kmodes, kprototypes
 from clustering.algorithms.mode_starts import RANDOM_STARTS, STARTS
@@ -23,14 +21,11 @@ RARE = (
 
 
 def _on_categories(cloud: Cloud, values: Values) -> Values:
-    return {"table": cloud.details[list(cloud.categories)], **values}
+    return {"table": cloud.table, **values}
 
 
 def _on_mixed_rows(cloud: Cloud, values: Values) -> Values:
-    """The numbers come first, which is where the view looks for them."""
-    numbers = pd.DataFrame(cloud.points, index=cloud.details.index)
-    table = pd.concat([numbers, cloud.details[list(cloud.categories)]], axis=1)
-    return {"table": table, "categorical": cloud.categories, **values}
+    return {"table": cloud.table, "categorical": cloud.categories, **values}
 
 
 def _suggest_gamma(cloud: Cloud, values: Values) -> float:

@@ -11,7 +11,7 @@ from clustering.catalog.distance import DISTANCE_NAMES, chosen_metric, distance_
 from clustering.data.cloud import Cloud
 from clustering.errors import InputError
 from clustering.parameters import Choice, Length, Number, Values
-from clustering.views.density import dbscan_scene, k_distances
+from clustering.views.density import dbscan_scene, k_distances_of
 
 
 def _metric(cloud: Cloud, values: Values) -> Minkowski | GreatCircle:
@@ -22,9 +22,9 @@ def _metric(cloud: Cloud, values: Values) -> Minkowski | GreatCircle:
 
 def _suggest_eps(cloud: Cloud, values: Values) -> float:
     try:
-        curve = k_distances(cloud, _metric(cloud, values))
+        curve = k_distances_of(cloud, _metric(cloud, values))
     except InputError:  # the metric does not suit the data, which the run reports
-        curve = k_distances(cloud, Minkowski())
+        curve = k_distances_of(cloud, Minkowski())
     return curve.suggest_eps(values["min_pts"])
 
 

@@ -8,7 +8,7 @@ from clustering.data.cloud import Cloud
 from clustering.data.selection import Needs
 from clustering.errors import InputError
 from clustering.parameters import MOST_PICKS, Choice, Number, Values
-from clustering.views.lvq import classes_of, lvq_scene
+from clustering.views.lvq import lvq_scene
 
 PROTOTYPES_PER_CLASS = 3
 CLASSES_ALWAYS_TAKEN = 20  # more are refused if there are not even two points to each
@@ -18,7 +18,7 @@ MOST_RELABELLED = 20_000_000  # the view classifies every point again at each st
 
 def with_classes(cloud: Cloud, values: Values) -> Values:
     """The slider never takes a class's only prototype. Points picked by hand outlive a move of it."""
-    classes = classes_of(cloud)
+    classes = cloud.classes
     count, limit = len(classes.categories), min(MOST_PICKS, max(CLASSES_ALWAYS_TAKEN, len(cloud) // 2))
     if count > limit:
         raise InputError("lvq_errors.many_classes", count=count, limit=limit)
@@ -29,7 +29,7 @@ def with_classes(cloud: Cloud, values: Values) -> Values:
 
 
 def _suggest_prototypes(cloud: Cloud, values: Values) -> int:
-    count = len(classes_of(cloud).categories)
+    count = len(cloud.classes.categories)
     # A few rows tell whether there are enough different places to stand on.
     places = len(np.unique(cloud.points[:1000], axis=0))
     return min(max(count, min(PROTOTYPES_PER_CLASS * count, places, 20)), MOST_PICKS)

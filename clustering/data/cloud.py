@@ -67,8 +67,9 @@ class Cloud:
         return places if self.scaling is None else places * self.scaling[1] + self.scaling[0]
 
     @cached_property
-    def classes(self) -> pd.Series:
-        return self.details[self.class_column]
+    def classes(self) -> pd.Categorical:
+        """Each point's class, of just those that occur."""
+        return pd.Categorical(self.details[self.class_column]).remove_unused_categories()
 
     @cached_property
     def table(self) -> pd.DataFrame:

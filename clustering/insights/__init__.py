@@ -1,5 +1,7 @@
 """The tabs beside the plot that judge a run and help to tune it. They never hold up the plot."""
 
 from clustering.insights.answers import Tab
+from clustering.insights.choose_eps import CHOOSE_EPS, EPS_MAP
+from clustering.insights.scores import SCORES
 
-TABS: dict[str, Tab] = {tab.name: tab for tab in ()}
+TABS: dict[str, Tab] = {tab.name: tab for tab in (SCORES, CHOOSE_EPS, EPS_MAP)}

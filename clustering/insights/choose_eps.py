@@ -87,11 +87,16 @@ def _map_blocks(job: Job, eps_values: Floats, known: dict[int, MapRow]) -> list[
         Pick(
             column,
             line,
-            ("choose_eps.cell", {"eps": eps, "min_pts": row.min_pts, "count": count, "noise": round(100 * share)}),
+            (
+                "choose_eps.cell",
+                {"eps": eps, "min_pts": row.min_pts, "count": count, "noise": round(100 * share)},
+            ),
             Action({"eps": spell(eps), "min_pts": str(row.min_pts)}),
         )
         for line, row in enumerate(rows)
-        for column, (eps, count, share) in enumerate(zip(eps_values.tolist(), row.counts, row.noise, strict=True))
+        for column, (eps, count, share) in enumerate(
+            zip(eps_values.tolist(), row.counts, row.noise, strict=True)
+        )
     ]
     here = Layer("markers", "bead")
     if eps_values[0] <= job.values["eps"] <= eps_values[-1]:
@@ -105,14 +110,23 @@ def _map_blocks(job: Job, eps_values: Floats, known: dict[int, MapRow]) -> list[
         _heatmap(shades, opacity=UNSTABLE_OPACITY, **by_count),
         _heatmap(np.where(stable, shades, None), **by_count),  # type: ignore[call-overload]
     ]
-    noise_trace = _heatmap(noise, zmin=0, zmax=1, colorscale=_scale(["rgba(213,94,0,0.04)", "rgba(213,94,0,1)"]))
+    noise_trace = _heatmap(
+        noise, zmin=0, zmax=1, colorscale=_scale(["rgba(213,94,0,0.04)", "rgba(213,94,0,1)"])
+    )
     ticks = list(range(2, MAP_EPS_COUNT, 7))
     layout = {
         "xaxis": _axis(MAP_EPS_COUNT, ticks, [f"{eps_values[tick]:.2g}" for tick in ticks]),
-        "yaxis": _axis(len(MAP_MIN_PTS), [0, 3, 6, 9, 11], [str(MAP_MIN_PTS[tick]) for tick in (0, 3, 6, 9, 11)]),
+        "yaxis": _axis(
+            len(MAP_MIN_PTS), [0, 3, 6, 9, 11], [str(MAP_MIN_PTS[tick]) for tick in (0, 3, 6, 9, 11)]
+        ),
     }
     return [
-        Figure(Chart(("choose_eps.counts", {}), count_traces, layout), picks, [_labels(counts, stable), here], 8.8),
+        Figure(
+            Chart(("choose_eps.counts", {}), count_traces, layout),
+            picks,
+            [_labels(counts, stable), here],
+            8.8,
+        ),
         Figure(Chart(("choose_eps.noise", {}), [noise_trace], layout), picks, [here], 6.6),
         Note([("choose_eps.stable" if stable.any() else "choose_eps.nothing_stable", {})]),
     ]

@@ -50,7 +50,13 @@ def _side_by_side(*questions: Question) -> list[Block]:
         (f"scores.with_{score.better}", {"name": (f"scores.{name}", {})}) for name, score in scores.items()
     ]
     rows = [
-        Row([side, *(_value(report.scores[name]) if name in report.scores else "" for name in scores), _noise(report)])
+        Row(
+            [
+                side,
+                *(_value(report.scores[name]) if name in report.scores else "" for name in scores),
+                _noise(report),
+            ]
+        )
         for side, report in zip("AB", reports, strict=True)
     ]
     notes = [note for report in reports for note in _caveats(report)]
@@ -60,7 +66,7 @@ def _side_by_side(*questions: Question) -> list[Block]:
 
 def _report(question: Question, points: Any, metric: Any) -> Report:
     cloud = question.job.cloud
-    classes = cloud.classes if cloud.class_column and cloud.classes.notna().any() else None
+    classes = cloud.classes if cloud.class_column and len(cloud.classes.categories) else None
     return score_all(points, question.scene.result.labels, classes, metric=metric)
 
 
@@ -96,7 +102,10 @@ def _contingency_table(table: Contingency) -> Table:
     shown = (table.rows < MOST_CLUSTERS) & (table.columns < MOST_CLASSES)
     counts[table.rows[shown], table.columns[shown]] = table.counts[shown]
     rows = [
-        Row([("player.cluster", {"cluster": cluster}) if cluster >= 0 else ("scores.noise", {}), *cells], cluster)
+        Row(
+            [("player.cluster", {"cluster": cluster}) if cluster >= 0 else ("scores.noise", {}), *cells],
+            cluster,
+        )
         for cluster, cells in zip(table.clusters.tolist(), counts.tolist(), strict=False)
     ]
     title = "scores.contingency" if shown.all() else "scores.contingency_corner"

@@ -55,7 +55,7 @@ def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) 
 
 def _describe_cloud(cloud: Cloud) -> dict[str, Any]:
     has_names = cloud.name_column and len(cloud) <= MOST_NAMES
-    classes = cloud.details[cloud.class_column].cat if cloud.class_column else None
+    classes = cloud.classes if cloud.class_column else None
     return {
         "id": cloud.id,
         "drawn": bool(cloud.axes),
@@ -69,8 +69,10 @@ def _describe_cloud(cloud: Cloud) -> dict[str, Any]:
         "names": has_names
         and cloud.details[cloud.name_column].astype("str").fillna("").str[:LONGEST_NAME].tolist(),
         # For drawing in a class's colour. 0 is no class, or one too many to have a colour of its own.
-        "classNames": classes.categories[:COLOR_COUNT].tolist() if classes else [],
-        "classes": classes and np.where(classes.codes < COLOR_COUNT, classes.codes + 1, 0).astype(np.uint8),
+        "classNames": classes.categories[:COLOR_COUNT].tolist() if classes is not None else [],
+        "classes": None
+        if classes is None
+        else ((classes.codes + 1) * (classes.codes < COLOR_COUNT)).astype(np.uint8),
     }
 
 

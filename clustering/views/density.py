@@ -11,9 +11,9 @@ from clustering.algorithms.dbscan import DbscanResult, State, Visited
 from clustering.algorithms.metric import GreatCircle, Minkowski
 from clustering.algorithms.steps import run
 from clustering.data.cloud import Cloud
-from clustering.geometry.compiled import Integers
-from clustering.geometry.k_distance import KDistances
+from clustering.geometry.compiled import Floats, Integers
 from clustering.geometry.neighbourhoods import neighbourhoods
+from clustering.tuning.eps import KDistances
 from clustering.views.balls import Ball
 from clustering.views.layers import Layer
 from clustering.views.panels import CHART_BLUE, Chart, Handle, Sentence
@@ -33,9 +33,11 @@ LOOKS = [
 NOISE_LINE, START_LINE, QUEUE_LINE, CORE_LINE, BORDER_LINE, RESCUE_LINE = range(1, 7)
 QUEUE_SHOWN = 6
 PLAYING_SECONDS = 25
+CHART_POINTS = 1000
+NEARLY_ALL = 0.9
 
 
-def k_distances(cloud: Cloud, metric: Minkowski | GreatCircle) -> KDistances:
+def k_distances_of(cloud: Cloud, metric: Minkowski | GreatCircle) -> KDistances:
     return cloud.remember("k_distances", metric, lambda: KDistances(metric.space(cloud.points)))
 
 
@@ -53,8 +55,7 @@ def dbscan_scene(
     core, noise = np.count_nonzero(result.core), np.count_nonzero(result.labels < 0)
     clusters = visits[-1].clusters
     done = {"clusters": clusters, "core": core, "noise": noise, "border": len(cloud) - core - noise}
-    hints: list[Sentence] = [] if core else [("dbscan.all_noise", {})]
-    painter.timeline.frame(("dbscan.done", done), *hints)
+    painter.timeline.frame(("dbscan.done", done), *_hints(result, clusters))
     return Scene(
         painter.timeline,
         result,
@@ -68,7 +69,7 @@ class _DbscanPainter:
 
     def __init__(self, cloud: Cloud, metric: Minkowski | GreatCircle, eps: float, min_pts: int) -> None:
         self.cloud, self.metric, self.eps, self.min_pts = cloud, metric, eps, min_pts
-        self.k_distances = k_distances(cloud, metric).at(min_pts)
+        self.k_distances = k_distances_of(cloud, metric).at(min_pts)
         self.ball = Ball(cloud, metric, eps)
         self.timeline = timeline = Timeline(len(cloud), LOOKS)
         self.reach = timeline.layer(self.ball.layer("reach"))
@@ -155,14 +156,37 @@ class _DbscanPainter:
             visits, clusters = step.visits, step.clusters
 
     def chart(self) -> Chart:
-        curve = np.sort(self.k_distances)
-        percentiles = 100 * np.arange(1, len(curve) + 1) / len(curve)
-        # A far outlier must not flatten the part of the curve that matters.
-        top = 1.1 * max(self.eps, min(curve[-1], 4 * float(np.percentile(curve, 90))))
-        key = "dbscan.chart_sampled" if k_distances(self.cloud, self.metric).sampled else "dbscan.chart"
-        return Chart(
-            (key, {"count": len(curve)}),
-            [{"x": percentiles, "y": curve, "mode": "lines", "line": {"color": CHART_BLUE}}],
-            {"xaxis": {"range": [0, 102], "ticksuffix": "%"}, "yaxis": {"range": [0, top]}},
-            Handle("eps", self.eps, ("dbscan.eps", {})),
-        )
+        key = "dbscan.chart_sampled" if k_distances_of(self.cloud, self.metric).sampled else "dbscan.chart"
+        return k_distance_chart((key, {"count": len(self.k_distances)}), np.sort(self.k_distances), self.eps)
+
+
+def k_distance_chart(title: Sentence, curve: Floats, eps: float, must_show: float = 0.0) -> Chart:
+    """A sorted curve, with an eps line to drag. A long one is drawn through as many points as can be seen."""
+    ranks = np.unique(np.linspace(0, len(curve) - 1, CHART_POINTS).astype(int))
+    # A far outlier must not flatten the part of the curve that matters.
+    top = 1.1 * max(eps, must_show, min(curve[-1], 4 * curve[len(curve) * 9 // 10]))
+    return Chart(
+        title,
+        [
+            {
+                "x": 100 * (ranks + 1) / len(curve),
+                "y": curve[ranks],
+                "mode": "lines",
+                "line": {"color": CHART_BLUE},
+            }
+        ],
+        {"xaxis": {"range": [0, 102], "ticksuffix": "%"}, "yaxis": {"range": [0, top]}},
+        Handle("eps", eps, ("dbscan.eps", {})),
+    )
+
+
+def _hints(result: DbscanResult, clusters: int) -> list[Sentence]:
+    """What to try when a result tells nothing."""
+    count = len(result.labels)
+    if clusters == 0:
+        return [("dbscan.all_noise", {})]
+    if np.count_nonzero(result.labels < 0) >= NEARLY_ALL * count:
+        return [("dbscan.mostly_noise", {})]
+    return (
+        [("dbscan.one_cluster", {})] if np.bincount(result.labels + 1)[1:].max() >= NEARLY_ALL * count else []
+    )

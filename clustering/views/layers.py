@@ -41,6 +41,7 @@ class Layer:
     sets: str | None = None  # dragging a marker gives the markers' places to this parameter
     # (ys, outlines): corners around (0, 0), as (len(ys), corners, 2). The nearest y's outline is used.
     stencil: tuple[Floats, Floats] | None = None
+    stencil_axis: int = 1  # with 0, the nearest x picks the outline instead
     _words: list[Words] = field(default_factory=list)
     _chunks: list[Any] = field(default_factory=list)
     _start: int = 0

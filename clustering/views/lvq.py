@@ -5,7 +5,6 @@ from collections.abc import Generator, Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from clustering.algorithms.checks import as_columns
 from clustering.algorithms.lvq import Learned, LvqResult, Placed
@@ -25,13 +24,6 @@ START_LINE, LOOP_LINE, DRAW_LINE, NEAREST_LINE, PULL_LINE, PUSH_LINE, LABEL_LINE
 MOST_LISTED = 6  # distances or prototypes in a sentence
 MOST_NAMED = 30  # prototypes with their number beside them
 LONGEST_CLASS_NAME = 20
-
-
-def classes_of(cloud: Cloud) -> pd.Categorical:
-    """Each point's class, of just those that occur."""
-    return cloud.remember(
-        "classes", None, lambda: pd.Categorical(cloud.details[cloud.class_column]).remove_unused_categories()
-    )
 
 
 def lvq_scene(
@@ -68,7 +60,7 @@ class _LvqPainter:
     def __init__(self, cloud: Cloud, settings: Mapping[str, Any]) -> None:
         self.cloud, self.settings = cloud, settings
         self.columns = as_columns(cloud.points)
-        classes = classes_of(cloud)
+        classes = cloud.classes
         self.classes = classes.codes
         self.timeline = timeline = Timeline(len(cloud), LOOKS)
         timeline.class_names = classes.categories.tolist()

@@ -53,6 +53,6 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    title: Sentence
+    title: Sentence | None
     header: Sequence[Words | Cell]
     rows: Sequence[Row]

@@ -49,8 +49,9 @@ function ellipse([x, y, a, b, c]) {
   });
 }
 
-function stencilAt([x, y], [ys, outlines]) {
-  const nearest = ys.reduce((best, each, index) => (Math.abs(each - y) < Math.abs(ys[best] - y) ? index : best), 0);
+function stencilAt([x, y], { stencil: [ys, outlines], stencil_axis }) {
+  const at = stencil_axis ? y : x;
+  const nearest = ys.reduce((best, each, index) => (Math.abs(each - at) < Math.abs(ys[best] - at) ? index : best), 0);
   const corners = outlines.length / ys.length / 2;
   const start = 2 * nearest * corners;
   return Array.from({ length: corners }, (_, corner) => [
@@ -77,8 +78,7 @@ const SHAPES = {
     }),
 
   ellipses: (rows, pen) => paths(rows, pen, itself, ([row]) => `${through(ellipse(row), pen.view)}Z`),
-  stencils: (rows, pen, layer) =>
-    paths(rows, pen, itself, ([row]) => `${through(stencilAt(row, layer.stencil), pen.view)}Z`),
+  stencils: (rows, pen, layer) => paths(rows, pen, itself, ([row]) => `${through(stencilAt(row, layer), pen.view)}Z`),
   segments: (rows, pen) =>
     paths(rows, pen, cluster, (group) => group.map((row) => through([row, row.slice(2)], pen.view)).join("")),
   arrows: (rows, pen) => paths(rows, pen, cluster, (group) => group.map((row) => arrow(row, pen.view)).join("")),

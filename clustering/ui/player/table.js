@@ -18,7 +18,7 @@ export class TablePanel {
     this.#shown = table;
     const oldTops = new Map(glideMs ? [...this.#rows].map(([key, row]) => [key, row.offsetTop]) : []);
     this.#rows = new Map();
-    setText(this.#title, table ? words.of(table.title) : "");
+    setText(this.#title, table?.title ? words.of(table.title) : "");
     if (!table) return this.#table.replaceChildren();
 
     const cell = (tag) => (content) => element(tag, { class: content.style ?? "" }, words.of(content.words ?? content));
