@@ -57,7 +57,7 @@ class _Journal(NamedTuple):
     states: Integers  # by change
     steps: Integers  # by step: changes so far, last row visited, visits, clusters, queue length
     visits_per_step: int
-    final_labels: Integers  # by row
+    final_labels: Integers  # by point: writing by row would miss the cache on every change
 
 
 def dbscan(
@@ -106,7 +106,7 @@ def dbscan(
         neighbours = None if folded else int(sizes[tree.points[row]])
         yield Visited(rows.copy(), labels.copy(), states.copy(), row, neighbours, visits, clusters, queued)
         begin = end
-    return DbscanResult(journal.final_labels, core_rows)
+    return DbscanResult(journal.final_labels.take(tree.points).astype(np.intp), core_rows)
 
 
 @kernel
@@ -121,7 +121,7 @@ def _visit_all(
     def mark(point: int, state: State, label: int) -> None:
         nonlocal changes
         row = tree.rows[point]
-        states[point], journal.final_labels[row] = state, label
+        states[point], journal.final_labels[point] = state, label
         journal.rows[changes], journal.states[changes], journal.labels[changes] = row, state, label
         changes += 1
 
