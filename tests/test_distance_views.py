@@ -136,6 +136,7 @@ def test_the_worked_numbers_are_the_librarys(p):
 def test_data_without_categories_gets_the_melons():
     timeline = scene_on(DISTANCES, TIPS, Selection(("tip", "size")), p=1.0).timeline
     assert frames_saying(timeline, "distances.made_up")
+    assert [len(shapes(timeline, "trail", frame)) for frame in (0, -1)] == [1, 0]
     # 4.2 and 3.6 kg; green is 1/3 ripe and dark 3/4; dull is 3/4 ripe and crisp 1/5.
     expected = 0.6 + 2 * (3 / 4 - 1 / 3) + 2 * (3 / 4 - 1 / 5)
     assert frames_saying(timeline, "distances.combined")[0][1]["distance"] == pytest.approx(expected)

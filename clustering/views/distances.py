@@ -93,23 +93,27 @@ def distances_scene(
     seen: list[Step] = []
     result = run(steps, seen.append)
     timeline.paint(point_codes(result.labels, result.labels + 1))
+    pair_layers: list[Layer] = []
     for step in seen:
         if isinstance(step, Measured):
             _draw_balls(timeline, cloud, step, settings["radius"])
+            pair_layers = _draw_pair(timeline, cloud, step.pair)
             _compare_metrics(timeline, cloud, step, settings["radius"])
         else:
+            if isinstance(step, Counted) and step.made_up:  # the tables are no longer about these points
+                for layer in pair_layers:
+                    layer.hide()
             explain(timeline, step)
     inside = {"count": np.count_nonzero(result.labels == 0), "total": len(cloud)}
     return Scene(timeline, result, summary=[("distances.summary", inside)])
 
 
 def _draw_balls(timeline: Timeline, cloud: Cloud, step: Measured, radius: float) -> None:
-    center, other = cloud.xy[list(step.pair)]
+    center = cloud.xy[step.pair[0]]
     *references, chosen = (center + minkowski_outline(cloud, metric, radius) for metric in step.metrics)
     timeline.layer(Layer("polygons", "probe thin dashed")).show(list(_corners(references, -1)))
     timeline.layer(Layer("polygons", "reach")).show(list(_corners([chosen], 0)))
-    timeline.layer(Layer("segments", "trail")).show([(*center, *other, -1)])
-    timeline.layer(Layer("spots", "halo")).show(step.pair)
+    timeline.layer(Layer("spots", "halo")).show(step.pair[:1])
 
     names = timeline.layer(Layer("texts", "label beside"))
     for p, outline in zip(REFERENCES, references, strict=True):
@@ -117,8 +121,14 @@ def _draw_balls(timeline: Timeline, cloud: Cloud, step: Measured, radius: float)
         toward = (outline - center).sum(axis=1)
         rim = np.unique(outline[toward >= toward.max() - RIM * radius], axis=0)
         names.add([(*(rim[0] + rim[-1]) / 2, names.word(_p_is(p)), -1)])
-    numbers = timeline.layer(Layer("texts", "label above"))
-    numbers.show([(*cloud.xy[point], numbers.word(str(cloud.number(point))), -1) for point in step.pair])
+
+
+def _draw_pair(timeline: Timeline, cloud: Cloud, pair: tuple[int, int]) -> list[Layer]:
+    line, ring, numbers = Layer("segments", "trail"), Layer("spots", "halo"), Layer("texts", "label above")
+    line.show([(*cloud.xy[pair[0]], *cloud.xy[pair[1]], -1)])
+    ring.show(pair[1:])
+    numbers.show([(*cloud.xy[point], numbers.word(str(cloud.number(point))), -1) for point in pair])
+    return [timeline.layer(layer) for layer in (line, ring, numbers)]
 
 
 def _corners(outlines: Sequence[Floats], cluster: int) -> Iterator[tuple[float, ...]]:
