@@ -91,7 +91,7 @@ def limits_in(tree: Tree, node: int, eps: float) -> tuple[float, float]:
 
 
 @inlined
-def _between(columns: Floats, axes: Axes, p: Power, point: int, other: int) -> float:
+def power_between(columns: Floats, axes: Axes, p: Power, point: int, other: int) -> float:
     total = 0.0
     for axis in range(len(axes)):
         total = _add_axis(total, columns[axis, other] - columns[axis, point], p)
@@ -102,11 +102,11 @@ def _between(columns: Floats, axes: Axes, p: Power, point: int, other: int) -> f
 def _is_within(columns: Floats, axes: Axes, p: Power, point: int, other: int, limit: float) -> bool:
     if p is not None and 1 < p < np.inf:
         # Powers are slow, and the distances for p = ∞ and p = 1, which lie on either side, settle most pairs.
-        if _between(columns, axes, np.inf, point, other) > limit:
+        if power_between(columns, axes, np.inf, point, other) > limit:
             return False
-        if _between(columns, axes, 1.0, point, other) <= limit:
+        if power_between(columns, axes, 1.0, point, other) <= limit:
             return True
-    return _between(columns, axes, p, point, other) <= limit
+    return power_between(columns, axes, p, point, other) <= limit
 
 
 @inlined

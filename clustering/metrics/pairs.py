@@ -46,7 +46,9 @@ def within_clusters(partition: Partition) -> Within:
 def between_clusters(partition: Partition) -> Between:
     def measure(first: int, stop: int) -> tuple[Floats, Floats]:
         nearest, closest = np.full((2, n), np.inf)
-        _between(partition.space, partition.starts, first, stop, nearest, closest, np.zeros(n), np.empty(n))
+        power_between(
+            partition.space, partition.starts, first, stop, nearest, closest, np.zeros(n), np.empty(n)
+        )
         return nearest, closest
 
     n = len(partition)
@@ -110,7 +112,7 @@ def _within(
 
 
 @kernel
-def _between(
+def power_between(
     space: Space,
     starts: Integers,
     first: int,

@@ -6,7 +6,13 @@ import numpy as np
 
 from clustering.geometry.compiled import CORES, Floats, Integers, in_parallel, kernel
 from clustering.geometry.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, inlined, unsigned
-from clustering.geometry.neighbourhoods import LARGEST_ALLOWANCE, ROUNDING, _between, limit_at, point_to_box
+from clustering.geometry.neighbourhoods import (
+    LARGEST_ALLOWANCE,
+    ROUNDING,
+    limit_at,
+    point_to_box,
+    power_between,
+)
 
 
 def core_eps(tree: Tree, points: Integers, min_pts: int) -> Floats:
@@ -39,7 +45,9 @@ def _search(tree: Tree, points: Integers, heap: Floats, stack: Integers, found: 
                 node, stack[waiting] = _nearer_and_farther_child(tree, node, point)
                 waiting += 1
             for slot in range(tree.size[node]):
-                total = _between(tree.columns, tree.axes, tree.p, point, unsigned(tree.start[node] + slot))
+                total = power_between(
+                    tree.columns, tree.axes, tree.p, point, unsigned(tree.start[node] + slot)
+                )
                 if total < heap[0]:
                     _replace_top(heap, total)
         found[index] = _least_eps(tree, point, heap[0], math.sqrt(heap[0]) if tree.p is None else heap[0])

@@ -14,7 +14,7 @@ import numpy as np
 
 from clustering.geometry.compiled import CORES, Floats, Integers, Mask, in_parallel, kernel
 from clustering.geometry.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, inlined, unsigned
-from clustering.geometry.neighbourhoods import _between, bit_count, limit_at, neighbours_in, point_to_box
+from clustering.geometry.neighbourhoods import bit_count, limit_at, neighbours_in, point_to_box, power_between
 
 RUNG, FROM, TO = range(3)  # the columns of a table of links
 MIXED, NO_CORES = -1, -2  # in place of a node's group
@@ -137,7 +137,7 @@ def _lowest_link(tree: Tree, cores: _Cores, point: int, floor: int, best: int) -
                     near = rest
                     if cores.rung[other] >= best or cores.group[other] == group:
                         continue
-                    total = _between(tree.columns, tree.axes, tree.p, point, other)
+                    total = power_between(tree.columns, tree.axes, tree.p, point, other)
                     if total <= limit:
                         best = _first_rung(tree, cores, point, total, max(floor, cores.rung[other]), best - 1)
                         partner = other
