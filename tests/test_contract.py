@@ -104,13 +104,9 @@ def test_declared_defaults_are_the_generators(case):
 
 @pytest.mark.parametrize("columns", [1, 2, 3])
 def test_labels_count_from_zero_without_gaps(case, columns):
-<<<<<<< ours
-    result = cl.run(start(case, blobs(columns=columns)))
-    labels = result.labels
-=======
     closer = 0.6 if columns == 3 else 1  # or a Manhattan ball of radius LENGTH holds almost nothing
-    labels = cl.run(start(case, blobs(columns=columns) * closer)).labels
->>>>>>> theirs
+    result = cl.run(start(case, blobs(columns=columns) * closer))
+    labels = result.labels
     assert labels.shape == (120,)
     if Needs.CLASSES in case[0].needs:  # these classes are random, so prototypes are pushed off their points
         assert set(labels) <= set(range(len(result.centers)))

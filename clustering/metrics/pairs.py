@@ -46,9 +46,7 @@ def within_clusters(partition: Partition) -> Within:
 def between_clusters(partition: Partition) -> Between:
     def measure(first: int, stop: int) -> tuple[Floats, Floats]:
         nearest, closest = np.full((2, n), np.inf)
-        power_between(
-            partition.space, partition.starts, first, stop, nearest, closest, np.zeros(n), np.empty(n)
-        )
+        _between(partition.space, partition.starts, first, stop, nearest, closest, np.zeros(n), np.empty(n))
         return nearest, closest
 
     n = len(partition)
@@ -112,7 +110,7 @@ def _within(
 
 
 @kernel
-def power_between(
+def _between(
     space: Space,
     starts: Integers,
     first: int,
