@@ -12,7 +12,7 @@ from clustering.data.cloud import Cloud
 from clustering.data.columns import numeric_columns
 from clustering.data.reading import Reading
 from clustering.data.samples import MAX_SIZE, SHAPES
-from clustering.data.selection import Needs, Selection, first_selection, make_cloud
+from clustering.data.selection import SCALINGS, Needs, Selection, first_selection, make_cloud
 from clustering.data.tables import DEFAULT_SHAPE, TABLES, load_sample, sample_selection
 from clustering.errors import InputError
 from clustering.locales import text
@@ -25,6 +25,7 @@ SHAPE_PARAMETERS = (
     Number("noise", default=DEFAULT_SHAPE.noise, least=0, most=1),
     Number("sample_seed", default=DEFAULT_SHAPE.seed, least=0, most=999_999_999),
 )
+DATA_PARAMETERS = (SAMPLE, *SHAPE_PARAMETERS, Choice("scaling", options=tuple(SCALINGS)))
 MOST_NUMBERED = 40
 
 

@@ -5,9 +5,9 @@ import pytest
 from clustering.catalog import PAGES
 from clustering.catalog.centroids import KMEANS
 from clustering.catalog.density import DBSCAN
-from clustering.source import UPLOAD
+from clustering.source import DATA_PARAMETERS, UPLOAD
 from clustering.ui.controls import describe_controls
-from clustering.ui.links import DATA_PARAMETERS, follow_link, make_link
+from clustering.ui.links import follow_link, make_link
 from clustering.ui.upload import Upload
 from clustering.ui.visitor import Visitor
 

@@ -15,7 +15,7 @@ from clustering.locales import text
 _SELECTIONS = {
     "watermelon": Selection(("density", "sugar"), classes="good"),
     "iris": Selection(("petal_length", "petal_width", "sepal_length", "sepal_width"), classes="species"),
-    "tips": Selection(("total_bill", "tip"), ("sex", "smoker", "day"), classes="time"),
+    "tips": Selection(("total_bill", "tip"), ("sex", "smoker", "day"), classes="time", scaling="zscore"),
     "carshare": Selection(("centroid_lon", "centroid_lat")),
 }
 TABLES = (*_SELECTIONS, "animals")

@@ -55,7 +55,7 @@ def _curve(question: Question) -> Iterator[Answer]:
     core = np.searchsorted(curve, job.values["eps"], side="right")
     use = ("choose_eps.use", {"eps": suggestion}), Action({"eps": spell(suggestion)})
     blocks: list[Block] = [
-        Figure(chart, layers=[marker, label], height=12),
+        Figure(chart, layers=[marker, label], height=13),
         Note([("choose_eps.reading", {"core": core, "count": len(curve)})], use),
     ]
     if job.cloud.remember("densities_differ", _distance_key(job), distances.densities_differ):
@@ -125,7 +125,7 @@ def _map_blocks(job: Job, eps_values: Floats, known: dict[int, MapRow]) -> list[
             Chart(("choose_eps.counts", {}), count_traces, layout),
             picks,
             [_labels(counts, stable), here],
-            8.8,
+            9.4,
         ),
         Figure(Chart(("choose_eps.noise", {}), [noise_trace], layout), picks, [here], 6.6),
         Note([("choose_eps.stable" if stable.any() else "choose_eps.nothing_stable", {})]),
@@ -134,7 +134,7 @@ def _map_blocks(job: Job, eps_values: Floats, known: dict[int, MapRow]) -> list[
 
 def _labels(counts: np.ndarray, stable: np.ndarray) -> Layer:
     """Each stable count, written on the cell nearest the middle of those that have it."""
-    layer = Layer("texts", "label")
+    layer = Layer("texts", "label strong")
     for count in np.unique(counts[stable]):
         cells = np.argwhere(stable & (counts == count))
         line, column = cells[np.abs(cells - np.median(cells, axis=0)).sum(axis=1).argmin()]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from clustering.catalog import ALGORITHMS
 from clustering.insights.answers import Answer, Block, Note, Question, Tab
 from clustering.job import Job
 from clustering.metrics import Contingency, PairCounts, Report, Score, score_all
@@ -112,4 +113,4 @@ def _contingency_table(table: Contingency) -> Table:
     return Table((title, {}), ["", *map(str, table.classes[:MOST_CLASSES])], rows)
 
 
-SCORES = Tab("scores", _answer, ("scores",))
+SCORES = Tab("scores", _answer, ("scores",), lambda page: page.name in ALGORITHMS)

@@ -76,8 +76,8 @@ def _show_players() -> None:
 
     second, agreement = _matched(first, second)
     panes = [describe_run(run, visitor(), request.get("has", ())) for run in (first, second)]
-    message = {
-        "panes": [pane | {"tabs": [], "canDraw": False} for pane in panes],
+    message: dict[str, Any] = {
+        "panes": [pane | {"tabs": [], "canDraw": False, "share": None, "opening": None} for pane in panes],
         "algorithms": {name: say(f"{name}.title") for name in ALGORITHMS},
         "texts": {"compare": texts("compare", language())},
         "agreement": agreement,
@@ -89,7 +89,7 @@ def _obey(request: Mapping[str, Any]) -> None:
     comparison = _comparison()
     for side in SIDES:
         if wish := request.get("sides", {}).get(side):
-            obey_settings(comparison.job(side), wish, comparison.slot(side))
+            obey_settings(visitor(), comparison.job(side), wish, comparison.slot(side))
             comparison.choose_algorithms({side: wish["algorithm"]} if "algorithm" in wish else {})
 
 

@@ -12,17 +12,26 @@ from clustering.ui.picture import picture_svg
 from clustering.ui.session import say, write_address
 from clustering.ui.visitor import Visitor
 
+HEADLINE = ("kmeans", "dbscan")
+WAYS_IN = {"lessons": ":material/school:", "overview": ":material/upload:", "compare": ":material/compare:"}
+
 
 def show_home() -> None:
     write_address("home", {})
     with st.container(key="home"):
         st.title(say("home.name"), anchor=False)
         st.write(say("home.pitch"))
-        for column, name in zip(st.columns(2, border=True), ("kmeans", "dbscan"), strict=True):
+        for column, name in zip(st.columns(2, border=True), HEADLINE, strict=True):
             with column:
                 _show_card(ALGORITHMS[name])
-        for column, topic in zip(st.columns(3), ("data", "tune", "play"), strict=True):
-            column.markdown(f"**{say(f'home.{topic}_title')}**  \n{say(f'home.{topic}')}")
+        with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
+            st.markdown(f"**{say('home.more')}**", width="content")
+            for algorithm in (each for each in ALGORITHMS.values() if each.name not in HEADLINE):
+                name = algorithm.name
+                st.page_link(page_of(algorithm), label=say(f"{name}.title"), help=say(f"{name}.idea"))
+        for column, (page, icon) in zip(st.columns(3), WAYS_IN.items(), strict=True):
+            column.page_link(f"pages/{page}.py", label=f"**{say(f'home.{page}_title')}**", icon=icon)
+            column.write(say(f"home.{page}"))
 
 
 def _show_card(algorithm: Algorithm) -> None:
@@ -46,4 +55,4 @@ def _picture(name: str) -> str:
     """The result that the algorithm's page opens on, as SVG."""
     algorithm, _, cloud, values, _ = Visitor().job(ALGORITHMS[name])
     labels = run(algorithm.steps(cloud, values)).labels
-    return picture_svg(cloud.xy, labels, 480, 210)
+    return picture_svg(cloud.xy, labels, 480, 180)

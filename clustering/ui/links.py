@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from clustering.catalog.algorithm import Algorithm, DataUse
-from clustering.data.selection import SCALINGS
+from clustering.data.samples import SHAPES
 from clustering.errors import InputError
 from clustering.job import Job
-from clustering.parameters import Choice, spell
-from clustering.source import DRAWING, SAMPLE, SHAPE_PARAMETERS, UPLOAD
-from clustering.ui.visitor import SHAPE_DEFAULTS, Visitor
+from clustering.parameters import Number, spell
+from clustering.source import DATA_PARAMETERS, DRAWING, UPLOAD
+from clustering.ui.visitor import SHAPE_DEFAULTS, Opening, Visitor
 
-DATA_PARAMETERS = (SAMPLE, *SHAPE_PARAMETERS, Choice("scaling", options=tuple(SCALINGS)))
+STEP = Number("step", default=0, least=0, most=10_000_000)
 # A sample's columns: the name in a link, and in a `Selection`. The first two are lists.
 COLUMN_PARTS = {"columns": "numbers", "categories": "categories", "class": "classes", "label": "names"}
 
@@ -19,11 +19,19 @@ COLUMN_PARTS = {"columns": "numbers", "categories": "categories", "class": "clas
 def follow_link(visitor: Visitor, algorithm: Algorithm, query: Mapping[str, str]) -> None:
     follow_data_link(visitor, algorithm, query)
     follow_settings_link(visitor, algorithm, query, algorithm.name)
+    visitor.opening = Opening(**visitor.parse([STEP], query))
 
 
 def make_link(visitor: Visitor, job: Job) -> dict[str, str]:
     """The query that gives the same picture in a new tab."""
     return settings_link(visitor, job, job.algorithm.name) | data_link(visitor, job.algorithm)
+
+
+def exact_link(visitor: Visitor, job: Job) -> dict[str, str]:
+    """With every value spelt out, so that it shows the same even if a default or a suggestion changes."""
+    data = visitor.data_values(job.algorithm)
+    shape = {name: data[name] for name in SHAPE_DEFAULTS if data["sample"] in SHAPES}
+    return {name: spell(value) for name, value in {**job.values, **shape}.items()} | make_link(visitor, job)
 
 
 def follow_settings_link(visitor: Visitor, algorithm: Algorithm, query: Mapping[str, str], slot: str) -> None:

@@ -11,6 +11,7 @@ from clustering.job import PAST_LIMIT, Job
 from clustering.locales import text, texts
 from clustering.ui.controls import describe_controls
 from clustering.ui.drawing import can_draw
+from clustering.ui.links import exact_link
 from clustering.ui.remarks import remarks_on
 from clustering.ui.runs import Run
 from clustering.ui.visitor import Visitor
@@ -38,6 +39,12 @@ def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) 
         "controls": describe_controls(job),
         "canReshuffle": job.algorithm.reshuffle is not None,
         "tabs": [name for name, tab in TABS.items() if tab.suits(job.algorithm)],
+        "opening": visitor.opening,
+        "share": {
+            "query": exact_link(visitor, job),
+            "isSample": job.source.is_sample,
+            "added": visitor.scene_added,
+        },
         "canDraw": can_draw(job),
         "canUndo": visitor.drawing.can_undo,
         "axes": _axis_titles(job, language),

@@ -13,6 +13,7 @@ from clustering.ui.stage import show_player, toolbar_state
 from clustering.ui.toolbar import show_toolbar
 
 _HERE = Path(__file__).parent
+OTHER_PAGES = {"compare": ("compare", "overview"), "teach": ("lessons",)}
 
 
 def show_algorithm(algorithm: Algorithm) -> None:
@@ -54,9 +55,9 @@ def pages_by_family() -> dict[str, list[st.Page]]:
     for algorithm in PAGES.values():
         page = st.Page(page_of(algorithm), title=say(f"{algorithm.name}.title"))
         families.setdefault(say(f"page.{algorithm.family}"), []).append(page)
-    families[say("page.compare")] = [
-        st.Page(f"pages/{name}.py", title=say(f"{name}.title")) for name in ("compare", "overview")
-    ]
+    for family, names in OTHER_PAGES.items():
+        pages = [st.Page(f"pages/{name}.py", title=say(f"{name}.title")) for name in names]
+        families[say(f"page.{family}")] = pages
     alone = [pages[0] for pages in families.values() if len(pages) == 1]
     home = st.Page("pages/home.py", title=say("home.title"), default=True)
     return {"": [home, *alone]} | {family: pages for family, pages in families.items() if len(pages) > 1}

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from clustering.locales import LANGUAGES, text
+from clustering.ui.classroom import Classroom
 from clustering.ui.runs import Runs
 from clustering.ui.visitor import Visitor
 
@@ -14,6 +15,11 @@ def visitor() -> Visitor:
 
 def runs() -> Runs:
     current: Runs = st.session_state.setdefault("runs", Runs())
+    return current
+
+
+def classroom() -> Classroom:
+    current: Classroom = st.session_state.setdefault("classroom", Classroom())
     return current
 
 
@@ -38,7 +44,7 @@ def read_address(page: str) -> dict[str, str] | None:
     last_page, written = st.session_state.get("address", (None, None))
     st.session_state["address"] = (page, query)
     if last_page != page:
-        visitor().problems = []
+        visitor().problems, visitor().opening = [], None
     return query if query.keys() - {"lang"} and (last_page, written) != (page, query) else None
 
 

@@ -15,7 +15,8 @@ from clustering.ui.links import make_link
 from clustering.ui.message import describe_run
 from clustering.ui.packing import pack
 from clustering.ui.server import ASSETS
-from clustering.ui.session import runs, visitor, write_address
+from clustering.ui.session import classroom, runs, visitor, write_address
+from clustering.ui.visitor import Opening, Visitor
 
 _LOADER = f"""
 const assets = new URL("{ASSETS}/", document.baseURI);
@@ -53,8 +54,15 @@ def toolbar_state(algorithm: Algorithm) -> object:
     return visitor().data_values(algorithm)["sample"], visitor().source(algorithm).selection
 
 
-def obey_settings(job: Job, wish: Values, slot: str) -> None:
-    algorithm, user = job.algorithm, visitor()
+def obey_settings(user: Visitor, job: Job, wish: Values, slot: str) -> None:
+    algorithm = job.algorithm
+    user.scene_added = None
+    if scene := wish.get("add"):
+        opening = Opening(scene["step"], scene["tab"], tuple(scene["points"]))
+        try:
+            user.scene_added = classroom().add_scene(user, job, opening, scene["text"])
+        except InputError as problem:
+            user.problems = [problem.with_traceback(None)]
     if wish.get("settings") or wish.get("reshuffle") or wish.get("edits"):
         user.problems = []
         user.choose(algorithm, wish["settings"], slot)
@@ -65,7 +73,7 @@ def obey_settings(job: Job, wish: Values, slot: str) -> None:
 
 def _obey(algorithm: Algorithm, wish: Values) -> None:
     user = visitor()
-    obey_settings(user.job(algorithm), wish, algorithm.name)
+    obey_settings(user, user.job(algorithm), wish, algorithm.name)
     for edit in wish.get("edits", ()):
         job = user.job(algorithm)
         # An edit is meant for the data that it was drawn on, and no other.

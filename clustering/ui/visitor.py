@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
+from uuid import uuid4
 
 from clustering.catalog.algorithm import Algorithm, DataUse
 from clustering.errors import InputError
@@ -13,6 +14,16 @@ from clustering.ui.drawing import Drawing
 from clustering.ui.upload import Upload
 
 SHAPE_DEFAULTS = {each.name: each.default for each in SHAPE_PARAMETERS}
+
+
+@dataclass(frozen=True)
+class Opening:
+    """Where a link or a lesson has the player start. The player obeys each one once."""
+
+    step: int | None = None  # None is the last
+    tab: str | None = None  # None leaves it as it is
+    points: tuple[int, ...] = ()
+    id: str = field(default_factory=lambda: uuid4().hex)
 
 
 @dataclass
@@ -27,6 +38,8 @@ class Visitor:
     upload: Source | None = None  # from the latest that could
     drawing: Drawing = field(default_factory=Drawing)
     problems: list[InputError] = field(default_factory=list)  # with the last thing that they did
+    opening: Opening | None = None
+    scene_added: int | None = None  # its number, if that is the last thing that they did
     suggested: dict[str, tuple[object, Any]] = field(default_factory=dict)
     _samples: dict[str, tuple[object, Source]] = field(default_factory=dict)  # the chosen, and a stand-in
 

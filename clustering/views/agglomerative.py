@@ -155,7 +155,7 @@ class _AgnesPainter:
             cells: list[Words | Cell] = []
             for other in nodes[:place]:
                 text = self._rounded(
-                    self.power_between(self.distances, node, other), self.distances.max(), clusters
+                    self._between(self.distances, node, other), self.distances.max(), clusters
                 )
                 marked = stressed and {node, other}.issuperset(stressed)
                 cells.append(Cell(text, "lit" if len(stressed) == 2 else "strong") if marked else text)
@@ -175,7 +175,7 @@ class _AgnesPainter:
             return distance
         return f"{distance:.{2 if largest < 10 else 1 if largest < 100 else 0}f}"
 
-    def power_between(self, distances: Floats, first: int, second: int) -> float:
+    def _between(self, distances: Floats, first: int, second: int) -> float:
         """The linkage by its definition. The algorithm itself never works out most of these."""
         a, b = self.branches.members(first), self.branches.members(second)
         if self.linkage == "ward":

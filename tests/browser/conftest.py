@@ -61,7 +61,7 @@ class Tab:
 
     def go_to(self, title, menu=None):
         menu = self.page.get_by_text(
-            menu or {"k-means": "Prototypes", "DBSCAN": "Density"}[title], exact=True
+            menu or {"k-means": "Prototypes", "DBSCAN": "Density", "Lessons": "Teach"}[title], exact=True
         )
         if menu.count():
             menu.click()

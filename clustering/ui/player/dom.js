@@ -26,6 +26,7 @@ const ICONS = {
   move: "M12 3v18M3 12h18M9 6l3-3 3 3M9 18l3 3 3-3M6 9l-3 3 3 3M18 9l3 3-3 3",
   undo: "M9 5L4 10l5 5M4 10h10a5 5 0 010 10h-2",
   clear: "M5 7h14M10 4h4M7 7l1 13h8l1-13",
+  share: "M10 14l4-4M11 7l1-1a4 4 0 016 6l-1 1M13 17l-1 1a4 4 0 01-6-6l1-1",
   zoom_in: "M12 6v12M6 12h12",
   zoom_out: "M6 12h12",
   zoom_reset: "M4 12l8-7 8 7M7 10v9h10v-9",

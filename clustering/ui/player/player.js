@@ -5,9 +5,11 @@ import { Controls } from "./controls.js";
 import { element } from "./dom.js";
 import { Drawing } from "./drawing.js";
 import { Inks } from "./inks.js";
+import { LessonBar } from "./lesson.js";
 import { Narration } from "./narration.js";
 import { Notices } from "./notices.js";
 import { Plot } from "./plot.js";
+import { Share } from "./share.js";
 import { TablePanel } from "./table.js";
 import { Tabs } from "./tabs.js";
 import { readTheme } from "./theme.js";
@@ -26,6 +28,7 @@ export class Player {
   #nextDraw = null;
   byHand = false;
   #playsNext = false;
+  #opened = null;
 
   // `send` takes a request for other settings to whoever can compute the run, and `question` is for the tabs.
   constructor(parent, send, question) {
@@ -39,6 +42,9 @@ export class Player {
     this.table = new TablePanel();
     this.tabs = new Tabs(this, question);
     this.notices = new Notices(this);
+    this.lessonBar = new LessonBar(this);
+    this.share = new Share(this);
+    this.transport.buttons.full_screen.before(...this.share.nodes);
 
     const { summary, legend, sentence, code } = this.narration;
     const picture = element("div", { class: "picture" }, this.plot.node, this.#aside, this.notices.node);
@@ -48,6 +54,7 @@ export class Player {
     this.root = element(
       "div",
       { class: "player", "data-testid": "player" },
+      this.lessonBar.node,
       element("div", { class: "stage" }, headline, this.notices.remarks, picture, sentence, this.transport.node),
       this.#side,
     );
@@ -104,6 +111,8 @@ export class Player {
     if (isLatest) this.controls.show(message.controls, message.limit);
     this.notices.show(message);
     this.drawing.show(message);
+    this.lessonBar.show(message.lesson, isLatest);
+    this.share.show(message, isLatest);
     this.plot.label(message.axes, this.words);
     if (newScene || newWords || newTheme || newColors) {
       this.inks = new Inks(this.timeline.scene, theme);
@@ -115,6 +124,7 @@ export class Player {
     if (newCloud || newFrame || newTheme) this.plot.fit(newFrame);
     // A slider shows the finished run. Things placed by hand stay under the hand, ready to play.
     if (newScene) this.transport.goTo(this.byHand ? (this.timeline.scene.editFrame ?? 0) : this.timeline.last, 0);
+    if (message.opening && message.opening.id !== this.#opened) this.#open(message.opening);
     if (isLatest && this.#playsNext) {
       this.#playsNext = false;
       this.transport.goTo(0);
@@ -160,6 +170,18 @@ export class Player {
     this.plot.node.hidden = !this.cloud.drawn;
     this.#aside.hidden = !chart?.wide && !tables.length;
     this.#aside.style.setProperty("--share", this.cloud.drawn ? tableShare : 1);
+  }
+
+  #open({ id, step, tab, points }) {
+    this.#opened = id;
+    this.byHand = false;
+    this.transport.goTo(step ?? this.timeline.last, 0);
+    if (!tab) return;
+    this.plot.axes.reset();
+    this.tabs.restore(
+      tab,
+      points.filter((point) => point < this.cloud.rows.length),
+    );
   }
 
   #showChart() {

@@ -51,7 +51,7 @@ export class Tabs {
         ),
       ),
     );
-    this.#open(this.#current);
+    this.#open(names.includes(this.#current) ? this.#current : STEPS);
   }
 
   // A click on a point asks about it, and a click on nothing forgets it.
@@ -61,6 +61,15 @@ export class Tabs {
     this.#number.value = point === null ? "" : this.player.cloud.rows[point] + 1;
     if (point !== null) this.#open(POINT);
     this.player.redraw();
+  }
+
+  state() {
+    return { tab: this.#current, points: this.points };
+  }
+
+  restore(tab, points) {
+    for (const point of [null, ...points]) this.clicked(point);
+    this.#open(this.names.includes(tab) ? tab : STEPS);
   }
 
   // The points to ring and the shapes to draw, for the answer on show.

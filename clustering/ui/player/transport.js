@@ -107,6 +107,10 @@ export class Transport {
     event.preventDefault();
     event.stopPropagation();
     if (key === " ") target.blur(); // or a focused button would take the key's release as a click
+    // Past either end of a run, a presenter's keys turn a lesson's page.
+    const { timeline, lessonBar } = this.player;
+    if (key === "PageDown" && timeline.index === timeline.last && lessonBar.turn(1)) return;
+    if (key === "PageUp" && timeline.index === 0 && lessonBar.turn(-1)) return;
     this.actions[action]();
   }
 

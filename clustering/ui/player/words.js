@@ -10,7 +10,7 @@ const ROUNDED = new Intl.NumberFormat("en", {
 export function formatNumber(value) {
   const size = Math.abs(value);
   if (size >= 1e12 || (size > 0 && size < 1e-5)) return value.toExponential(3);
-  return (Number.isInteger(value) ? WHOLE : ROUNDED).format(value);
+  return (Number.isInteger(value) ? WHOLE : ROUNDED).format(value).replace("-", "−");
 }
 
 export function formatDate(days) {

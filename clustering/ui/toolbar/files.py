@@ -1,6 +1,6 @@
 """Uploading and pasting, and the preview in which a wrong reading is put right."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -21,20 +21,25 @@ READING_OPTIONS: dict[str, dict[object, str]] = {
 }
 
 
-def bring_files(page: DataUse) -> None:
+def upload_button(caption: str, take: Callable[[str, bytes], None]) -> None:
+    """Hands a file's name and content to `take`, once."""
     # A fresh key after each file empties the widget, so the same file can be sent again once mended.
     count = st.session_state.get("uploads", 0)
 
-    def take() -> None:
+    def on_change() -> None:
         if file := st.session_state[f"upload_{count}"]:
             st.session_state["uploads"] = count + 1
-            visitor().bring(page, Upload(file.name, file.getvalue()))
+            take(file.name, file.getvalue())
             if context := get_script_run_ctx():  # Streamlit would hold every file until the tab is closed
                 context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
 
-    st.file_uploader(say("page.upload"), key=f"upload_{count}", on_change=take, label_visibility="collapsed")
+    st.file_uploader(caption, key=f"upload_{count}", on_change=on_change, label_visibility="collapsed")
     # The widget's own button has only an English caption.
-    st.html(f"<style>:root {{ --upload-caption: '{say('page.upload')}'; }}</style>")
+    st.html(f"<style>:root {{ --upload-caption: '{caption}'; }}</style>")
+
+
+def bring_files(page: DataUse) -> None:
+    upload_button(say("page.upload"), lambda name, content: visitor().bring(page, Upload(name, content)))
     if st.button(say("files.paste"), icon=":material/content_paste:"):
         st.dialog(say("files.paste_title"), width="medium")(_paste)(page)
 

@@ -1,0 +1,38 @@
+"""Changing a lesson. Each function gives a new one."""
+
+import dataclasses
+from collections.abc import Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from clustering.data.limits import MAX_BYTES, MAX_MEGABYTES
+from clustering.errors import InputError
+from clustering.lessons.file import MOST_SCENES, Columns, Lesson, LessonScene
+from clustering.lessons.stored_table import store_table
+from clustering.source import Source
+
+
+def with_scene(lesson: Lesson, scene: LessonScene, source: Source) -> Lesson:
+    """With one more scene at its end. Data of the user's own goes into the lesson, once."""
+    if len(lesson.scenes) >= MOST_SCENES:
+        raise InputError("lessons.too_many_scenes", limit=MOST_SCENES)
+    tables = lesson.tables
+    if not source.is_sample:
+        stored = store_table(source.name, source.table, source.has_header)
+        tables += () if stored in tables else (stored,)
+        scene = replace(scene, data=Columns(tables.index(stored), **dataclasses.asdict(source.selection)))
+    longer = replace(lesson, scenes=(*lesson.scenes, scene), tables=tables)
+    if len(msgspec.json.encode(longer)) > MAX_BYTES:  # it could be saved, but never opened
+        raise InputError("lessons.too_large", limit=MAX_MEGABYTES)
+    return longer
+
+
+def with_scenes(lesson: Lesson, scenes: Sequence[LessonScene]) -> Lesson:
+    """With just these of its scenes. A table that none of them uses must not be handed out with the file."""
+    used = sorted({scene.data.table for scene in scenes if scene.data})
+    renumbered = tuple(
+        replace(scene, data=replace(scene.data, table=used.index(scene.data.table))) if scene.data else scene
+        for scene in scenes
+    )
+    return replace(lesson, scenes=renumbered, tables=tuple(lesson.tables[place] for place in used))

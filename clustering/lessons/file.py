@@ -1,0 +1,110 @@
+"""The lesson file. A change here needs a new `VERSION`, and a tested migration from every older one."""
+
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from clustering.catalog import PAGES
+from clustering.data.limits import MAX_BYTES, MAX_MEGABYTES
+from clustering.errors import InputError
+from clustering.job import PAST_LIMIT
+from clustering.lessons.stored_table import StoredTable
+from clustering.parameters import parse_settings
+from clustering.source import DATA_PARAMETERS, DRAWING, UPLOAD
+
+FORMAT = "clustering-explorer-lesson"
+VERSION = 1
+MOST_SCENES = 500
+LONGEST_TEXT = 1000
+
+Index = Annotated[int, Meta(ge=0, le=10_000_000)]
+Plain = Annotated[str, Meta(max_length=LONGEST_TEXT)]
+Text = Plain | dict[Literal["en", "zh"], Plain]
+
+
+class Columns(Struct, frozen=True, omit_defaults=True):
+    """One of the lesson's tables, and the part that its columns play."""
+
+    table: Index
+    numbers: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+    classes: str | None = None
+    names: str | None = None
+    scaling: Literal["none", "zscore", "minmax"] = "none"
+
+
+class LessonScene(Struct, frozen=True, omit_defaults=True):
+    algorithm: str
+    settings: dict[str, str] = {}  # spelt as in a link; with the sample, unless there is `data`
+    data: Columns | None = None
+    step: Index | None = None  # None is the last
+    tab: str | None = None  # the one to open beside the plot
+    points: Annotated[tuple[Index, ...], Meta(max_length=2)] = ()  # to explain, counting from 0
+    text: Text = ""
+
+
+class Lesson(Struct, frozen=True, kw_only=True):
+    format: str = FORMAT
+    version: int = VERSION
+    title: Text
+    scenes: Annotated[tuple[LessonScene, ...], Meta(min_length=1, max_length=MOST_SCENES)]
+    tables: tuple[StoredTable, ...] = ()
+
+
+class _Heading(Struct):
+    """What every version starts with."""
+
+    format: str
+    version: int
+
+
+def in_language(text: Text, language: str) -> str:
+    if isinstance(text, str):
+        return text
+    return next((words for name, words in text.items() if name == language), next(iter(text.values()), ""))
+
+
+def write_lesson(lesson: Lesson) -> bytes:
+    content = msgspec.json.encode(lesson)
+    return (
+        content if lesson.tables else msgspec.json.format(content)
+    )  # a table would take a line for each cell
+
+
+def read_lesson(content: bytes) -> Lesson:
+    if len(content) > MAX_BYTES:
+        raise InputError("lessons.too_large", limit=MAX_MEGABYTES)
+    content = content.removeprefix(b"\xef\xbb\xbf")  # which some editors put in front
+    try:
+        heading = msgspec.json.decode(content, type=_Heading)
+        if heading.format != FORMAT or heading.version < 1:
+            raise InputError("lessons.damaged", cause="format")
+        if heading.version > VERSION:
+            raise InputError("lessons.newer", version=str(heading.version)[:20], known=VERSION)
+        lesson = msgspec.json.decode(content, type=Lesson)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise InputError("lessons.damaged", cause=str(error)[:200]) from None
+    for number, scene in enumerate(lesson.scenes, start=1):
+        if flaw := _flaw(scene, lesson):
+            raise InputError("lessons.bad_scene", number=number, cause=flaw[:200])
+    return lesson
+
+
+def _flaw(scene: LessonScene, lesson: Lesson) -> str | None:
+    """The name of whatever this version cannot show."""
+    if scene.algorithm not in PAGES:
+        return f"algorithm {scene.algorithm}"
+    parameters = [*PAGES[scene.algorithm].parameters, PAST_LIMIT, *DATA_PARAMETERS]
+    values, _ = parse_settings(parameters, scene.settings)
+    for name in (each.name for each in parameters):
+        if name in scene.settings and (name not in values or values[name] in (UPLOAD, DRAWING)):
+            return f"{name} = {scene.settings[name]}"
+    if data := scene.data:
+        if data.table >= len(lesson.tables):
+            return f"table {data.table}"
+        known = {column.name for column in lesson.tables[data.table].columns}
+        for column in (*data.numbers, *data.categories, data.classes, data.names):
+            if column is not None and column not in known:
+                return f"column {column}"
+    return None

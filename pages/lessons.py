@@ -1,0 +1,3 @@
+from clustering.ui.lesson_page import show_lessons
+
+show_lessons()
