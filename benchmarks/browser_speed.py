@@ -26,7 +26,7 @@ MOVES = 60
 # Milliseconds from each input event until the frame that shows its run has been painted.
 _MOVE_SLIDER = """async ([name, moves]) => {
     const player = document.querySelector("[data-testid=player]");
-    const slider = document.getElementById(`setting-${name}`);
+    const slider = player.querySelector(`[name=${name}]`);
     const times = [];
     for (let move = 0; times.length < moves; move++) {
         const [before, run] = [slider.value, player.dataset.run];

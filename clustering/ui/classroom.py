@@ -67,7 +67,7 @@ class Classroom:
         return self._adding_to
 
     def add_scene(self, author: Visitor, job: Job, opening: Opening, words: str) -> int:
-        """Add what `author` has on screen to their latest lesson, or a new one. Returns the scene's number."""
+        """Add what `author` has on screen to their latest lesson, or a new one. Returns its number."""
         settings = exact_link(author, job)
         if not job.source.is_sample:
             del settings["sample"]

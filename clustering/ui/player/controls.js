@@ -3,6 +3,7 @@
 import { element, setText } from "./dom.js";
 
 const PICKED = "picked";
+let rowCount = 0;
 
 export class Controls {
   node = element("div", { class: "controls" });
@@ -109,7 +110,7 @@ export class Controls {
 
   #row(name, ...inputs) {
     const { words } = this.player;
-    inputs[0].id = `setting-${name}`;
+    Object.assign(inputs[0], { name, id: `setting-${++rowCount}` }); // two players can share a page
     const label = element("label", { for: inputs[0].id }, words.own(name));
     return element("div", { class: "row", title: words.own(`${name}_help`) ?? "" }, label, ...inputs);
   }
