@@ -117,7 +117,9 @@ export class Tabs {
     this.#hangUp = this.question(path, query, onAnswer, () => {
       this.#hangUp = null;
       this.panel.ariaBusy = false;
-      if (!answered) this.#show({ blocks: [{ says: [["player.no_answer", {}]] }] }, this.player.words);
+      // Python forgets a run as soon as it has the next one, which may still be on its way here.
+      if (!answered && this.player.root.ariaBusy === "true") this.#asked = {};
+      else if (!answered) this.#show({ blocks: [{ says: [["player.no_answer", {}]] }] }, this.player.words);
       this.player.redraw();
     });
   }
