@@ -58,7 +58,9 @@ class Length(Parameter):
 
     def parse(self, text: str) -> float:
         value = _number(text)
-        if not (0 < value <= LARGEST_VALUE**self.power or (self.may_be_zero and value == 0)):
+        if value > (limit := LARGEST_VALUE**self.power):
+            raise InputError("settings.too_large", name=self.name, limit=limit)
+        if not (value > 0 or (self.may_be_zero and value == 0)):
             key = "checks.not_negative" if self.may_be_zero else "checks.positive"
             raise InputError(key, name=self.name, value=reprlib.repr(text))
         return value

@@ -18,8 +18,10 @@ from clustering.errors import InputError
 from clustering.locales import text
 from clustering.parameters import Choice, Number, Values
 
-UPLOAD, DRAWING = "upload", "drawing"
-SAMPLE = Choice("sample", options=(*SHAPES, *TABLES, UPLOAD, DRAWING))
+UPLOAD = "upload"
+DRAWINGS = ("drawing", *(f"drawing{number}" for number in range(2, 10)))
+OWN_DATA = (UPLOAD, *DRAWINGS)
+SAMPLE = Choice("sample", options=(*SHAPES, *TABLES))
 SHAPE_PARAMETERS = (
     Number("size", default=DEFAULT_SHAPE.size, least=1, most=MAX_SIZE),
     Number("noise", default=DEFAULT_SHAPE.noise, least=0, most=1),
@@ -46,8 +48,8 @@ class Source:
     selection: Selection
     loader: Loader | None  # None for what was drawn or pasted
     has_header: bool = True
-    # Stays the same while points are drawn and erased, so the zoom, the colours and eps stay too.
-    frame: str = field(default_factory=lambda: uuid4().hex)
+    written: pd.DataFrame | None = None  # columns as the file spells them, for the download
+    origin: str = field(default_factory=lambda: uuid4().hex)  # which sample or file it began as
     _clouds: dict[Needs, Cloud] = field(default_factory=dict, init=False)
 
     @property
@@ -58,13 +60,13 @@ class Source:
     def numeric_columns(self) -> list[str]:
         return numeric_columns(self.table) or list(self.selection.numbers)
 
+    @property
+    def frame(self) -> str:
+        """Stays the same while points are drawn and erased, so the zoom, the colours and eps stay too."""
+        return repr((self.origin, self.selection.numbers, self.selection.scaling))
+
     def select(self, **changes: Any) -> "Source":
-        selection = replace(self.selection, **changes)
-        same_picture = (selection.numbers, selection.scaling) == (
-            self.selection.numbers,
-            self.selection.scaling,
-        )
-        return replace(self, selection=selection, frame=self.frame if same_picture else uuid4().hex)
+        return replace(self, selection=replace(self.selection, **changes))
 
     def cloud(self, needs: Needs) -> Cloud:
         if needs not in self._clouds:
@@ -77,7 +79,7 @@ class Source:
         return self._clouds[needs]
 
     def column_title(self, column: str, language: str) -> str:
-        if self.is_sample and self.name == "watermelon":
+        if self.origin.startswith("watermelon"):
             return text(f"page.watermelon_{column}", language)
         if self.has_header or not column.isdigit():
             return column
@@ -86,8 +88,10 @@ class Source:
 
 def from_reading(name: str, reading: Reading, options: dict[str, Any] | None) -> Source:
     """`options` are those that the file was read with, or None if there is no file."""
+    # A download is comma-separated, so numbers with decimal commas are spelt anew.
+    written = reading.cells if reading.decimal == "." else None
     loader = None if options is None else Loader("read_table", options)
-    return Source(name, reading.table, first_selection(reading.table), loader, reading.header)
+    return Source(name, reading.table, first_selection(reading.table), loader, reading.header, written)
 
 
 def open_sample(values: Values, language: str) -> Source:
@@ -96,4 +100,5 @@ def open_sample(values: Values, language: str) -> Source:
     if name in TABLES:
         options = {"language": language} if name == "animals" else {}
     table = load_sample(name, **options)
-    return Source(name, table, sample_selection(name, table), Loader("load_sample", options))
+    loader = Loader("load_sample", options)
+    return Source(name, table, sample_selection(name, table), loader, origin=f"{name} {options}")

@@ -91,3 +91,21 @@ def test_a_link_to_an_upload_says_that_it_holds_no_data():
 @pytest.mark.parametrize("huge", ["", "inf", "1e999", "9" * 5000])
 def test_an_empty_or_endless_number_is_refused(huge):
     assert len(arriving(DBSCAN, eps=huge, min_pts=huge, size=huge, noise=huge).problems) == 4
+
+
+def test_picks_hold_only_for_the_data_that_they_were_made_on():
+    visitor = arriving(DBSCAN, **DBSCAN.textbook)
+    upload(visitor)
+    assert (visitor.job(DBSCAN).values["order"], visitor.job(DBSCAN).values["eps"]) == ("rows", 0.11)
+    visitor.choose_data(DBSCAN, sample="watermelon")
+    assert visitor.job(DBSCAN).values["order"] == (7, 2, 28, 23)
+
+
+def test_reading_a_file_again_keeps_its_columns_and_scaling():
+    visitor = Visitor()
+    upload(visitor)
+    visitor.select(DBSCAN, numbers=("north", "east"), scaling="zscore")
+    chosen = visitor.upload.selection
+    visitor.file.options["encoding"] = "cp1252"
+    visitor.bring(DBSCAN, visitor.file)
+    assert visitor.upload.selection == chosen

@@ -71,3 +71,29 @@ def test_drawing_leaves_every_other_value_as_it_was():
         ",0.5,7.25,,2",
     ]
     pd.testing.assert_frame_equal(table, before)
+
+
+def dot(visitor, stroke):
+    visitor.draw(
+        visitor.job(DBSCAN),
+        {"tool": "point", "stroke": stroke, "places": [[1, 2]], "pixel": 0.01, "label": "1"},
+    )
+
+
+def test_each_drawing_is_kept_and_undo_touches_only_the_rows_on_screen():
+    visitor = Visitor(data={"sample": "watermelon"})
+    dot(visitor, 1)
+    visitor.choose_data(DBSCAN, sample="rings")
+    visitor.draw(visitor.job(DBSCAN), {"tool": "undo"})
+    assert visitor.data["sample"] == "rings"
+    dot(visitor, 2)
+    dot(visitor, 3)
+    visitor.select(DBSCAN, scaling="minmax")
+    visitor.draw(visitor.job(DBSCAN), {"tool": "undo"})
+    assert [len(source.table) for source in visitor.own_data.values()] == [31, 501]
+    assert visitor.source(DBSCAN).selection.scaling == "minmax"
+
+
+def test_without_a_header_a_last_column_of_few_values_is_the_class():
+    rows = "".join(f"{row * 7 % 11}.5 {row * 3 % 13}.25 {row % 2}\n" for row in range(12))
+    assert first_selection(cl.read_table(rows.encode())) == Selection(("1", "2"), classes="3")

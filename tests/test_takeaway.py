@@ -70,3 +70,25 @@ def test_the_summary_is_in_the_tables_own_units():
     expected = {"cluster": [0, 1], "rows": [3, 2], "share": [0.6, 0.4], "x_center": [1.0, 11.0]}
     expected |= {"y_mean": [200.0, 900.0], "y_std": [100.0, 0.0], "pet_commonest": ["cat", "eel"]}
     pd.testing.assert_frame_equal(summary[list(expected)], pd.DataFrame(expected))
+
+
+def test_cells_are_downloaded_as_the_file_spells_them():
+    rows = ['1E5,1.10,"$1,200.50",0.50,1', "2E3,1.1,$3.00,NA,2", "3E1,2.0,$4.00,7,3.250"]
+    visitor, kmeans = Visitor(settings={"kmeans": {"k": 1}}), ALGORITHMS["kmeans"]
+    visitor.bring(kmeans, Upload("a", "\n".join(["code,version,price,x,y", *rows]).encode()))
+    job = visitor.job(kmeans)
+    assert rows_csv(job, finish(job)).decode().split()[1:] == [f"{rows[0]},0", f"{rows[1]},", f"{rows[2]},0"]
+
+
+@pytest.mark.parametrize(
+    ("content", "column", "expected"),
+    [
+        (b"lat,lon\n1,179.5\n1.1,-179.75\n1.2,179.5\n", "lon_mean", 179.75),
+        (b"day,y\n2024-01-01,1\n2024-01-02,2.5\n2024-01-06,1\n", "day_mean", "2024-01-03"),
+    ],
+)
+def test_the_summary_knows_the_date_line_and_dates(content, column, expected):
+    visitor, dbscan = Visitor(settings={"dbscan": {"eps": 200, "min_pts": 2}}), ALGORITHMS["dbscan"]
+    visitor.bring(dbscan, Upload("a", content))
+    job = visitor.job(dbscan)
+    assert summary_table(job, finish(job))[column].tolist() == [expected]

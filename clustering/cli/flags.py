@@ -46,7 +46,7 @@ def _add_flags(command: argparse.ArgumentParser, algorithm: Algorithm) -> None:
     )
 
     columns = command.add_argument_group("columns (by default as on the page; 1, 2, ... without a header)")
-    columns.add_argument("--columns", dest="numbers", metavar="A,B,...", help="the numbers to cluster on")
+    columns.add_argument("--columns", dest="numbers", metavar="A,B,...", help="the columns to cluster on")
     columns.add_argument("--categories", metavar="A,B,...", help="the columns of categories")
     columns.add_argument("--class", dest="classes", metavar="NAME", help="the class column")
     columns.add_argument("--scaling", choices=SCALINGS, help="default: none")

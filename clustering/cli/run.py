@@ -12,6 +12,7 @@ from clustering.catalog import ALGORITHMS
 from clustering.cli.flags import READING_FLAGS, flag_of, run_parser
 from clustering.cli.progress import progress_bar
 from clustering.data.reading import read
+from clustering.data.selection import Needs
 from clustering.errors import InputError
 from clustering.job import PAST_LIMIT, Job, make_job
 from clustering.parameters import parse_settings, spell
@@ -38,7 +39,8 @@ def run_command(words: list[str]) -> None:
             sys.stdout.buffer.write(content)
             sys.stdout.flush()
     except InputError as error:
-        parser.error(str(error))
+        way_out = " Add --past-limit sample to use a sample." if error.key == "settings.too_many_rows" else ""
+        parser.error(f"{error}{way_out}")
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return
@@ -77,17 +79,21 @@ def _job(flags: Namespace) -> Job:
 
     options = {name: given[name] for name in READING_FLAGS if name in given}
     reading = read(sys.stdin.buffer if flags.file == "-" else flags.file, **options)
-    # Lists of columns are CSV, so a name with a comma in it can be quoted.
-    lists = {
-        part: tuple(next(csv.reader([given[part].replace("\n", " ").replace("\r", " ")])))
-        for part in ("numbers", "categories")
-        if part in given
+    lists: dict[str, tuple[str, ...]] = {
+        part: _names(given[part]) for part in ("numbers", "categories") if part in given
     }
+    if "numbers" in lists and Needs.NUMBERS not in algorithm.needs:
+        lists = {"categories": lists["numbers"]} | lists
     single = {part: given[part] for part in ("classes", "scaling") if part in given}
     job = make_job(algorithm, from_reading(flags.file, reading, options).select(**lists, **single), chosen)
     if job.problem:
         raise job.problem
     return job
+
+
+def _names(words: str) -> tuple[str, ...]:
+    """A list of columns is CSV, so a name with a comma in it can be quoted."""
+    return tuple(dict.fromkeys(next(csv.reader([" ".join(words.splitlines())], skipinitialspace=True))))
 
 
 def _note(job: Job, flags: Namespace) -> str:

@@ -28,6 +28,7 @@ class Reading:
     """A table and how it was read. Passing any of these settings back to `read` overrides the guess."""
 
     table: pd.DataFrame
+    cells: pd.DataFrame  # the same, as the text that the file has
     separator: str | None  # " " is any run of spaces and tabs; None for a workbook
     decimal: str
     header: bool
@@ -73,16 +74,16 @@ def read(
         text, sheet, sheets = workbook.sheet_as_text(data, sheet, decimal or ".")
         data = _plain_lines(text.encode())
         grid = split_table(data, workbook.SEPARATOR, header)
-        table, decimal = _to_table(grid, decimal, data)
-        return Reading(table, None, decimal, grid.names is not None, None, sheet, sheets)
+        table, cells, decimal = _to_table(grid, decimal, data)
+        return Reading(table, cells, None, decimal, grid.names is not None, None, sheet, sheets)
 
     data, encoding = _to_utf8(data, encoding)
     data = _plain_lines(data)
     if OTHER_FORMAT.match(data):
         raise InputError("reading.not_a_table")
     grid = arff.split_arff(data.decode()) if arff.is_arff(data) else split_table(data, separator, header)
-    table, decimal = _to_table(grid, decimal, data)
-    return Reading(table, grid.separator, decimal, grid.names is not None, encoding, None, ())
+    table, cells, decimal = _to_table(grid, decimal, data)
+    return Reading(table, cells, grid.separator, decimal, grid.names is not None, encoding, None, ())
 
 
 def _load(source: Source) -> bytes:
@@ -123,8 +124,8 @@ def _plain_lines(data: bytes) -> bytes:
     return data
 
 
-def _to_table(grid: Grid, decimal: str | None, data: bytes) -> tuple[pd.DataFrame, str]:
-    """Name the columns and read their numbers. Gives the decimal mark too."""
+def _to_table(grid: Grid, decimal: str | None, data: bytes) -> tuple[pd.DataFrame, pd.DataFrame, str]:
+    """Name the columns and read their numbers. Gives their text and the decimal mark too."""
     names = grid.names or [""] * grid.cells.shape[1]
     # A separator at the edge of each line makes a column with neither a name nor values.
     used = [at for at, name in enumerate(names) if name or (grid.cells[at] != "").any()]
@@ -136,4 +137,6 @@ def _to_table(grid: Grid, decimal: str | None, data: bytes) -> tuple[pd.DataFram
     names = unique_names([name or position for name, position in zip(given, positions, strict=True)])
     # Spreadsheets separate with semicolons where the comma is the decimal mark.
     usual = "," if grid.separator == ";" else "."
-    return convert_numbers(grid.cells[list(kept)].set_axis(names, axis=1), decimal, usual, data)
+    cells = grid.cells[list(kept)].set_axis(names, axis=1)
+    table, decimal = convert_numbers(cells, decimal, usual, data)
+    return table, cells, decimal

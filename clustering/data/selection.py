@@ -61,6 +61,10 @@ def first_selection(table: pd.DataFrame) -> Selection:
     repeating = [name for name in kinds if 1 < kinds[name] <= min(MOST_KINDS, 0.6 * len(head))]
     classes = next((name for name in reversed(repeating) if CLASS_NAME.fullmatch(words_of(name))), None)
     numbers = first_choice(table) if len(numeric) >= 2 else ()
+    # Without a header to say so, a last column of a few repeated values is by custom the class.
+    last = table.columns[-1]
+    if last == str(table.shape[1]) and last in repeating and last not in numbers and numbers:
+        classes = classes or last
     words = [name for name in repeating if name not in numeric and name != classes]
     few = [name for name in repeating if kinds[name] <= MOST_CODES and name != classes]
     codes = [name for name in few if is_numeric_dtype(head[name]) and (head[name].dropna() % 1 == 0).all()]

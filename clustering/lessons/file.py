@@ -11,7 +11,7 @@ from clustering.errors import InputError
 from clustering.job import PAST_LIMIT
 from clustering.lessons.stored_table import StoredTable
 from clustering.parameters import parse_settings
-from clustering.source import DATA_PARAMETERS, DRAWING, UPLOAD
+from clustering.source import DATA_PARAMETERS
 
 FORMAT = "clustering-explorer-lesson"
 VERSION = 1
@@ -98,7 +98,7 @@ def _flaw(scene: LessonScene, lesson: Lesson) -> str | None:
     parameters = [*PAGES[scene.algorithm].parameters, PAST_LIMIT, *DATA_PARAMETERS]
     values, _ = parse_settings(parameters, scene.settings)
     for name in (each.name for each in parameters):
-        if name in scene.settings and (name not in values or values[name] in (UPLOAD, DRAWING)):
+        if name in scene.settings and name not in values:
             return f"{name} = {scene.settings[name]}"
     if data := scene.data:
         if data.table >= len(lesson.tables):

@@ -13,7 +13,10 @@ from clustering.job import Job
 def rows_csv(job: Job, result: Any) -> bytes:
     """All the user's rows with their cluster. Without a result, as after a problem, just the rows."""
     columns = {"cluster": result.labels, **job.algorithm.extra_columns(result)} if result else {}
-    return labelled_csv(job.source.table, job.cloud.rows, columns)
+    table, written = job.source.table, job.source.written
+    if written is not None:
+        table = table.assign(**{name: written[name].reindex(table.index) for name in written.columns})
+    return labelled_csv(table, job.cloud.rows, columns)
 
 
 def summary_table(job: Job, result: Any) -> pd.DataFrame:
@@ -27,11 +30,15 @@ def summary_table(job: Job, result: Any) -> pd.DataFrame:
         centers = cloud.points[result.medoids]
         columns.append(("medoid_row", pd.Series(cloud.rows[result.medoids] + 1)))
     has_centers = isinstance(centers, np.ndarray) and centers.dtype == float
-    groups = pd.DataFrame(cloud.unscaled(cloud.points)).groupby(labels)
-    for axis, name in enumerate(cloud.axes):
-        if has_centers:
-            columns.append((f"{name}_center", pd.Series(cloud.unscaled(np.asarray(centers))[:, axis])))
-        columns += [(f"{name}_{each}", groups[axis].agg(each)) for each in ("mean", "std", "min", "max")]
+    for axis, (name, values) in enumerate(zip(cloud.axes, cloud.unscaled(cloud.points).T, strict=True)):
+        groups = pd.Series(_unwrapped(values, labels) if cloud.latitude == 1 - axis else values).groupby(
+            labels
+        )
+        figures = {"center": pd.Series(cloud.unscaled(np.asarray(centers))[:, axis])} if has_centers else {}
+        figures |= {each: groups.agg(each) for each in ("mean", "std", "min", "max")}
+        for figure, column in figures.items():
+            is_date = cloud.dates[axis] and figure != "std"
+            columns.append((f"{name}_{figure}", _as_dates(column) if is_date else column))
     for name in dict.fromkeys(filter(None, [*cloud.categories, cloud.class_column])):
         columns.append((f"{name}_commonest", _commonest(cloud.details[name], labels)))
 
@@ -43,6 +50,17 @@ def summary_table(job: Job, result: Any) -> pd.DataFrame:
 
 def summary_csv(job: Job, result: Any) -> bytes:
     return labelled_csv(summary_table(job, result), [], {})
+
+
+def _unwrapped(longitudes: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Each within 180° of its cluster's first, so that a cluster on the date line has its mean there."""
+    first = pd.Series(longitudes).groupby(labels).transform("first").to_numpy()
+    unwrapped: np.ndarray = longitudes - 360 * np.round((longitudes - first) / 360)
+    return unwrapped
+
+
+def _as_dates(days: pd.Series) -> pd.Series:
+    return pd.to_datetime((days * 86400).round(), unit="s").astype("str")
 
 
 def _commonest(values: pd.Series, labels: np.ndarray) -> pd.Series:

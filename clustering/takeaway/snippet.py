@@ -22,7 +22,10 @@ def python_snippet(job: Job, rows_file: str) -> str:
             f"cl.{source.loader.function}", [repr(source.name)], _spelt(source.loader.options, cloud)
         )
     else:
-        loading = _call("cl.read_table", [repr(rows_file)], {"header": "True"}) + "  # the downloaded rows"
+        loading = (
+            _call("cl.read_table", [repr(rows_file)], {"header": "True", "decimal": repr(".")})
+            + "  # the downloaded rows"
+        )
 
     arguments = job.algorithm.arguments(cloud, job.values)
     keywords = _spelt(arguments, cloud)

@@ -15,7 +15,7 @@ from clustering.parameters import Choice
 from clustering.ui.links import data_link, follow_data_link, follow_settings_link, settings_link
 from clustering.ui.message import describe_run
 from clustering.ui.runs import Run, Runs
-from clustering.ui.session import language, read_address, say, visitor, write_address
+from clustering.ui.session import language, read_address, say, visitor
 from clustering.ui.stage import latest_request, mount, obey_settings
 from clustering.ui.toolbar import show_toolbar
 from clustering.views.agreement import disagreeing, pair_clusters, partner_colors
@@ -67,12 +67,10 @@ def show_comparison() -> None:
 def _show_players() -> None:
     comparison, request = _comparison(), latest_request(_KEY)
     first, second = (comparison.runs[side].run(comparison.job(side)) for side in SIDES)
-    if not request.get("dragging"):
-        query = dict(comparison.algorithms)
-        for side, run in zip(SIDES, (first, second), strict=True):
-            own = settings_link(visitor(), run.job, comparison.slot(side))
-            query |= {f"{side}.{name}": value for name, value in own.items()}
-        write_address(COMPARE.name, query | data_link(visitor(), COMPARE))
+    query = dict(comparison.algorithms)
+    for side, run in zip(SIDES, (first, second), strict=True):
+        own = settings_link(visitor(), run.job, comparison.slot(side))
+        query |= {f"{side}.{name}": value for name, value in own.items()}
 
     second, agreement = _matched(first, second)
     panes = [describe_run(run, visitor(), request.get("has", ())) for run in (first, second)]
@@ -82,7 +80,7 @@ def _show_players() -> None:
         "texts": {"compare": texts("compare", language())},
         "agreement": agreement,
     }
-    mount(_KEY, message, _obey)
+    mount(_KEY, message, query | data_link(visitor(), COMPARE), _obey)
 
 
 def _obey(request: Mapping[str, Any]) -> None:

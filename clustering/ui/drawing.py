@@ -14,7 +14,7 @@ from clustering.data.names import unique_names
 from clustering.data.selection import Needs
 from clustering.geometry.compiled import Floats
 from clustering.job import Job
-from clustering.source import DRAWING, Source
+from clustering.source import Source
 
 SPRAY_POINTS = 3  # for each place that the nozzle passes
 MOST_UNDOS = 50
@@ -24,37 +24,35 @@ MOST_CELLS_KEPT = 20_000_000
 def can_draw(job: Job) -> bool:
     """Not on a PCA view or on dates, where a place on the plot is not a pair of the table's numbers."""
     on_two_columns = Needs.NUMBERS in job.algorithm.needs and len(job.source.selection.numbers) == 2
-    return on_two_columns and not any(job.cloud.dates)
+    is_on_show = job.problem is None or job.source.table.empty
+    return on_two_columns and is_on_show and not any(job.cloud.dates)
 
 
 @dataclass
 class Drawing:
-    """A visitor's edited copy of some data. The sample or upload that it came from is left as it was."""
+    """An edited copy of some data. The sample or upload that it came from is left as it was."""
 
-    source: Source | None = None
-    _history: list[tuple[dict[str, Any], Source | None]] = field(default_factory=list)
+    source: Source
+    history: list[Source] = field(default_factory=list)
     _stroke: object = None
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._history)
-
-    def edit(self, job: Job, data: dict[str, Any], edit: Mapping[str, Any]) -> dict[str, Any]:
-        """Apply one edit from the player, when `data` is the choice of data. Returns the choice after it."""
+    def edit(self, job: Job, edit: Mapping[str, Any]) -> None:
+        """Apply one edit from the player, which has `job` on screen."""
         if edit["tool"] == "undo":
-            self._stroke = None
-            if self._history:
-                data, self.source = self._history.pop()
-            return data
+            self._undo()
+        elif edited := _edited(job, edit):
+            if edit["stroke"] != self._stroke:  # one undo takes back a whole stroke
+                kept = min(MOST_UNDOS, max(1, MOST_CELLS_KEPT // max(edited.table.size, 1)))
+                self.history = [*self.history, self.source][-kept:]
+            self._stroke, self.source = edit["stroke"], edited
 
-        edited = _edited(job, edit)
-        if edited is None:
-            return data
-        if edit["stroke"] != self._stroke:  # one undo takes back a whole stroke
-            kept = min(MOST_UNDOS, max(1, MOST_CELLS_KEPT // max(edited.table.size, 1)))
-            self._history = [*self._history, (data, self.source)][-kept:]
-        self._stroke, self.source = edit["stroke"], edited
-        return {"sample": DRAWING}
+    def _undo(self) -> None:
+        """Only the rows go back. Columns stay, so that whatever has been chosen since is still there."""
+        self._stroke = None
+        if self.history:
+            earlier = self.history.pop()
+            table = earlier.table.reindex(columns=self.source.table.columns)
+            self.source = replace(self.source, table=table, written=earlier.written)
 
 
 def _edited(job: Job, edit: Mapping[str, Any]) -> Source | None:
@@ -80,7 +78,11 @@ def _edited(job: Job, edit: Mapping[str, Any]) -> Source | None:
             selection = replace(selection, classes=classes)
             new = _in_table(job, places, edit["pixel"])
             table = add_rows(table, selection.numbers, new, classes, edit["label"])
-    return replace(job.source, name=DRAWING, table=table, selection=selection, loader=None)
+    written = job.source.written
+    if written is not None:  # the file's spelling no longer holds where drawing writes
+        drawn_on = [*selection.numbers, *filter(None, [selection.classes])]
+        written = written.drop(columns=drawn_on, errors="ignore").reindex(table.index)
+    return replace(job.source, name="drawing", table=table, selection=selection, loader=None, written=written)
 
 
 def _in_table(job: Job, places: Floats, pixel: float) -> Floats:

@@ -9,7 +9,7 @@ from clustering.catalog import ALGORITHMS
 from clustering.catalog.algorithm import Algorithm
 from clustering.ui.page import page_of
 from clustering.ui.picture import picture_svg
-from clustering.ui.session import say, write_address
+from clustering.ui.session import read_address, say, write_address
 from clustering.ui.visitor import Visitor
 
 HEADLINE = ("kmeans", "dbscan")
@@ -17,7 +17,8 @@ WAYS_IN = {"lessons": ":material/school:", "overview": ":material/upload:", "com
 
 
 def show_home() -> None:
-    write_address("home", {})
+    read_address("home")
+    write_address({})
     with st.container(key="home"):
         st.title(say("home.name"), anchor=False)
         st.write(say("home.pitch"))

@@ -11,7 +11,7 @@ from clustering.lessons.editing import with_scenes
 from clustering.lessons.file import LONGEST_TEXT, MOST_SCENES, in_language, read_lesson, write_lesson
 from clustering.parameters import Choice, Number, Values
 from clustering.ui.message import describe_run
-from clustering.ui.session import classroom, language, read_address, say, visitor, write_address
+from clustering.ui.session import classroom, language, read_address, say, visitor
 from clustering.ui.stage import latest_request, mount, obey_settings
 from clustering.ui.toolbar.binding import bound
 from clustering.ui.toolbar.files import upload_button
@@ -104,7 +104,6 @@ def _show_scene(lessons_listed: int) -> None:
     if lessons_listed != len(room.lessons):  # adding a scene has begun a new one
         st.rerun()
     run = room.runs.run(room.job())
-    write_address(_PAGE, {"lesson": room.chosen, "scene": str(room.place + 1)})
     lesson = {
         "title": say(f"{room.scene.algorithm}.title"),
         "text": in_language(room.scene.text, language()),
@@ -112,7 +111,7 @@ def _show_scene(lessons_listed: int) -> None:
         "count": len(room.lesson.scenes),
     }
     pane = describe_run(run, room.guest, request.get("has", ())) | {"canDraw": False, "lesson": lesson}
-    mount(_KEY, {"panes": [pane]}, _obey)
+    mount(_KEY, {"panes": [pane]}, {"lesson": room.chosen, "scene": str(room.place + 1)}, _obey)
 
 
 def _obey(request: Values) -> None:

@@ -8,7 +8,7 @@ from clustering.data.samples import SHAPES
 from clustering.errors import InputError
 from clustering.job import Job
 from clustering.parameters import Number, spell
-from clustering.source import DATA_PARAMETERS, DRAWING, UPLOAD
+from clustering.source import DATA_PARAMETERS, OWN_DATA, UPLOAD
 from clustering.ui.visitor import SHAPE_DEFAULTS, Opening, Visitor
 
 STEP = Number("step", default=0, least=0, most=10_000_000)
@@ -36,12 +36,14 @@ def exact_link(visitor: Visitor, job: Job) -> dict[str, str]:
 
 def follow_settings_link(visitor: Visitor, algorithm: Algorithm, query: Mapping[str, str], slot: str) -> None:
     visitor.settings[slot] = {}
-    visitor.choose(algorithm, query, slot)
+    # A link without a sample may be meant for a file that is yet to be uploaded.
+    on_sample = visitor.data.get("sample", UPLOAD) not in OWN_DATA
+    visitor.choose(algorithm, query, slot, visitor.source(algorithm) if on_sample else None)
 
 
 def settings_link(visitor: Visitor, job: Job, slot: str) -> dict[str, str]:
     """What was chosen, and any suggestion that a new tab would not make again."""
-    chosen = visitor.settings.get(slot, {})
+    chosen = visitor.chosen(slot, job.source)
     fresh = job.algorithm.complete(job.cloud, chosen)
     linked = chosen | {name: value for name, value in job.values.items() if value != fresh[name]}
     return {name: spell(value) for name, value in linked.items()}
@@ -49,19 +51,18 @@ def settings_link(visitor: Visitor, job: Job, slot: str) -> dict[str, str]:
 
 def follow_data_link(visitor: Visitor, page: DataUse, query: Mapping[str, str]) -> None:
     visitor.problems, visitor.suggested = [], {}
+    if (sample := query.get("sample")) in OWN_DATA:
+        visitor.data = {"sample": sample} if sample in visitor.own_data else {}
+        visitor.problems = [] if visitor.data else [InputError("settings.upload_missing")]
+        return
     visitor.data = visitor.parse(DATA_PARAMETERS, query)
     selection = {"scaling": visitor.data.pop("scaling")} if "scaling" in visitor.data else {}
-    if (sample := visitor.data.get("sample")) in (UPLOAD, DRAWING):
-        if sample not in visitor.own_data:
-            del visitor.data["sample"]
-            visitor.problems.append(InputError("settings.upload_missing"))
-        return
 
     known = visitor.source(page).table.columns
     for name, part in COLUMN_PARTS.items():
         if name in query:
             columns = tuple(dict.fromkeys(filter(None, query[name].split(","))))
-            if set(columns) <= set(known):
+            if set(columns) <= set(known) and (part != "numbers" or len(columns) >= 2):
                 selection[part] = columns if part in ("numbers", "categories") else next(iter(columns), None)
             else:
                 visitor.problems.append(InputError("settings.columns", name=name, options=", ".join(known)))

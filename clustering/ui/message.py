@@ -46,7 +46,7 @@ def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) 
             "added": visitor.scene_added,
         },
         "canDraw": can_draw(job),
-        "canUndo": visitor.drawing.can_undo,
+        "canUndo": bool(visitor.drawing and visitor.drawing.history),
         "axes": _axis_titles(job, language),
         "frame": job.source.frame,
         "colors": run.colors.astype(np.uint8),

@@ -29,7 +29,7 @@ def show_overview() -> None:
         follow_data_link(visitor(), OVERVIEW, query)
         settings |= visitor().parse([K], query)
     k = settings.get("k", K.default)
-    write_address(OVERVIEW.name, {"k": str(k)} | data_link(visitor(), OVERVIEW))
+    write_address({"k": str(k)} | data_link(visitor(), OVERVIEW))
     show_toolbar(OVERVIEW)
     for problem in visitor().problems[:1]:
         st.container(key="problem").text(problem.message(language()))

@@ -1,5 +1,8 @@
 """The visitor behind this script run: their language, and keeping them in step with the address bar."""
 
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
 import streamlit as st
 
 from clustering.locales import LANGUAGES, text
@@ -38,19 +41,41 @@ def read_language() -> None:
         visitor().chosen_language = st.query_params["lang"]
 
 
+@dataclass
+class _Address:
+    page: str = ""
+    queries: tuple[dict[str, str], ...] = ()  # those that the browser may report without anyone navigating
+    just_arrived: bool = False
+
+
+def _address() -> _Address:
+    current: _Address = st.session_state.setdefault("address", _Address())
+    return current
+
+
 def read_address(page: str) -> dict[str, str] | None:
     """The query, if we did not write it: it is then a link to follow, or the browser's Back button."""
-    query = st.query_params.to_dict()
-    last_page, written = st.session_state.get("address", (None, None))
-    st.session_state["address"] = (page, query)
-    if last_page != page:
+    address, query = _address(), st.query_params.to_dict()
+    if address.page != page:
         visitor().problems, visitor().opening = [], None
-    return query if query.keys() - {"lang"} and (last_page, written) != (page, query) else None
+    elif query in address.queries:
+        return None
+    address.page, address.queries, address.just_arrived = page, (query,), True
+    return query if query.keys() - {"lang"} else None
 
 
-def write_address(page: str, query: dict[str, str]) -> None:
+def write_address(query: dict[str, str]) -> str | None:
+    """Make an entry in the browser's history; or, on arrival, give the query for the player to put in place.
+
+    Streamlit can only add entries, and on arrival it may add this one under the last page's path.
+    """
+    address = _address()
     if chosen := visitor().chosen_language:
         query = query | {"lang": chosen}
-    if query != st.query_params.to_dict():
+    if address.just_arrived:
+        address.queries, address.just_arrived = (*address.queries, query), False
+        return urlencode(query)
+    if query != address.queries[-1]:
         st.query_params.from_dict(query)
-    st.session_state["address"] = (page, query)
+        address.queries = (query,)
+    return None

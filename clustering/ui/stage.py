@@ -28,10 +28,12 @@ def latest_request(key: str) -> Values:
     return st.session_state.get(key, {}).get("request") or {}
 
 
-def mount(key: str, message: dict[str, Any], obey: Callable[[Values], None]) -> None:
+def mount(key: str, message: dict[str, Any], link: dict[str, str], obey: Callable[[Values], None]) -> None:
     """Show the component. `obey` gets its next request, before the script runs again."""
     component = st.components.v2.component("player", js=_LOADER, isolate_styles=False)
-    data = pack(message | {"answers": latest_request(key).get("id")})
+    request = latest_request(key)
+    address = None if request.get("dragging") else write_address(link)  # one entry in the history for a drag
+    data = pack(message | {"answers": request.get("id"), "address": address})
     component(key=key, data=data, on_request_change=lambda: obey(latest_request(key)))
 
 
@@ -43,10 +45,13 @@ def show_player(algorithm: Algorithm, toolbar_shows: object) -> None:
     if not request.get("dragging") and toolbar_shows != toolbar_state(algorithm):
         st.rerun()
     run = runs().run(visitor().job(algorithm))
-    if not request.get("dragging"):  # each address is an entry in the browser's history
-        write_address(algorithm.name, make_link(visitor(), run.job))
     pane = describe_run(run, visitor(), request.get("has", ()))
-    mount(key, {"panes": [pane]}, lambda request: _obey(algorithm, request.get("sides", {}).get("a", {})))
+    mount(
+        key,
+        {"panes": [pane]},
+        make_link(visitor(), run.job),
+        lambda request: _obey(algorithm, request.get("sides", {}).get("a", {})),
+    )
 
 
 def toolbar_state(algorithm: Algorithm) -> object:
@@ -65,9 +70,9 @@ def obey_settings(user: Visitor, job: Job, wish: Values, slot: str) -> None:
             user.problems = [problem.with_traceback(None)]
     if wish.get("settings") or wish.get("reshuffle") or wish.get("edits"):
         user.problems = []
-        user.choose(algorithm, wish["settings"], slot)
+        user.choose(algorithm, wish["settings"], slot, job.source)
     if wish.get("reshuffle") and algorithm.reshuffle:
-        changes = algorithm.reshuffle({**job.values, **user.settings[slot]})
+        changes = algorithm.reshuffle({**job.values, **user.chosen(slot, job.source)})
         user.choose(algorithm, {**changes, "seed": str(secrets.randbelow(100_000))}, slot)
 
 
@@ -77,8 +82,8 @@ def _obey(algorithm: Algorithm, wish: Values) -> None:
     for edit in wish.get("edits", ()):
         job = user.job(algorithm)
         # An edit is meant for the data that it was drawn on, and no other.
-        if can_draw(job) and (edit["frame"] == job.source.frame or edit["tool"] == "undo"):
+        if can_draw(job) and edit["frame"] == job.source.frame:
             try:
-                user.data = user.drawing.edit(job, user.data, edit)
+                user.draw(job, edit)
             except InputError as problem:
                 user.problems = [problem.with_traceback(None)]

@@ -30,3 +30,11 @@ class Upload:
             return None
         self.problem = None
         return source
+
+    def advice(self) -> str:
+        """The text to show after the problem."""
+        cause = self.problem.key.removeprefix("reading.") if self.problem else ""
+        if cause == "too_few_numeric":
+            return "settings.try_kmodes"
+        is_final = cause in ("empty", "not_a_table", "bad_workbook") or "too_" in cause
+        return "settings.data_kept" if is_final else "settings.try_preview"

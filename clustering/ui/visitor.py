@@ -1,15 +1,15 @@
 """What one browser tab has chosen. It lasts across pages and is never shared."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import uuid4
 
 from clustering.catalog.algorithm import Algorithm, DataUse
 from clustering.errors import InputError
 from clustering.job import PAST_LIMIT, Job, make_job
-from clustering.parameters import Parameter, Values, parse_settings
-from clustering.source import DRAWING, SHAPE_PARAMETERS, UPLOAD, Source, open_sample
+from clustering.parameters import Choice, Parameter, Values, parse_settings
+from clustering.source import DRAWINGS, SHAPE_PARAMETERS, UPLOAD, Source, open_sample
 from clustering.ui.drawing import Drawing
 from clustering.ui.upload import Upload
 
@@ -36,7 +36,8 @@ class Visitor:
     settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by slot: mostly an algorithm
     file: Upload | None = None  # the latest, even if it could not be read
     upload: Source | None = None  # from the latest that could
-    drawing: Drawing = field(default_factory=Drawing)
+    drawings: dict[str, Drawing] = field(default_factory=dict)  # the one begun last comes last
+    picked_on: dict[tuple[str, str], str] = field(default_factory=dict)  # (slot, setting) → a source's frame
     problems: list[InputError] = field(default_factory=list)  # with the last thing that they did
     opening: Opening | None = None
     scene_added: int | None = None  # its number, if that is the last thing that they did
@@ -49,8 +50,24 @@ class Visitor:
 
     @property
     def own_data(self) -> dict[str, Source]:
-        sources = {UPLOAD: self.upload, DRAWING: self.drawing.source}
-        return {name: source for name, source in sources.items() if source}
+        drawn = {name: drawing.source for name, drawing in self.drawings.items()}
+        return {UPLOAD: self.upload} | drawn if self.upload else drawn
+
+    @property
+    def drawing(self) -> Drawing | None:
+        """The one on screen."""
+        return self.drawings.get(self.data.get("sample", ""))
+
+    def draw(self, job: Job, edit: Mapping[str, Any]) -> None:
+        """The first stroke on other data begins a new drawing. With no name left, it replaces the oldest."""
+        drawing = self.drawing or Drawing(job.source)
+        drawing.edit(job, edit)
+        if drawing.history and not self.drawing:
+            name = next((name for name in DRAWINGS if name not in self.drawings), None) or next(
+                iter(self.drawings)
+            )
+            self.drawings.pop(name, None)
+            self.drawings[name], self.data = drawing, {"sample": name}
 
     def data_values(self, page: DataUse) -> Values:
         """The sample that this page shows, and its shape."""
@@ -74,28 +91,45 @@ class Visitor:
         values = self.data_values(page)
         if values["sample"] == UPLOAD:
             self.upload = self.source(page).select(**changes)
-        elif values["sample"] == DRAWING:
+        elif self.drawing:
             self.drawing.source = self.source(page).select(**changes)
         else:
             self.choose_data(page, selection=values.get("selection", {}) | changes)
 
     def bring(self, page: DataUse, file: Upload) -> None:
         """Show a file. One that cannot be read leaves the data as it was."""
-        self.file = file
+        is_reread, self.file = file is self.file, file
         if source := file.open(page.needs):
+            if (
+                is_reread
+                and self.upload
+                and self.upload.numeric_columns == source.numeric_columns
+                and self.upload.table.columns.equals(source.table.columns)
+            ):
+                source = replace(source, selection=self.upload.selection)
             self.upload, self.data, self.problems = source, {"sample": UPLOAD}, []
         elif file.problem:
-            self.problems = [file.problem, InputError("settings.data_kept")]
+            self.problems = [file.problem, InputError(file.advice())]
 
     def source(self, page: DataUse) -> Source:
         values = self.data_values(page)
         return self.own_data.get(values["sample"]) or self._sample(values)
 
+    def chosen(self, slot: str, source: Source) -> dict[str, Any]:
+        """The settings that hold for this data. What was picked on other data waits until that is back."""
+        settings = self.settings.get(slot, {})
+        return {
+            name: value
+            for name, value in settings.items()
+            if self.picked_on.get((slot, name), source.frame) == source.frame
+        }
+
     def job(self, algorithm: Algorithm, source: Source | None = None, slot: str | None = None) -> Job:
         """As on the algorithm's own page, unless it is given other data or another slot of settings."""
         slot = slot or algorithm.name
-        chosen = self.settings.get(slot, {})
-        job = make_job(algorithm, source or self.source(algorithm), chosen)
+        source = source or self.source(algorithm)
+        chosen = self.chosen(slot, source)
+        job = make_job(algorithm, source, chosen)
         values = dict(job.values)
         for each in algorithm.parameters:
             if each.suggest and each.name not in chosen and len(job.cloud):
@@ -107,9 +141,20 @@ class Visitor:
                 values[each.name] = self.suggested[key][1]
         return job._replace(values=values)
 
-    def choose(self, algorithm: Algorithm, texts: Mapping[str, str], slot: str | None = None) -> None:
-        chosen = self.parse([*algorithm.parameters, PAST_LIMIT], texts)
-        self.settings.setdefault(slot or algorithm.name, {}).update(chosen)
+    def choose(
+        self,
+        algorithm: Algorithm,
+        texts: Mapping[str, str],
+        slot: str | None = None,
+        on: Source | None = None,
+    ) -> None:
+        """Take the valid settings. Places and points picked `on` some data hold for that data alone."""
+        slot, chosen = slot or algorithm.name, self.parse([*algorithm.parameters, PAST_LIMIT], texts)
+        self.settings.setdefault(slot, {}).update(chosen)
+        for each in (each for each in algorithm.parameters if each.name in chosen):
+            self.picked_on.pop((slot, each.name), None)
+            if on and isinstance(each, Choice) and isinstance(chosen[each.name], tuple):
+                self.picked_on[slot, each.name] = on.frame
 
     def parse(self, parameters: Iterable[Parameter], texts: Mapping[str, str]) -> dict[str, Any]:
         """The valid settings. Each of the others is noted as a problem."""

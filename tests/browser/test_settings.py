@@ -105,3 +105,27 @@ def test_the_home_page_leads_to_the_textbook_example(visit):
     tab.page.get_by_role("link", name="watermelon").first.click()
     tab.wait()
     expect(tab.summary).to_contain_text("3 clustersSSE 0.41265 rounds")
+
+
+def test_back_returns_to_the_last_page_with_its_settings(visit):
+    tab = visit("/kmeans")
+    tab.type("k", 7)
+    tab.go_to("DBSCAN")
+    tab.type("eps", 1)
+    entries = tab.page.evaluate("history.length")
+    tab.go_to("k-means")
+    expect(tab.page).to_have_url(re.compile(r"kmeans\?k=7&sample=blobs"))
+    assert tab.page.evaluate("history.length") == entries + 1
+    tab.page.go_back()
+    expect(tab.box("eps")).to_have_value("1")
+    assert tab.query() == {"eps": "1", "sample": "smiley"}
+
+
+def test_the_keys_still_step_after_a_choice_from_a_menu(visit):
+    tab = visit("/kmeans")
+    tab.choose("Data", "Watermelon 4.0")
+    expect(tab.player).to_have_attribute("data-points", "30")
+    last = tab.state("step")
+    for key in ("PageUp", "ArrowLeft"):
+        tab.page.keyboard.press(key)
+    expect(tab.player).to_have_attribute("data-step", str(last - 2))

@@ -90,6 +90,8 @@ export class Axes {
       ...axisStyle(this.theme),
       ...(isDate(index) && dateTicks(center, pixels / scale, index)),
       range: [center - pixels / scale / 2, center + pixels / scale / 2],
+      // Plain digits, as long as they fit the margin.
+      ...(Math.abs(center) + pixels / scale < 1e6 && pixels / scale > 1e-3 && { exponentformat: "none" }),
       showline: true,
       mirror: true,
       linecolor: this.theme.border,

@@ -52,6 +52,7 @@ class Connection {
   receive({ data, setStateValue }) {
     const message = unpack(data);
     this.setStateValue = setStateValue;
+    if (message.address) history.replaceState(history.state, "", `?${message.address}`);
     if (message.answers === this.#inFlight?.id) this.#inFlight = null;
     if (message.panes.length > 1)
       this.comparison ??= new Comparison(this.parent, (...wish) => this.#ask(...wish), question);

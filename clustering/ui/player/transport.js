@@ -87,17 +87,20 @@ export class Transport {
     if ((event.ctrlKey || event.metaKey) && key === "z" && !target.matches("input, textarea"))
       this.player.drawing.undo();
     if (event.ctrlKey || event.metaKey || event.altKey || !this.player.timeline) return;
-    if (target.closest("[role=dialog], [role=listbox], [role=menu], [role=combobox], textarea")) return;
-    // A presenter's keys always step. The others are left to a control that has a use for them.
-    const onSlider = target.matches("[type=range]");
-    const typing = target.matches("input, select") && !onSlider;
-    const wantsArrows = typing || (onSlider && target !== this.scrubber) || target.matches("[role=radio]");
-    const wantsSpace = typing || (target.matches("button, summary") && this.player.focusIsByKeyboard);
+    if (target.closest("[role=dialog], [role=listbox], [role=menu], [role=combobox][aria-expanded=true], textarea"))
+      return;
+    // A presenter's keys always step. The others are left to a field, a slider, or whatever was reached by Tab.
+    const typing = target.matches("input:not([type=range], [type=checkbox], [role=combobox])");
+    const tabbedTo =
+      this.player.focusIsByKeyboard && target.matches("button, summary, select, input:not([type=range])");
+    const inMenu = tabbedTo && target.matches("select, [role=radio], [role=combobox]");
+    const wantsArrows = typing || inMenu || (target.matches("[type=range], [role=slider]") && target !== this.scrubber);
+    const wantsSpace = typing || tabbedTo;
     const action = {
       PageDown: "next",
       PageUp: "previous",
       " ": !wantsSpace && "play",
-      f: !typing && "full_screen",
+      f: !typing && !inMenu && "full_screen",
       ArrowRight: !wantsArrows && (shiftKey ? "next_chapter" : "next"),
       ArrowLeft: !wantsArrows && (shiftKey ? "previous_chapter" : "previous"),
       Home: !wantsArrows && "first",

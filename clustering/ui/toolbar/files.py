@@ -34,8 +34,9 @@ def upload_button(caption: str, take: Callable[[str, bytes], None]) -> None:
                 context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
 
     st.file_uploader(caption, key=f"upload_{count}", on_change=on_change, label_visibility="collapsed")
-    # The widget's own button has only an English caption.
-    st.html(f"<style>:root {{ --upload-caption: '{caption}'; }}</style>")
+    # The widget's own words are only in English.
+    refusal = say("files.too_large", limit=st.get_option("server.maxUploadSize"))
+    st.html(f"<style>:root {{ --upload-caption: '{caption}'; --upload-refusal: '{refusal}'; }}</style>")
 
 
 def bring_files(page: DataUse) -> None:

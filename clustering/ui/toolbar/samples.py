@@ -7,7 +7,7 @@ import streamlit as st
 from clustering.catalog.algorithm import DataUse
 from clustering.data.samples import SHAPES
 from clustering.data.tables import TABLES
-from clustering.source import DRAWING, SHAPE_PARAMETERS, UPLOAD
+from clustering.source import DRAWINGS, SHAPE_PARAMETERS, UPLOAD
 from clustering.ui.session import say, visitor
 from clustering.ui.toolbar.binding import bound
 
@@ -15,7 +15,9 @@ from clustering.ui.toolbar.binding import bound
 def choose_data(page: DataUse) -> None:
     own, values = visitor().own_data, visitor().data_values(page)
     titles = {UPLOAD: f"↑ {own[UPLOAD].name}"} if UPLOAD in own else {}
-    titles |= {DRAWING: say("page.drawing")} if DRAWING in own else {}
+    titles |= {
+        name: f"{say('page.drawing')} {name.removeprefix(DRAWINGS[0])}".strip() for name in visitor().drawings
+    }
     titles |= {name: say(f"samples.{name}") for name in (*SHAPES, *TABLES)}
     st.selectbox(
         say("page.data"),
