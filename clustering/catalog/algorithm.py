@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -20,6 +20,16 @@ SEED = Number("seed", default=0, least=0, most=999_999_999, rare=True)
 
 def on_points(cloud: Cloud, values: Values) -> Values:
     return {"points": cloud.points, **values}
+
+
+@dataclass(frozen=True)
+class Objective:
+    """The number by which runs with another k or another start are compared. Lower is better."""
+
+    name: Literal["sse", "cost", "bic", "height"]  # a text in `locales/choose_k.toml`
+    of: Callable[[Any, Values], float]  # from a result and its settings
+    effort: float = 1  # roughly how long a run takes, beside one of k-means
+    recut: Callable[[Any, int], Any] | None = None  # the result for another k, if that needs no new run
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +53,7 @@ class Algorithm(DataUse):
     most_rows: Callable[[Values], int] = lambda values: MAX_ROWS
     arguments: Callable[[Cloud, Values], Values] = on_points  # for the generator, all by name
     reshuffle: Callable[[Values], Mapping[str, str]] | None = None  # "new random start", besides the seed
+    objective: Objective | None = None  # of an algorithm with a k
     extra_columns: Callable[[Any], dict[str, np.ndarray]] = lambda result: {}  # to go with `cluster`
     topics: tuple[str, ...] = ()  # other files in `locales/` whose texts its view uses
     textbook: dict[str, str] = field(default_factory=dict)  # a link to its example in Zhou's chapter 9

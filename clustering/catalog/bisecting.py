@@ -1,7 +1,7 @@
 """Bisecting k-means."""
 
 from clustering.algorithms.bisecting_kmeans import bisecting_kmeans
-from clustering.catalog.algorithm import SEED, Algorithm
+from clustering.catalog.algorithm import SEED, Algorithm, Objective
 from clustering.parameters import Number
 from clustering.views.bisecting import bisecting_scene
 
@@ -16,4 +16,5 @@ BISECTING_KMEANS = Algorithm(
     view=bisecting_scene,
     opens_on={"sample": "blobs"},
     reshuffle=lambda values: {},
+    objective=Objective("sse", lambda result, values: result.sse, effort=20),
 )

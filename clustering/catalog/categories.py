@@ -6,7 +6,7 @@ from dataclasses import replace
 from clustering.algorithms.checks import as_columns
 from clustering.algorithms.kmodes import default_gamma, kmodes, kprototypes
 from clustering.algorithms.mode_starts import RANDOM_STARTS, STARTS
-from clustering.catalog.algorithm import SEED, Algorithm
+from clustering.catalog.algorithm import SEED, Algorithm, Objective
 from clustering.data.cloud import Cloud
 from clustering.data.selection import Needs
 from clustering.parameters import Choice, Length, Number, Values
@@ -18,6 +18,7 @@ RARE = (
     Number("max_iter", default=100, least=1, most=300, rare=True),
     SEED,
 )
+COST = Objective("cost", lambda result, values: result.cost, effort=3)
 
 
 def _on_categories(cloud: Cloud, values: Values) -> Values:
@@ -45,6 +46,7 @@ KMODES = Algorithm(
     needs=Needs.CATEGORIES,
     arguments=_on_categories,
     reshuffle=_draw_the_start,
+    objective=COST,
     topics=("kmeans",),
 )
 
@@ -62,5 +64,6 @@ KPROTOTYPES = Algorithm(
     needs=Needs.NUMBERS | Needs.CATEGORIES,
     arguments=_on_mixed_rows,
     reshuffle=_draw_the_start,
+    objective=COST,
     topics=("kmeans", "kmodes"),
 )

@@ -7,7 +7,7 @@ import numpy as np
 from clustering.algorithms.checks import as_columns
 from clustering.algorithms.kmeans import kmeans
 from clustering.algorithms.starts import STARTS, extend_farthest
-from clustering.catalog.algorithm import SEED, Algorithm, on_points
+from clustering.catalog.algorithm import SEED, Algorithm, Objective, on_points
 from clustering.data.cloud import Cloud
 from clustering.parameters import MOST_PICKS, Choice, Number, Values
 from clustering.views.centroids import kmeans_scene
@@ -45,5 +45,6 @@ KMEANS = Algorithm(
     opens_on={"sample": "blobs"},
     arguments=with_placed_centers,
     reshuffle=use_a_random_start,
+    objective=Objective("sse", lambda result, values: result.sse),
     textbook={"sample": "watermelon", "init": "0.403,0.237;0.343,0.099;0.478,0.437"},
 )

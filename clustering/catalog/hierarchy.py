@@ -6,11 +6,11 @@ from typing import Any
 from clustering.algorithms.agnes import LINKAGES, agnes
 from clustering.algorithms.checks import as_columns
 from clustering.algorithms.diana import diana
-from clustering.algorithms.merges import Hierarchy, cut
+from clustering.algorithms.merges import HEIGHT, Hierarchy, cut
 from clustering.algorithms.metric import as_space
 from clustering.algorithms.starts import check_k
 from clustering.algorithms.steps import run
-from clustering.catalog.algorithm import Algorithm, Steps
+from clustering.catalog.algorithm import Algorithm, Objective, Steps
 from clustering.catalog.distance import distance_parameters, with_distance
 from clustering.data.cloud import Cloud
 from clustering.parameters import Choice, Number, Values
@@ -20,6 +20,14 @@ from clustering.views.divisive import diana_scene
 from clustering.views.scene import Scene
 
 K = Number("k", default=4, least=1, most=100, slider=(1, 15, 1))
+
+
+def _highest_merge(result: Hierarchy, values: Values) -> float:
+    """The height of the last merge under the cut."""
+    return float(result.merges[-values["k"], HEIGHT]) if values["k"] < len(result.labels) else 0.0
+
+
+MERGE_HEIGHT = Objective("height", _highest_merge, recut=lambda result, k: cut(result.merges, k))
 
 
 def _grown_once(
@@ -57,6 +65,7 @@ AGNES = Algorithm(
     opens_on={"sample": "blobs", "size": 12, "noise": 0.6},
     most_rows=lambda values: 100_000 if values["linkage"] == "single" else 20_000,
     arguments=with_distance,
+    objective=MERGE_HEIGHT,
     topics=("hierarchy",),
     textbook={"sample": "watermelon", "linkage": "complete", "k": "7"},
 )
@@ -68,5 +77,6 @@ DIANA = Algorithm(
     view=_diana_view,
     opens_on={"sample": "blobs", "size": 20, "noise": 0.6},
     most_rows=lambda values: 5_000,
+    objective=MERGE_HEIGHT,
     topics=("hierarchy",),
 )

@@ -6,7 +6,7 @@ from clustering.algorithms.kmedoids import METHODS, KMedoidsResult, kmedoids
 from clustering.algorithms.medoid_starts import MEDOID_STARTS, extend_farthest_rows
 from clustering.algorithms.metric import as_space
 from clustering.algorithms.starts import check_k
-from clustering.catalog.algorithm import SEED, Algorithm
+from clustering.catalog.algorithm import SEED, Algorithm, Objective
 from clustering.catalog.centroids import use_a_random_start
 from clustering.catalog.distance import distance_parameters, with_distance
 from clustering.data.cloud import Cloud
@@ -49,5 +49,6 @@ KMEDOIDS = Algorithm(
     most_rows=lambda values: MOST_ROWS,
     arguments=with_picked_medoids,
     reshuffle=use_a_random_start,
+    objective=Objective("cost", lambda result, values: result.cost, effort=12),
     extra_columns=_roles,
 )

@@ -4,10 +4,11 @@ import numpy as np
 
 from clustering.algorithms.checks import LARGEST_VALUE
 from clustering.algorithms.gaussian_mixture import COVARIANCES, MixtureResult, gaussian_mixture
-from clustering.catalog.algorithm import SEED, Algorithm
+from clustering.catalog.algorithm import SEED, Algorithm, Objective
 from clustering.catalog.centroids import INIT, use_a_random_start, with_placed_centers
 from clustering.data.limits import MAX_ROWS
 from clustering.parameters import MOST_PICKS, Choice, Number
+from clustering.tuning.bic import bic
 from clustering.views.mixture import mixture_scene
 
 MOST_POSTERIORS = 100_000_000  # the result holds one for each row and component, at 8 bytes each
@@ -34,6 +35,7 @@ GAUSSIAN_MIXTURE = Algorithm(
     most_rows=lambda values: min(MAX_ROWS, MOST_POSTERIORS // values["k"]),
     arguments=with_placed_centers,
     reshuffle=use_a_random_start,
+    objective=Objective("bic", lambda result, values: bic(result, values["covariance"]), effort=15),
     extra_columns=_own_posterior,
     topics=("kmeans",),
     textbook={
