@@ -1,0 +1,67 @@
+"""The run on screen, done again with another k or seed, in a way that a click can repeat exactly."""
+
+import time
+from collections.abc import Callable, Generator, Iterator
+from typing import TypeVar
+
+from clustering.insights.answers import Action, Question
+from clustering.parameters import parse_settings
+from clustering.tuning.attempts import Outcome
+from clustering.views.layers import compact
+
+OVERHEAD = 5_000  # a run's fixed cost, counted as that many more coordinates
+SECONDS_BETWEEN_ANSWERS = 0.4
+
+Kept = TypeVar("Kept")
+
+
+class Reruns:
+    def __init__(self, question: Question) -> None:
+        self.job, self.result = question.job, question.scene.result
+        algorithm, values = self.job.algorithm, self.job.values
+        assert algorithm.objective
+        self.objective = algorithm.objective
+        # Each seed has to be one random start, even if the page has a fixed start or keeps the best of many.
+        self._changes = dict(algorithm.reshuffle(values)) if algorithm.reshuffle else {}
+        if values.get("restarts", 1) > 1:
+            self._changes["restarts"] = "1"
+        self._values = {**values, **parse_settings(algorithm.parameters, self._changes)[0]}
+
+    @property
+    def value_on_screen(self) -> float:
+        return self.objective.of(self.result, self.job.values)
+
+    def seeds(self, work: float, least: int, most: int) -> range:
+        """As many as `work` pays for. It counts coordinates, not seconds, so the answer never varies."""
+        if not self.job.algorithm.reshuffle:
+            return range(1)
+        size = len(self.job.cloud) * len(self.job.columns_used)
+        return range(min(max(int(work / self.objective.effort / (size + OVERHEAD)), least), most))
+
+    def attempt(self, k: int, seed: int) -> Generator[object, None, Outcome]:
+        values = {**self._values, "k": k, "seed": seed}
+        if self.objective.recut:
+            result = self.objective.recut(self.result, k)
+        else:
+            result = yield from self.job.algorithm.steps(self.job.cloud, values)
+        return Outcome(k, seed, self.objective.of(result, values), compact(result.labels))
+
+    def action(self, k: int, seed: int, plays: bool = False) -> Action:
+        start = {**self._changes, "seed": str(seed)} if self.job.algorithm.reshuffle else {}
+        return Action({"k": str(k), **start}, plays)
+
+    def remembered(self, name: str, *follows: object) -> dict[int, Kept]:
+        """A place for what is found. It outlasts the question, and any change of k or of the seed."""
+        others = tuple(item for item in self._values.items() if item[0] not in ("k", "seed"))
+        return self.job.cloud.remember(f"{self.job.algorithm.name}_{name}", (others, follows), dict)
+
+
+def watched(search: Iterator[object], keep: Callable[[Outcome], None]) -> Iterator[None]:
+    """Hand on a search's outcomes, and pause now and then: to show progress, or to be dropped."""
+    last = time.monotonic()
+    for event in search:
+        if isinstance(event, Outcome):
+            keep(event)
+        if time.monotonic() - last > SECONDS_BETWEEN_ANSWERS:
+            yield
+            last = time.monotonic()
