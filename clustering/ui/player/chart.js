@@ -81,9 +81,11 @@ export class Chart {
 
   #pickAt({ clientX, clientY }) {
     const { left, top } = this.#body.getBoundingClientRect();
+    // With one pick at each x, as on a curve, the pointer's height does not matter.
+    const isCurve = new Set(this.picks.map(({ x }) => x)).size === this.picks.length;
     const away = (pick) => {
       const [x, y] = this.view.toScreen(pick.x, pick.y ?? 0);
-      return Math.hypot(x + left - clientX, pick.y === null ? 0 : y + top - clientY);
+      return Math.hypot(x + left - clientX, isCurve ? 0 : y + top - clientY);
     };
     return this.picks.reduce((best, pick) => (away(pick) < away(best) ? pick : best), this.picks[0]);
   }
