@@ -1,0 +1,1 @@
+"""Compressing a photo: reading it, finding a palette with k-means, and repainting it."""

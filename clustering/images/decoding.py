@@ -1,0 +1,75 @@
+"""An image file as the pixels that a viewer would show: upright, in sRGB, 8 bits a channel."""
+
+from contextlib import suppress
+from io import BytesIO
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL.PngImagePlugin import PngImageFile
+
+from clustering.errors import InputError
+
+Pixels = NDArray[np.uint8]  # the last axis is red, green, blue, and opacity if any pixel is not opaque
+
+MOST_MEGAPIXELS = 64
+# Pillow knows many more, and hands some of them to other programs.
+FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
+
+
+def decode(content: bytes) -> Pixels:
+    """Shape (height, width, 3 or 4). Of an animation, the first frame."""
+    try:
+        image: Image.Image = Image.open(BytesIO(content), formats=FORMATS)  # reads only the header
+        if image.width * image.height > MOST_MEGAPIXELS * 10**6:
+            raise Image.DecompressionBombError
+        profile = image.info.get("icc_profile")
+        _narrow_color_key(image)
+        ImageOps.exif_transpose(image, in_place=True)
+        image = _to_8_bits(image)
+        opacity = image.convert("RGBA").getchannel("A") if image.has_transparency_data else None
+        image = _to_srgb(image, profile)
+    except Image.DecompressionBombError:
+        raise InputError("image.too_large", limit=MOST_MEGAPIXELS) from None
+    except UnidentifiedImageError:
+        raise InputError("image.unknown") from None
+    except Exception:  # each of Pillow's decoders fails in its own way
+        raise InputError("image.broken") from None
+    if opacity and opacity.getextrema() != (255, 255):
+        image.putalpha(opacity)
+    return np.asarray(image)
+
+
+def is_visible(pixels: Pixels) -> NDArray[np.bool_] | slice:
+    """Picks from a list of pixels. The colour of a fully transparent one means nothing."""
+    return pixels[:, 3] > 0 if pixels.shape[1] == 4 else slice(None)
+
+
+def _narrow_color_key(image: Image.Image) -> None:
+    """Pillow reads a 16-bit PNG's colours as 8 bits, but leaves the one that means "transparent" at 16."""
+    is_deep = isinstance(image, PngImageFile) and any(tile.args == "RGB;16B" for tile in image.tile)
+    if is_deep and "transparency" in image.info:
+        image.info["transparency"] = tuple(level >> 8 for level in image.info["transparency"])
+
+
+def _to_8_bits(image: Image.Image) -> Image.Image:
+    """Pillow scales deep colour down by itself, but would clip deep greys to white."""
+    if not image.mode.startswith(("I", "F")):
+        return image
+    deep = np.asarray(image)
+    levels = np.nan_to_num(deep.astype(np.float32), copy=False, posinf=0).clip(min=0)
+    white = max(levels.max(), 1 if image.mode == "F" else 2**16 - 1)
+    grey = Image.fromarray(np.rint(levels / white * 255).astype(np.uint8))
+    if "transparency" in image.info:
+        grey.putalpha(Image.fromarray(deep != image.info["transparency"]))
+    return grey
+
+
+def _to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+    if profile:
+        with suppress(ImageCms.PyCMSError):  # viewers, too, ignore a profile that is damaged or does not fit
+            plain = image.convert({"CMYK": "CMYK", "L": "L", "LA": "L"}.get(image.mode, "RGB"))
+            srgb = ImageCms.createProfile("sRGB")
+            image = ImageCms.profileToProfile(plain, BytesIO(profile), srgb, outputMode="RGB") or image
+    image.info.pop("transparency", None)  # the caller has taken it
+    return image if image.mode == "RGB" else image.convert("RGB")

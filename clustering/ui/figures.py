@@ -1,0 +1,42 @@
+"""Telling the player about a scene of figures, and handing it the picture for a step."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from clustering.data.cloud import EMPTY
+from clustering.locales import texts
+from clustering.ui.message import describe_cloud
+from clustering.ui.visitor import Visitor
+from clustering.views.colors import PALETTES
+from clustering.views.figures import PICTURES, Figure
+from clustering.views.scene import Scene
+
+
+def describe_figures(topic: str, scene: Scene, figures: Sequence[Figure], visitor: Visitor) -> dict[str, Any]:
+    """A message like `describe_run`'s, with no points to plot. The page adds its controls and remarks."""
+    own = texts(topic, visitor.language)
+    shown = {"summary": scene.summary, "chart": scene.chart, "figures": [each.describe() for each in figures]}
+    return {
+        "topic": topic,
+        "language": visitor.language,
+        "texts": {topic: own, "player": texts("player", visitor.language) | {"limit": own["limit"]}},
+        "palettes": PALETTES,
+        "problems": [problem.message(visitor.language) for problem in visitor.problems],
+        "tabs": [],
+        "axes": [],
+        "cloudId": EMPTY.id,
+        "cloud": describe_cloud(EMPTY) | {"drawn": False},
+        "sceneId": scene.timeline.id,
+        "scene": scene.timeline.describe() | shown,
+    }
+
+
+def send_picture(request: Request) -> Response:
+    """Only the tab that was sent a scene knows its pictures' ids, and an id never gets another picture."""
+    picture = PICTURES.get(request.path_params["id"])
+    if picture is None:
+        return Response(status_code=204)
+    return Response(picture.draw(), media_type="image/png", headers={"Cache-Control": "private, max-age=600"})

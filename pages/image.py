@@ -1,0 +1,3 @@
+from clustering.ui.compression import show_compression
+
+show_compression()
