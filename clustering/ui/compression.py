@@ -58,7 +58,7 @@ class Darkroom:
 
     @property
     def has_upload(self) -> bool:
-        return self.view is not _sample()
+        return self.view.photo.content != _sample().photo.content
 
     def compression(self) -> Compression:
         key = (self.view, self.values)
