@@ -16,8 +16,8 @@ from clustering.images.repainting import repaint
 from clustering.parameters import Choice, Number, Values, spell
 from clustering.ui.controls import describe_parameters
 from clustering.ui.figures import describe_figures
-from clustering.ui.session import read_address, say, visitor, write_address
-from clustering.ui.stage import latest_request, mount
+from clustering.ui.session import read_address, say, visitor
+from clustering.ui.stage import mount
 from clustering.ui.toolbar.downloads import file_stem
 from clustering.ui.toolbar.files import upload_button
 from clustering.views.compression import Compression, PhotoView, describe_error, file_size
@@ -124,7 +124,7 @@ def _show_toolbar(darkroom: Darkroom) -> None:
                 st.button(say("image.use_sample"), on_click=darkroom.use_sample)
             else:
                 st.caption(say("image.credit"))
-        upload_button(darkroom.receive)
+        upload_button(say("page.upload"), darkroom.receive)
         if st.button(say("page.download"), icon=":material/download:"):
             st.dialog(say("image.download_title"))(_offer_png)(darkroom)
 
@@ -132,8 +132,6 @@ def _show_toolbar(darkroom: Darkroom) -> None:
 @st.fragment
 def _show_player(darkroom: Darkroom) -> None:
     compression = darkroom.compression()
-    if not latest_request(_KEY).get("dragging"):
-        write_address(PAGE, darkroom.link())
     pane = describe_figures(PAGE, compression.scene, compression.figures, visitor()) | {
         "remarks": _remarks(darkroom, len(compression.palette)),
         "colors": list(range(len(compression.palette))),
@@ -141,7 +139,7 @@ def _show_player(darkroom: Darkroom) -> None:
         "controls": describe_parameters(PARAMETERS, darkroom.values),
         "canReshuffle": True,
     }
-    mount(_KEY, {"panes": [pane]}, darkroom.obey)
+    mount(_KEY, {"panes": [pane]}, darkroom.link(), darkroom.obey)
 
 
 def _remarks(darkroom: Darkroom, colors: int) -> list[Sentence]:

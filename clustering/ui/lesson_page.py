@@ -1,7 +1,5 @@
 """The lessons page: one scene at a time, with its text and live sliders."""
 
-import re
-
 import streamlit as st
 from msgspec.structs import replace
 
@@ -14,6 +12,7 @@ from clustering.ui.message import describe_run
 from clustering.ui.session import classroom, language, read_address, say, visitor
 from clustering.ui.stage import latest_request, mount, obey_settings
 from clustering.ui.toolbar.binding import bound
+from clustering.ui.toolbar.downloads import file_stem
 from clustering.ui.toolbar.files import upload_button
 
 _PAGE, _KEY = "lessons", "lesson_player"
@@ -55,7 +54,7 @@ def _show_toolbar() -> None:
         upload_button(say("lessons.open"), lambda name, content: _open(content))
         if st.button(say("lessons.edit"), icon=":material/edit:"):
             st.dialog(say("lessons.edit_title"), width="medium")(_edit)()
-        name = re.sub(r"[^\w-]+", "_", in_language(room.lesson.title, language()))[:60] or "lesson"
+        name = file_stem(in_language(room.lesson.title, language()) + ".json")
         save = say("lessons.save")
         st.download_button(
             save,

@@ -54,13 +54,13 @@ def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) 
         "sceneId": scene.timeline.id,
     }
     if job.cloud.id not in already_has:
-        message["cloud"] = _describe_cloud(job.cloud)
+        message["cloud"] = describe_cloud(job.cloud)
     if scene.timeline.id not in already_has:
         message["scene"] = scene.timeline.describe() | {"summary": scene.summary, "chart": scene.chart}
     return message
 
 
-def _describe_cloud(cloud: Cloud) -> dict[str, Any]:
+def describe_cloud(cloud: Cloud) -> dict[str, Any]:
     has_names = cloud.name_column and len(cloud) <= MOST_NAMES
     classes = cloud.classes if cloud.class_column else None
     return {

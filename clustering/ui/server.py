@@ -15,6 +15,7 @@ from starlette.staticfiles import StaticFiles
 from streamlit import net_util
 
 from clustering.catalog import ALGORITHMS
+from clustering.ui.figures import send_picture
 from clustering.ui.questions import answer_question
 from clustering.ui.visitor import Visitor
 
@@ -29,6 +30,7 @@ def routes() -> list[BaseRoute]:
     return [
         Route(f"{root}/plotly.min.js", lambda request: FileResponse(PLOTLY)),
         Route(f"{root}/ask/{{run}}/{{tab}}", answer_question),
+        Route(f"{root}/picture/{{id}}", send_picture),
         Mount(root, StaticFiles(directory=PLAYER)),
     ]
 

@@ -63,9 +63,8 @@ class Tab:
         menu = self.page.get_by_text(
             menu or {"k-means": "Prototypes", "DBSCAN": "Density", "Lessons": "Teach"}[title], exact=True
         )
-        if menu.count():
-            menu.click()
-        self.page.get_by_role("link", name=title, exact=True).click()
+        menu.click()
+        self.page.get_by_role("menuitem", name=title, exact=True).click()
 
     def choose(self, label, option):
         self.page.get_by_role("combobox", name=label).click()

@@ -4,6 +4,7 @@ import { Chart } from "./chart.js";
 import { Controls } from "./controls.js";
 import { element } from "./dom.js";
 import { Drawing } from "./drawing.js";
+import { Figures } from "./figures.js";
 import { Inks } from "./inks.js";
 import { LessonBar } from "./lesson.js";
 import { Narration } from "./narration.js";
@@ -40,6 +41,7 @@ export class Player {
     this.narration = new Narration();
     this.chart = new Chart(this);
     this.table = new TablePanel();
+    this.figures = new Figures();
     this.tabs = new Tabs(this, question);
     this.notices = new Notices(this);
     this.lessonBar = new LessonBar(this);
@@ -48,6 +50,7 @@ export class Player {
 
     const { summary, legend, sentence, code } = this.narration;
     const picture = element("div", { class: "picture" }, this.plot.node, this.#aside, this.notices.node);
+    picture.prepend(this.figures.node);
     this.tabs.steps.append(code);
     this.#side.append(this.controls.node, ...this.tabs.nodes);
     const headline = element("div", { class: "headline" }, summary, legend, this.drawing.node);
@@ -119,6 +122,7 @@ export class Player {
       this.inks = new Inks(this.timeline.scene, theme);
       this.narration.show(this.timeline, this.words, theme, this.inks);
       this.table.forget();
+      this.figures.show(this.timeline.scene.figures ?? [], this.words);
       this.#arrange(this.timeline.scene);
       this.#showChart();
     }
@@ -196,6 +200,7 @@ export class Player {
     const motion = transport.advance(now);
     if (this.cloud.drawn) this.plot.draw(motion);
     this.table.show(timeline.scene.tables[timeline.frame.table], this.words, this.inks, motion.duration);
+    this.figures.follow(timeline.index, motion.duration);
     this.narration.follow(timeline, transport.playing);
     const onChart = timeline.scene.layers.filter((layer) => layer.on_chart);
     this.chart.follow(

@@ -14,7 +14,7 @@ function load(tag, attributes) {
 }
 
 await Promise.all([
-  ...["player.css", "layers.css", "comparison.css"].map((name) =>
+  ...["player.css", "layers.css", "comparison.css", "figures.css"].map((name) =>
     load("link", { rel: "stylesheet", href: new URL(name, import.meta.url) }),
   ),
   load("script", { src: new URL("plotly.min.js", import.meta.url) }),

@@ -20,9 +20,13 @@ def offer_downloads(algorithm: Algorithm) -> None:
         st.dialog(say("files.download_title"), width="large")(_downloads)(run)
 
 
+def file_stem(name: str) -> str:
+    return re.sub(r"[^\w-]+", "_", PurePath(name).stem)[:80]
+
+
 def _downloads(run: Run) -> None:
     job, result = run.job, run.scene.result
-    stem = re.sub(r"[^\w-]+", "_", PurePath(job.source.name).stem)[:80] + f"-{job.algorithm.name}"
+    stem = f"{file_stem(job.source.name)}-{job.algorithm.name}"
     with st.container(horizontal=True):
         rows = say("files.rows" if result else "files.bare_rows")
         st.download_button(
