@@ -55,6 +55,13 @@ def test_kmeans_misses_the_shapes(name):
     assert adjusted_rand_score(classes, labels) < 0.6
 
 
+def test_kmeans_finds_unequal_scales_only_after_scaling():
+    points, classes = usual("unequal_scale")
+    kmeans = KMeans(2, n_init=5, random_state=0)
+    assert adjusted_rand_score(classes, kmeans.fit_predict(points)) < 0.1
+    assert adjusted_rand_score(classes, kmeans.fit_predict(points / points.std(axis=0))) == 1
+
+
 @pytest.mark.parametrize(
     "settings", [("cubes", 5, 0, 0), ("moons", 0, 0, 0), ("moons", 5, np.nan, 0), ("moons", 5, 0, -1)]
 )

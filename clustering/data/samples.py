@@ -141,6 +141,12 @@ def _unequal_size(random: Generator, size: int, noise: float) -> list[Plane]:
     return _clouds(random, size, noise, [(3.7 + 4j, 1.25, 10), (8.5 + 5.6j, 0.3, 1), (8.5 + 2.4j, 0.3, 1)])
 
 
+def _unequal_scale(random: Generator, size: int, noise: float) -> list[Plane]:
+    """Two clouds that differ only in y, with x in a unit so small that it drowns the difference."""
+    clouds = _clouds(random, size, noise, [(-1j, 0.25, 1), (1j, 0.25, 1)])
+    return [MIDDLE + 12 * cloud.real + 1j * cloud.imag for cloud in clouds]
+
+
 def _stretched(random: Generator, size: int, noise: float) -> list[Plane]:
     tilt = np.exp(1j * np.radians(30))
     bands = []
@@ -181,6 +187,7 @@ SHAPES: dict[str, Shape] = {
     "smiley": _smiley,
     "unequal_density": _unequal_density,
     "unequal_size": _unequal_size,
+    "unequal_scale": _unequal_scale,
     "stretched": _stretched,
     "outliers": _outliers,
     "far_outliers": _far_outliers,
