@@ -9,7 +9,7 @@ from clustering.algorithms.merges import Hierarchy
 from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Floats, Integers
 from clustering.geometry.distances import Space, fill_distances
-from clustering.views.dendrogram import Branches, Dendrogram, show_length
+from clustering.views.dendrogram import Branches, Dendrogram, Level, show_length
 from clustering.views.layers import Layer
 from clustering.views.panels import Cell, Row, Sentence, Table, Words
 from clustering.views.scene import Scene
@@ -56,6 +56,7 @@ class _AgnesPainter:
 
         self.distances = _all_distances(space) if len(cloud) <= MOST_IN_MATRIX else None
         self.show_matrix(len(cloud))
+        timeline.fact = Level(branches, len(cloud))
         timeline.frame(("agnes.ready", {"count": len(cloud)}), lines=[START_LINE], chapter=True)
 
     def _list_changes(self, heirs: Integers, absorbed: Integers) -> None:
@@ -78,7 +79,8 @@ class _AgnesPainter:
             sentences: list[Sentence] = [("agnes.merged_many", values)]
         else:
             self._show_pair(pair, step.link, height)
-            names = {"first": self.tree.name(pair[0]), "second": self.tree.name(pair[1]), "distance": height}
+            first, second = (self.branches.name(side, self.cloud) for side in pair)
+            names = {"first": first, "second": second, "distance": height}
             sentences = [("agnes.merged_pair", names | {"clusters": step.clusters})]
             if on_tree:
                 self.tree.stress(node)
@@ -89,6 +91,7 @@ class _AgnesPainter:
                 key = "agnes.merged" if step.clusters > 1 else "agnes.merged_last"
                 sentences = [(key, {"size": size, "distance": height, "clusters": step.clusters})]
 
+        self.timeline.fact = Level(self.branches, step.clusters)
         changed = slice(self.ends[made - len(step.merges)], self.ends[made])
         self.timeline.change(self.rows[changed], self.codes[changed])
         if on_tree:

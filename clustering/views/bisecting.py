@@ -1,7 +1,7 @@
 """How bisecting k-means looks: trial cuts with what they would save, the winner, and the tree of splits."""
 
 from collections.abc import Generator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,6 +28,13 @@ START_LINE, LOOP_LINE, TRY_LINE, SAVING_LINE, CHOOSE_LINE, SPLIT_LINE = range(6)
 MOST_POINTS_WITH_RINGS = 30_000  # any more are drawn too small to have a hole
 MOST_LABELLED = 8  # clusters; beyond, only the saving in question is printed, and none in the tree
 MOST_NUMBERED_LEAVES = 12
+
+
+class Bisection(NamedTuple):
+    """A frame's fact."""
+
+    centers: Floats
+    halves: dict[int, Floats]  # by cluster: the two centres of its trial split, the staying half's first
 
 
 def bisecting_scene(
@@ -135,6 +142,7 @@ class _BisectingPainter:
             self.timeline.change(trial.rows, point_codes(np.full(len(trial.rows), trial.cluster), look))
 
     def _show_clusters(self, centers: Floats) -> None:
+        self.timeline.fact = self.fact = Bisection(centers, {})
         self.centers = self.cloud.project(centers)
         self.markers.show(by_cluster(self.centers))
         if self.cloud.is_flat:
@@ -143,6 +151,9 @@ class _BisectingPainter:
 
     def _show_trials(self, current: Tried | None) -> None:
         """Every trial that stands, with the `current` one in bold."""
+        self.timeline.fact = self.fact._replace(
+            halves={cluster: trial.centers for cluster, trial in self.trials.items()}
+        )
         lines = {
             cluster: (*cut.ends.flat, cluster) for cluster, cut in self.cuts.items() if len(cut.ends) == 2
         }

@@ -146,6 +146,7 @@ class _CategoriesPainter:
         self._place(step.centers)
 
     def _place(self, centers: Cells) -> None:
+        self.timeline.fact = centers
         if width := len(self.cloud.axes):
             self.places = self.cloud.project(centers[:, :width].astype(float))
             self.markers.show(by_cluster(self.places))

@@ -37,7 +37,12 @@ class CategoryGrid:
     def ungrouped(self, centers: Cells | None = None, picked: Collection[int] = ()) -> Table:
         """The rows in their own order, under the starting modes if there are any."""
         rows = [
-            Row([self._center_name(cluster), "", *map(_words, mode)], cluster, f"mode {cluster}", "strong")
+            Row(
+                [self._center_name(cluster), "", *map(category_words, mode)],
+                cluster,
+                f"mode {cluster}",
+                "strong",
+            )
             for cluster, mode in enumerate(() if centers is None else self.modes(centers)[:, :MOST_COLUMNS])
         ]
         size, lines = len(self.cloud), max(self._lines(len(rows)), 1)
@@ -45,7 +50,7 @@ class CategoryGrid:
         clusters = {point: cluster for cluster, point in enumerate(picked)}
         for point in range(shown):
             name, values = self._read(point)
-            rows.append(Row([name, "", *map(_words, values)], clusters.get(point, -1), point))
+            rows.append(Row([name, "", *map(category_words, values)], clusters.get(point, -1), point))
         if shown < size:
             rows.append(self._more(size - shown, -1))
         return self._table("kmodes.ungrouped", rows)
@@ -80,14 +85,17 @@ class CategoryGrid:
             size * len(matches) - sum(matches),
         ]
         for column, value in enumerate(self.modes(step.centers)[cluster, :MOST_COLUMNS]):
-            words = ("kmodes.counted", {"value": _words(value), "count": matches[column]})
+            words = ("kmodes.counted", {"value": category_words(value), "count": matches[column]})
             cells.append(Cell(words, "lit") if renewed is not None and renewed[cluster, column] else words)
         return Row(cells, cluster, f"mode {cluster}", "strong")
 
     def _member_row(self, step: Partition, point: int, name: Words | Cell) -> Row:
         cluster = int(step.labels[point])
         pairs = zip(self._read(point)[1], self.modes(step.centers)[cluster], strict=False)
-        cells = [_words(value) if value == mode else Cell(_words(value), "miss") for value, mode in pairs]
+        cells = [
+            category_words(value) if value == mode else Cell(category_words(value), "miss")
+            for value, mode in pairs
+        ]
         return Row([name, int(step.mismatches[point]), *cells], cluster, point)
 
     def _more(self, count: int, cluster: int) -> Row:
@@ -117,7 +125,7 @@ class CategoryGrid:
         return self._known[point]
 
 
-def _words(value: str | None) -> Words:
+def category_words(value: str | None) -> Words:
     return ("kmodes.missing", {}) if value is None else value
 
 

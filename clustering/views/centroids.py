@@ -91,6 +91,7 @@ class _KMeansPainter:
                 self._keep_best(step)
 
     def _place(self, centers: Floats) -> None:
+        self.timeline.fact = centers
         self.centers = self.cloud.project(centers)
         self.markers.show(by_cluster(self.centers))
 

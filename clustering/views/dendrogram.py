@@ -1,6 +1,6 @@
 """The tree of AGNES and DIANA: its layout, its colours, and the cut that ends both pages."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -56,6 +56,19 @@ class Branches:
         members: Integers = self.order[offsets + np.arange(len(offsets))]
         return members
 
+    def name(self, node: int, cloud: Cloud) -> Words:
+        """A small cluster by its points, and a large one by its size."""
+        members = self.members(node)
+        listed = ", ".join(str(cloud.number(row)) for row in sorted(members[:LONGEST_NAME]))
+        return (
+            f"{{{listed}}}" if len(listed) <= LONGEST_NAME else ("hierarchy.group", {"count": len(members)})
+        )
+
+    def holding(self, point: int) -> Integers:
+        """The nodes that hold a point, from its own leaf up to the root."""
+        place = self.starts[point]
+        return np.flatnonzero((self.starts <= place) & (place < self.starts + self.sizes))
+
     def standing(self, clusters: int) -> Integers:
         """The nodes that are clusters when there are this many, from left to right."""
         made = 2 * self.count - clusters
@@ -80,6 +93,14 @@ class Branches:
         numbers = labels.copy()
         numbers[others] = spare[: len(others)]
         return numbers.take(lineage)
+
+
+class Level(NamedTuple):
+    """A frame's fact: how far up the tree it is."""
+
+    branches: Branches
+    clusters: int
+    sides: tuple[Integers, Integers] | None = None  # while DIANA splits: the rest, and the splinter group
 
 
 class Dendrogram:
@@ -114,14 +135,6 @@ class Dendrogram:
             leaves.show([(x[row], 0, leaves.word(str(cloud.number(row))), -1) for row in self.tips.tolist()])
         timeline.table_share = 0.5
 
-    def name(self, node: int) -> Words:
-        """A small cluster by its points, and a large one by its size."""
-        members = self.branches.members(node)
-        listed = ", ".join(str(self.cloud.number(row)) for row in sorted(members[:LONGEST_NAME]))
-        return (
-            f"{{{listed}}}" if len(listed) <= LONGEST_NAME else ("hierarchy.group", {"count": len(members)})
-        )
-
     def draw(self, clusters: int, part: Literal["below", "above", "all"]) -> None:
         """The merges on one side of the level with this many clusters, in those clusters' colours."""
         if clusters > len(self.tips):
@@ -141,6 +154,7 @@ class Dendrogram:
         """Add the last frame: the whole tree, cut into k clusters. `line` is the pseudocode's for that."""
         timeline, labels, k = self.timeline, self.result.labels, self.k
         timeline.steps_per_second = max(1.0, len(timeline.frames) / PLAYING_SECONDS)
+        timeline.fact = Level(self.branches, k)
         timeline.paint(point_codes(labels, 0))
         self.latest.hide()
         self.draw(k, "all")

@@ -8,7 +8,7 @@ from clustering.algorithms.diana import Chosen, DianaStep, Splintered, Split
 from clustering.algorithms.merges import Hierarchy
 from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Integers
-from clustering.views.dendrogram import Branches, Dendrogram, show_length
+from clustering.views.dendrogram import Branches, Dendrogram, Level, show_length
 from clustering.views.layers import Layer
 from clustering.views.panels import Sentence
 from clustering.views.scene import Scene
@@ -61,17 +61,19 @@ class _DianaPainter:
         self.group: Integers = np.empty(0, np.intp)
 
         timeline.paint(point_codes(np.full(len(cloud), self.tree.colors[self.node]), PLAIN))
+        timeline.fact = self.level = Level(branches, 1)
         timeline.frame(("diana.ready", {"count": len(cloud)}), lines=[START_LINE], chapter=True)
 
     def choose(self, step: Chosen) -> None:
         self.rest, self.group = step.rows, step.rows[:0]
+        self.timeline.fact = self.level._replace(sides=(self.rest, self.group))
         ends = self.cloud.xy[list(step.link)]
         self.diameter.show([(*ends.ravel(), NO_CLUSTER)])
         show_length(self.length, self.cloud, ends, step.diameter)
         self.tree.stress(self.node, self.tree.colors[self.node])
         first, second = map(self.cloud.number, step.link)
         values = {
-            "name": self.tree.name(self.node),
+            "name": self.branches.name(self.node, self.cloud),
             "diameter": step.diameter,
             "first": first,
             "second": second,
@@ -82,6 +84,7 @@ class _DianaPainter:
         point, color = int(step.rows[-1]), self.tree.colors[self.splinters[self.node - len(self.cloud)]]
         self.rest = np.setdiff1d(self.rest, step.rows, assume_unique=True)
         self.group = np.append(self.group, step.rows)
+        self.timeline.fact = self.level._replace(sides=(self.rest, self.group))
         self.diameter.hide()
         self.length.hide()
         self.spokes.show(self._spokes(point, self.rest, self.tree.colors[self.node]))
@@ -106,6 +109,7 @@ class _DianaPainter:
 
     def split(self, step: Split) -> None:
         count = len(self.cloud)
+        self.timeline.fact = self.level = Level(self.branches, step.clusters)
         for layer in (self.spokes, self.mover, self.tree.latest):
             layer.hide()
         splinters = self.splinters[count - 1 - step.labels]

@@ -183,6 +183,7 @@ class _LvqPainter:
         self.curve.append((self.draws, self.accuracy))
         self.timeline.paint(self.plain_codes + WRONG * wrong)
 
+        self.timeline.fact = (self.centers.copy(), self.center_classes)
         places = self.cloud.project(self.centers)
         self.markers.show(np.column_stack([places, self.center_classes]))
         if self.name_words:

@@ -80,7 +80,7 @@ class _MedoidPainter:
                 self._stop(step)
 
     def _start(self, step: Started) -> None:
-        self.medoids = step.medoids
+        self.timeline.fact = self.medoids = step.medoids
         self.markers.show(by_cluster(self.cloud.xy[self.medoids]))
         key = f"kmedoids.started_{self.init}" if isinstance(self.init, str) else "kmedoids.started_by_hand"
         self.timeline.frame((key, {"k": len(self.medoids)}), lines=[START_LINE])
@@ -145,7 +145,7 @@ class _MedoidPainter:
         moves = medoids != self.medoids
         self.hops.show(by_cluster(np.hstack([self.cloud.xy[self.medoids], self.cloud.xy[medoids]]))[moves])
         self.left.show(self.medoids[moves])
-        self.medoids = medoids
+        self.timeline.fact = self.medoids = medoids
         return int(np.count_nonzero(moves))
 
     def _show(self, labels: Integers) -> None:

@@ -147,6 +147,7 @@ class _MixturePainter:
         return "gaussian_mixture.example_largest", values
 
     def _place(self, mixture: Mixture) -> None:
+        self.timeline.fact = mixture
         centers, directions = self.cloud.project(mixture.centers), self.cloud.plane[1]
         roots = _square_roots(directions.T @ mixture.covariances @ directions)
         self.markers.show(by_cluster(centers))

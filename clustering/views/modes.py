@@ -1,7 +1,7 @@
 """How mean shift looks: windows that climb over contours of the density and leave trails, and then merge."""
 
 from collections.abc import Generator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +24,13 @@ MOST_CIRCLES = 8
 MOST_MODES_MARKED = 60
 ROUNDS_ONE_BY_ONE, ROUNDS_TOGETHER = 20, 10
 PLAYING_SECONDS = 20
+
+
+class Climb(NamedTuple):
+    """A frame's fact, until the modes are numbered and take its place."""
+
+    seeds: Integers  # the row that each window starts on
+    shifts: tuple[Shifted, ...]  # so far
 
 
 def mean_shift_scene(
@@ -94,6 +101,7 @@ class _MeanShiftPainter:
         )
 
     def _seed(self, step: Seeded) -> None:
+        self.timeline.fact = self.climb = Climb(step.rows, ())
         self.places = self.cloud.xy[step.rows]
         self.followed = _spread_out(self.places, MOST_TRAILS)
         self.climbing.append(len(step.rows))
@@ -106,6 +114,7 @@ class _MeanShiftPainter:
         self._frame(*sentences, lines=(SEED_LINE,))
 
     def _shift(self, step: Shifted) -> None:
+        self.timeline.fact = self.climb = Climb(self.climb.seeds, (*self.climb.shifts, step))
         self.places[step.windows] = self.cloud.project(step.places)
         self.climbing.append(step.climbing)
         self.largest_shift = max(self.largest_shift, step.shift)
@@ -139,6 +148,7 @@ class _MeanShiftPainter:
         self._frame(("mean_shift.merged", values), lines=(MERGE_LINE,))
 
     def _assign(self, step: Assigned) -> None:
+        self.timeline.fact = step.centers
         self.timeline.paint(point_codes(step.labels, SETTLED))
         centers = self.cloud.project(step.centers[:MOST_MODES_MARKED])
         self.beads.hide()
