@@ -18,6 +18,7 @@ export class Tabs {
   #numberText = element("span");
   #numberRow = element("label", { class: "note", hidden: "" }, this.#numberText, this.#number);
   #layers = [];
+  #layersRun = null;
   #asked = null;
   #hangUp = null;
   #timer = null;
@@ -35,13 +36,17 @@ export class Tabs {
       this.blocks.node,
     );
     this.nodes = [this.#bar, this.steps, this.panel];
+    player.table.node.addEventListener("click", ({ target }) => {
+      const row = target.closest("[data-point]");
+      if (row) this.clicked(Number(row.dataset.point));
+    });
   }
 
   build(names) {
     const { words } = this.player;
     this.names = names;
     this.#bar.hidden = !names.length;
-    setText(this.#numberText, words.say("player.point_number"));
+    setText(this.#numberText, words.own("point_number"));
     this.#bar.replaceChildren(
       ...[STEPS, ...names].map((name) =>
         element(
@@ -59,6 +64,7 @@ export class Tabs {
     if (!this.names.includes(POINT)) return;
     this.points = point === null ? [] : [...this.points.filter((each) => each !== point), point].slice(-2);
     this.#number.value = point === null ? "" : this.player.cloud.rows[point] + 1;
+    this.#number.setCustomValidity("");
     if (point !== null) this.#open(POINT);
     this.player.redraw();
   }
@@ -68,7 +74,9 @@ export class Tabs {
     return this.#current === POINT ? this.points.slice(-1) : [];
   }
 
+  // Shapes made for another run would point at centres, or even points, that are gone.
   layers() {
+    if (this.#layersRun !== this.player.timeline.scene.id) return [];
     return this.#layers.map((layer) => [layer, layerRows(layer)]);
   }
 
@@ -84,11 +92,11 @@ export class Tabs {
     // Steps can come faster than answers, so an answer about this very run is left to arrive.
     if (path === this.#asked?.path && this.#hangUp) return;
 
-    const wait = this.#asked && path !== this.#asked.path ? SETTLE_MS : 0;
+    const isNewRun = this.#asked && path !== this.#asked.path;
     this.stop();
     this.#asked = { key, path };
     this.panel.ariaBusy = true;
-    this.#timer = setTimeout(() => this.#ask(path, query), wait);
+    this.#timer = setTimeout(() => this.#ask(path, query), isNewRun ? SETTLE_MS : 0);
   }
 
   stop() {
@@ -98,10 +106,12 @@ export class Tabs {
   }
 
   #ask(path, query) {
+    const [run] = path.split("/");
     let answered = false;
     const onAnswer = ({ answer, texts }) => {
       const { words } = this.player;
       answered = true;
+      this.#layersRun = run;
       this.panel.ariaBusy = false;
       this.#show(answer, new Words({ ...words.texts, ...texts }, words.topic));
     };
@@ -135,7 +145,10 @@ export class Tabs {
   }
 
   #typePoint() {
+    if (!this.#number.value) return this.clicked(null);
     const point = this.player.cloud.rows.indexOf(this.#number.valueAsNumber - 1);
-    this.clicked(point < 0 ? null : point);
+    if (point >= 0) return this.clicked(point);
+    this.#number.setCustomValidity(this.player.words.say("player.no_such_point"));
+    this.#number.reportValidity();
   }
 }
