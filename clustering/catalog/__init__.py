@@ -28,3 +28,4 @@ ALGORITHMS = {
     )
 }
 PAGES = ALGORITHMS | {DISTANCES.name: DISTANCES}
+HEADLINE = (KMEANS, DBSCAN)  # on the home page, and compiled first

@@ -70,6 +70,11 @@ class KDistances:
         self._probes = self._sample(MOST_PROBES)
         self._latest: tuple[int, Floats] = (0, np.empty(0))
 
+    @property
+    def searchable(self) -> tuple[Tree, Space]:
+        """The tree, for other searches, and a space without points that converts its distances."""
+        return self._tree, self._space
+
     def at(self, min_pts: int) -> Floats:
         """For a fixed sample of the rows, or all if few, in row order; the farthest if points are too few."""
         return self._measured(self._probed(min_pts))

@@ -5,14 +5,13 @@ from functools import cache
 import streamlit as st
 
 from clustering.algorithms.steps import run
-from clustering.catalog import ALGORITHMS
+from clustering.catalog import ALGORITHMS, HEADLINE
 from clustering.catalog.algorithm import Algorithm
 from clustering.ui.page import page_of
 from clustering.ui.picture import picture_svg
 from clustering.ui.session import read_address, say, write_address
 from clustering.ui.visitor import Visitor
 
-HEADLINE = ("kmeans", "dbscan")
 WAYS_IN = {"lessons": ":material/school:", "overview": ":material/upload:", "compare": ":material/compare:"}
 
 
@@ -22,12 +21,12 @@ def show_home() -> None:
     with st.container(key="home"):
         st.title(say("home.name"), anchor=False)
         st.write(say("home.pitch"))
-        for column, name in zip(st.columns(2, border=True), HEADLINE, strict=True):
+        for column, algorithm in zip(st.columns(2, border=True), HEADLINE, strict=True):
             with column:
-                _show_card(ALGORITHMS[name])
+                _show_card(algorithm)
         with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
             st.markdown(f"**{say('home.more')}**", width="content")
-            for algorithm in (each for each in ALGORITHMS.values() if each.name not in HEADLINE):
+            for algorithm in (each for each in ALGORITHMS.values() if each not in HEADLINE):
                 name = algorithm.name
                 st.page_link(page_of(algorithm), label=say(f"{name}.title"), help=say(f"{name}.idea"))
         for column, (page, icon) in zip(st.columns(3), WAYS_IN.items(), strict=True):

@@ -2,6 +2,7 @@
 
 import gc
 import threading
+import time
 import zlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -14,11 +15,16 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from streamlit import net_util
 
-from clustering.catalog import ALGORITHMS
+from clustering.catalog import ALGORITHMS, HEADLINE
+from clustering.catalog.algorithm import Algorithm
+from clustering.insights import TABS
+from clustering.insights.answers import Question
 from clustering.ui.figures import send_picture
 from clustering.ui.questions import answer_question
+from clustering.ui.runs import Run, Runs
 from clustering.ui.visitor import Visitor
 
+FIRST_PICTURE_SECONDS = 4
 PLAYER = Path(__file__).with_name("player")
 PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 # The path changes with the player's code, so a browser never mixes cached and new modules.
@@ -48,8 +54,17 @@ async def warm_up(app: st.App) -> AsyncIterator[None]:
 
 
 def _run_every_algorithm() -> None:
-    visitor = Visitor()
-    for algorithm in ALGORITHMS.values():
-        job = visitor.job(algorithm)
-        algorithm.scene(job.cloud, job.values)
-        gc.freeze()  # or each full collection walks the compiler's objects, and a slider stutters
+    runs = [_opening_run(algorithm) for algorithm in HEADLINE]
+    time.sleep(FIRST_PICTURE_SECONDS)  # the rest can wait until the first visitor has a picture
+    runs += [_opening_run(algorithm) for algorithm in ALGORITHMS.values() if algorithm not in HEADLINE]
+    for run in runs[: len(HEADLINE)]:
+        question = Question(run.job, run.scene, run.colors, len(run.scene.timeline.frames) - 1, points=(0, 1))
+        for tab in (tab for tab in TABS.values() if tab.suits(run.job.algorithm)):
+            list(tab.answer(question))
+    gc.freeze()
+
+
+def _opening_run(algorithm: Algorithm) -> Run:
+    run = Runs().run(Visitor().job(algorithm))
+    gc.freeze()  # or each full collection walks the compiler's objects, and a slider stutters
+    return run

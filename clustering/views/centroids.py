@@ -135,7 +135,9 @@ class _KMeansPainter:
         self._clear(step.centers)
         self.curves.append([])
         init = self.settings["init"]
-        key = f"kmeans.started_{init}" if isinstance(init, str) else "kmeans.started_by_hand"
+        if not isinstance(init, str):
+            init = "by_hand" if len(init) >= len(step.centers) else "topped_up"
+        key = f"kmeans.started_{init}"
         sentences: list[Sentence] = [(key, {"k": len(step.centers)})]
         if step.restart > 1:
             sentences.insert(

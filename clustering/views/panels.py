@@ -47,7 +47,7 @@ class Row:
 
     cells: Sequence[Words | Cell]
     cluster: int = -1
-    key: str | int | None = None
+    key: str | int | None = None  # a number is a point, which a click on the row explains
     style: Literal["", "lit", "strong", "faint"] = ""
 
 

@@ -33,9 +33,12 @@ function through(corners, view) {
   return `M${corners.map(([x, y]) => view.toScreen(x, y)).join("L")}`;
 }
 
-function arrow([x0, y0, x1, y1], view) {
-  const [[fromX, fromY], [toX, toY]] = [view.toScreen(x0, y0), view.toScreen(x1, y1)];
-  const angle = Math.atan2(fromY - toY, fromX - toX);
+// It stops `gap` pixels short, so that its head is not lost in the point that it leads to.
+function arrow([x0, y0, x1, y1], view, gap) {
+  const [[fromX, fromY], [endX, endY]] = [view.toScreen(x0, y0), view.toScreen(x1, y1)];
+  const angle = Math.atan2(fromY - endY, fromX - endX);
+  const back = Math.min(gap, Math.hypot(fromY - endY, fromX - endX) / 4);
+  const [toX, toY] = [endX + back * Math.cos(angle), endY + back * Math.sin(angle)];
   const head = Math.min(ARROW_HEAD, Math.hypot(fromY - toY, fromX - toX));
   const barb = (turn) => [toX + head * Math.cos(angle + turn), toY + head * Math.sin(angle + turn)];
   return `M${fromX},${fromY}L${toX},${toY}M${barb(0.45)}L${toX},${toY}L${barb(-0.45)}`;
@@ -81,7 +84,10 @@ const SHAPES = {
   stencils: (rows, pen, layer) => paths(rows, pen, itself, ([row]) => `${through(stencilAt(row, layer), pen.view)}Z`),
   segments: (rows, pen) =>
     paths(rows, pen, cluster, (group) => group.map((row) => through([row, row.slice(2)], pen.view)).join("")),
-  arrows: (rows, pen) => paths(rows, pen, cluster, (group) => group.map((row) => arrow(row, pen.view)).join("")),
+  arrows: (rows, pen, { style }) => {
+    const gap = style.includes("short") ? pen.radius + 5 : 0;
+    return paths(rows, pen, cluster, (group) => group.map((row) => arrow(row, pen.view, gap)).join(""));
+  },
   lines: (rows, pen) => paths(rows, pen, shape, (corners) => through(corners, pen.view)),
   polygons: (rows, pen) => paths(rows, pen, shape, (corners) => `${through(corners, pen.view)}Z`),
 

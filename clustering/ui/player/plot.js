@@ -56,7 +56,8 @@ export class Plot {
     const layers = timeline.scene.layers
       .filter((layer) => layer.kind !== "tooltips" && !layer.on_chart)
       .map((layer) => [layer, this.pointer.adjust(layer, timeline.rowsOf(layer, motion))]);
-    layers.push(...this.player.tabs.layers(), this.player.drawing.brush(this.pointer.place()));
+    layers.unshift(...this.player.tabs.layers()); // underneath, so that centres keep their numbers
+    layers.push(this.player.drawing.brush(this.pointer.place()));
     if (cloud.numbered) layers.push(numbers(cloud));
     layers.push([{ kind: "spots", style: "halo" }, this.pointer.marked().map((point) => [point])]);
     this.#overlay.draw(layers, { view, cloud, inks, words, radius: this.#points.radius });

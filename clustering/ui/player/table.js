@@ -26,6 +26,7 @@ export class TablePanel {
       const row = element("tr", { class: style }, ...cells.map(cell("td")));
       if (cluster >= 0) row.style.setProperty("--tint", inks.color(cluster));
       if (key !== null) this.#rows.set(key, row);
+      if (Number.isInteger(key)) row.dataset.point = key;
       return row;
     });
     const header = element("thead", {}, element("tr", {}, ...table.header.map(cell("th"))));
