@@ -1,0 +1,81 @@
+// Saves the step as a picture, and the run as a GIF or as a page that plays offline.
+
+import { element } from "./dom.js";
+import { Slide } from "./slide.js";
+
+const MOST_VECTOR_POINTS = 20_000;
+const PNG_SCALE = 2;
+const LAST_FRAME_MS = 2500;
+const KEEP_FILE_MS = 60_000; // a browser may read it some time after the click
+
+// These need nothing but the browser.
+export function offerPictures(player) {
+  const offer = (name, extension, make) =>
+    player.menu.add(name, async ({ report }) => {
+      if (!player.timeline.frame.says.length) return ["exports.no_run"];
+      report(["exports.drawing"]);
+      const fileName = `${player.message.fileStem}-step-${player.timeline.index}.${extension}`;
+      save(await Slide.of(player, player.timeline.index, make), fileName);
+    });
+  offer("exports.png", "png", (slide) => slide.png(MOST_VECTOR_POINTS, PNG_SCALE));
+  offer("exports.svg", "svg", (slide) => new Blob([slide.svg(MOST_VECTOR_POINTS)], { type: "image/svg+xml" }));
+}
+
+// These need the server that has the run. `root` is the address of its exports.
+export function offerRun(player, root) {
+  const request = async ({ sceneId }, path, options) => {
+    const response = await fetch(new URL(`${sceneId}/${path}`, root), options).catch(() => null);
+    if (response?.ok) return response.blob();
+    const reasons = { 404: "exports.no_run", 413: "exports.too_large" };
+    const sentence = [response ? (reasons[response.status] ?? "exports.failed") : "exports.no_server"];
+    throw Object.assign(new Error("The server gave no file."), { sentence });
+  };
+
+  player.menu.add("exports.gif", async ({ signal, report }) => {
+    const { message, timeline, transport } = player;
+    const steps = spread(timeline.last, message.mostGifFrames);
+    const stepMs = 1000 / (timeline.scene.stepsPerSecond * Number(transport.speed.value));
+    const body = [];
+    await Slide.of(player, timeline.last, async (slide) => {
+      for (const [index, step] of steps.entries()) {
+        signal.throwIfAborted();
+        report(["exports.drawing"], index / steps.length);
+        await slide.goTo(step);
+        const png = await slide.png(0, 1);
+        body.push(
+          frameHeader(png.size, step === timeline.last ? LAST_FRAME_MS : (steps[index + 1] - step) * stepMs),
+          png,
+        );
+      }
+    });
+    report(["exports.encoding"]);
+    save(await request(message, "gif", { method: "POST", body: new Blob(body), signal }), `${message.fileStem}.gif`);
+    if (steps.length <= timeline.last) return ["exports.thinned", { count: steps.length, total: timeline.last + 1 }];
+  });
+
+  player.menu.add("exports.html", async ({ signal, report }) => {
+    const { message } = player;
+    report(["exports.packing"]);
+    save(await request(message, `html?language=${message.language}`, { signal }), `${message.fileStem}.html`);
+  });
+}
+
+// At most `most` evenly spaced steps, from the first to the last.
+function spread(last, most) {
+  const count = Math.min(last + 1, most);
+  return Array.from({ length: count }, (_, index) => Math.round((index * last) / Math.max(count - 1, 1)));
+}
+
+// As gif.py reads it.
+function frameHeader(bytes, milliseconds) {
+  const header = new DataView(new ArrayBuffer(8));
+  header.setUint32(0, bytes, true);
+  header.setUint32(4, milliseconds, true);
+  return header;
+}
+
+function save(blob, name) {
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_FILE_MS);
+}
