@@ -1,0 +1,130 @@
+from xml.etree import ElementTree
+
+import numpy as np
+from PIL import Image, ImageColor, ImageSequence
+from playwright.sync_api import expect
+
+import clustering as cl
+from benchmarks.real_app import serve
+from clustering.ui.server import ASSETS
+from clustering.views.colors import PALETTES
+
+SVG = "{http://www.w3.org/2000/svg}"
+MARKUP = "</script><img src=x onerror=alert(1)>"
+
+
+def export(tab, item):
+    tab.page.get_by_role("button", name="Export", exact=True).click()
+    with tab.page.expect_download() as download:
+        tab.page.get_by_role("menuitem", name=item).click()
+    return download.value
+
+
+def texts_of(svg):
+    return [text.text for text in svg.iter(f"{SVG}text")]
+
+
+def cluster_colors_in(picture):
+    """How many of the palette's colours cover more than a speck, below the legend."""
+    pixels = np.asarray(picture.convert("RGB"))[picture.height // 12 :]
+    return sum((pixels == ImageColor.getrgb(color)).all(axis=2).sum() > 50 for color in PALETTES["light"])
+
+
+def test_an_exported_page_plays_with_the_server_stopped_and_markup_stays_text(visit, tmp_path):
+    rows = [f"{x},{x * x % 7},{('<b>甲</b>', '乙&amp;' + chr(1))[x % 2]}" for x in range(12)]
+    with serve() as server:
+        tab = visit("/kprototypes?k=2", server.url)
+        tab.upload("\n".join([f"{MARKUP},含糖率,<i>kind</i>", *rows]), "<u>瓜&.csv")
+        expect(tab.player).to_have_attribute("data-points", "12")
+        tab.wait()
+        svg = ElementTree.parse(export(tab, "SVG").path()).getroot()
+        assert Image.open(export(tab, "PNG").path()).format == "PNG"
+        assert Image.open(export(tab, "GIF").path()).is_animated
+        download, last = export(tab, "offline"), tab.sentence.inner_text()
+        download.save_as(tmp_path / "run.html")
+
+    assert {MARKUP, "含糖率", "<i>kind</i>", "<b>甲</b>", "乙&amp;\ufffd"} <= set(texts_of(svg))
+    assert download.suggested_filename == "_u_瓜_-kprototypes.html"
+    tab.page.get_by_role("button", name="Export", exact=True).click()
+    tab.page.get_by_role("menuitem", name="offline").click()
+    expect(tab.player).to_contain_text("The server does not answer")
+    tab.page.goto("about:blank")
+
+    saved = visit("", (tmp_path / "run.html").as_uri())
+    expect(saved.page.get_by_role("heading")).to_have_text("k-prototypes · <u>瓜&.csv")
+    expect(saved.page.locator(".axis-title.x")).to_have_text(MARKUP)
+    assert saved.page.locator("img, u, table b, table i").count() == 0
+    expect(saved.box("k")).to_have_value("2")
+    expect(saved.box("k")).to_be_disabled()
+    saved.press("First step")
+    assert saved.sentence.inner_text() != last
+    saved.page.get_by_role("combobox", name="Speed").select_option("16")
+    saved.press("Play")
+    expect(saved.sentence).to_have_text(last, use_inner_text=True)
+    assert texts_of(ElementTree.parse(export(saved, "SVG").path()).getroot()) == texts_of(svg)
+
+
+def test_pictures_show_the_step_as_it_is_zoomed(visit):
+    tab = visit("/kmeans?sample=blobs&size=200&k=3&init=first")
+    frames = [frame.copy() for frame in ImageSequence.Iterator(Image.open(export(tab, "GIF").path()))]
+    assert len(frames) == tab.state("steps")
+    assert [cluster_colors_in(frame) for frame in (frames[0], frames[-1])] == [0, 3]
+
+    for step, colors in ((0, 0), (2, 3)):
+        tab.scrub(step)
+        assert cluster_colors_in(Image.open(export(tab, "PNG").path())) == colors
+    svg = ElementTree.parse(export(tab, "SVG").path()).getroot()
+    assert tab.sentence.inner_text().strip() in " ".join(texts_of(svg))
+    assert svg.find(f".//{SVG}foreignObject") is None
+
+    # The points stand as in the table, up to one scale for both axes.
+    places = np.array([[float(use.get(axis)) for axis in "xy"] for use in svg.iter(f"{SVG}use")])
+    table = cl.load_sample("blobs", size=200)[["x", "y"]].to_numpy() * [1, -1]
+    scale = np.ptp(places[:, 0]) / np.ptp(table[:, 0])
+    assert np.allclose(
+        np.sort(places - places.min(0), 0), np.sort(table - table.min(0), 0) * scale, atol=0.05
+    )
+
+    for _ in range(2):
+        tab.press("Zoom in")
+    left, right, bottom, top = tab.view()
+    on_screen = ((table >= [left, -top]) & (table <= [right, -bottom])).all(axis=1).sum()
+    zoomed = ElementTree.parse(export(tab, "SVG").path()).findall(f".//{SVG}use")
+    assert on_screen <= len(zoomed) < 200
+
+    route = f"{tab.page.url.split('/kmeans')[0]}/{ASSETS}/export"
+    run, post = tab.player.get_attribute("data-run"), tab.page.request.post
+    assert post(f"{route}/no-such-run/gif", data=b"").status == 404
+    assert post(f"{route}/{run}/gif", data=b"no pictures").status == 400
+    assert tab.page.request.get(f"{route}/{run}/html?language=xx").status == 400
+
+
+def test_the_menu_and_the_code_work_from_the_keyboard_and_the_lit_line_stays_in_view(visit):
+    tab = visit("/dbscan?sample=watermelon&eps=0.11&min_pts=5")
+    button = tab.page.get_by_role("button", name="Export", exact=True)
+    button.press("Enter")
+    tab.page.keyboard.press("ArrowUp")
+    expect(tab.page.get_by_role("menuitem").last).to_be_focused()
+    tab.page.keyboard.press("Escape")
+    expect(button).to_be_focused()
+    expect(tab.page.get_by_role("menu")).to_be_hidden()
+
+    tab.page.get_by_role("button", name="Python code").press("Enter")
+    lit = tab.page.get_by_role("region", name="Python code").locator("[aria-current]").first
+    for step, code in (
+        (1, "State.NOISE"),
+        (tab.state("steps") - 1, "return DbscanResult"),
+        (3, "clusters += 1"),
+    ):
+        tab.scrub(step)
+        expect(lit).to_contain_text(code)
+        expect(lit).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_player_runs_in_a_notebooks_frame(visit, tmp_path):
+    cell = cl.show(cl.kmeans([[0, 0], [0, 1], [9, 9], [9, 8]], k=2))._repr_html_()
+    (tmp_path / "notebook.html").write_text(cell, encoding="utf-8")
+    frame = visit("", (tmp_path / "notebook.html").as_uri(), wait=False).page.frame_locator("iframe")
+    expect(frame.get_by_test_id("player")).to_have_attribute("data-clusters", "2", timeout=30_000)
+    frame.get_by_role("button", name="First step").click()
+    expect(frame.get_by_test_id("player")).to_have_attribute("data-step", "0")
