@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from clustering.data.reading import read_table
     from clustering.data.selection import choose
     from clustering.data.tables import load_sample
+    from clustering.ui.notebook import show
 
 # These load pandas, which costs 70 MB and a third of a second, so they wait until they are used.
 _ON_FIRST_USE = {
@@ -32,6 +33,7 @@ _ON_FIRST_USE = {
     "kprototypes": "algorithms.kmodes",
     "load_sample": "data.tables",
     "read_table": "data.reading",
+    "show": "ui.notebook",
     "vdm": "algorithms.vdm",
 }
 
@@ -56,6 +58,7 @@ __all__ = [
     "metrics",
     "read_table",
     "run",
+    "show",
     "suggest_bandwidth",
     "vdm",
 ]

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from clustering.catalog.algorithm import Algorithm
 from clustering.data.cloud import EMPTY, Cloud
+from clustering.data.names import file_stem
 from clustering.data.selection import Needs
 from clustering.errors import InputError
 from clustering.parameters import Choice, Values
@@ -23,6 +24,11 @@ class Job(NamedTuple):
     def usable_rows(self) -> int:
         """More than the cloud has, if that is a sample of them."""
         return 0 if self.problem else len(self.source.cloud(self.algorithm.needs))
+
+    @property
+    def file_stem(self) -> str:
+        """What its downloads are called."""
+        return "-".join(filter(None, [file_stem(self.source.name), self.algorithm.name]))
 
     @property
     def columns_used(self) -> tuple[str, ...]:

@@ -22,17 +22,24 @@ LENGTH = 0.5  # for eps and the like; on the grid below, many distances equal it
 NOT_FOR_ANY_POINTS = {"great_circle", "minkovdm"}
 
 
-def variants():
+def variants(algorithms):
     """Each algorithm with its defaults, and with each named option in turn."""
-    for algorithm in ALGORITHMS.values():
+    for algorithm in algorithms:
         yield pytest.param((algorithm, {}), id=algorithm.name)
         for choice in (each for each in algorithm.parameters if isinstance(each, Choice)):
             for option in sorted(set(choice.options[1:]) - NOT_FOR_ANY_POINTS):
                 yield pytest.param((algorithm, {choice.name: option}), id=f"{algorithm.name}-{option}")
 
 
-@pytest.fixture(params=list(variants()))
+@pytest.fixture(params=list(variants(ALGORITHMS.values())))
 def case(request):
+    return request.param
+
+
+@pytest.fixture(
+    params=list(variants(each for each in ALGORITHMS.values() if Needs.CATEGORIES not in each.needs))
+)
+def numeric_case(request):
     return request.param
 
 
@@ -54,10 +61,7 @@ def start(case, points, unit=1.0):
 
 def with_points(case, points):
     """The run on these very points, which no cloud has tidied."""
-    given = arguments(case, blobs())
-    if not isinstance(given.get("points"), np.ndarray):
-        pytest.skip("takes a table of categories")
-    return case[0].generator(**given | {"points": points})
+    return case[0].generator(**arguments(case, blobs()) | {"points": points})
 
 
 def blobs(seed=0, size=120, columns=2):
@@ -121,14 +125,14 @@ def test_repeats_exactly_even_in_several_threads_at_once(case):
     assert others == [first, first]
 
 
-def test_takes_any_kind_of_table_and_leaves_it_untouched(case):
+def test_takes_any_kind_of_table_and_leaves_it_untouched(numeric_case):
     points = blobs()
-    expected = record(with_points(case, points))
+    expected = record(with_points(numeric_case, points))
     np.testing.assert_array_equal(points, blobs())
     frozen = np.asfortranarray(points)
     frozen.flags.writeable = False
     for table in (points.tolist(), pd.DataFrame(points), frozen, np.repeat(points, 2, axis=0)[::2]):
-        assert record(with_points(case, table)) == expected
+        assert record(with_points(numeric_case, table)) == expected
 
 
 def test_earlier_steps_never_change(case):
@@ -179,9 +183,9 @@ def test_replaying_the_steps_as_the_player_does_gives_the_result(case, size):
         ([[1e-200, 0], [0, 0]], "smaller unit"),
     ],
 )
-def test_bad_points_are_named(case, points, message):
+def test_bad_points_are_named(numeric_case, points, message):
     with pytest.raises(cl.InputError, match=message):
-        cl.run(with_points(case, points))
+        cl.run(with_points(numeric_case, points))
 
 
 @pytest.mark.parametrize("bad", [-1, float("nan"), "nonsense"])

@@ -1,5 +1,6 @@
 """The shapes and numbers that the DBSCAN and Distances pages show for a metric."""
 
+import dataclasses
 import math
 
 import numpy as np
@@ -20,6 +21,7 @@ from tests.scenes import built_in_table, cloud_of, frames_saying, replay, scene_
 
 POINTS = np.random.default_rng(0).normal(size=(80, 2))
 TIPS, TIPS_SELECTION = built_in_table("tips", "en")
+TIPS_SELECTION = dataclasses.replace(TIPS_SELECTION, scaling="none")
 
 
 def scene_on(algorithm, table, selection, **chosen):

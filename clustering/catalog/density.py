@@ -25,7 +25,8 @@ def _suggest_eps(cloud: Cloud, values: Values) -> float:
         curve = k_distances_of(cloud, _metric(cloud, values))
     except InputError:  # the metric does not suit the data, which the run reports
         curve = k_distances_of(cloud, Minkowski())
-    return curve.suggest_eps(values["min_pts"])
+    min_pts = values["min_pts"]
+    return cloud.remember("suggested_eps", (curve, min_pts), lambda: curve.suggest_eps(min_pts))
 
 
 def _roles(result: DbscanResult) -> dict[str, np.ndarray]:

@@ -1,6 +1,8 @@
-"""Column names that do not clash."""
+"""Names for columns and files."""
 
+import re
 from collections.abc import Iterable, Sequence
+from pathlib import PurePath
 
 
 def unique_names(names: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
@@ -15,3 +17,8 @@ def unique_names(names: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
         used.add(free)
         unique.append(free)
     return unique
+
+
+def file_stem(name: str) -> str:
+    """A file's name without its ending, and with nothing that a file system or a header would mind."""
+    return re.sub(r"[^\w-]+", "_", PurePath(name).stem)[:80]

@@ -75,7 +75,7 @@ def _show_players() -> None:
     second, agreement = _matched(first, second)
     panes = [describe_run(run, visitor(), request.get("has", ())) for run in (first, second)]
     message: dict[str, Any] = {
-        "panes": [pane | {"tabs": [], "canDraw": False, "share": None, "opening": None} for pane in panes],
+        "panes": [pane | {"tabs": [], "canDraw": False} for pane in panes],
         "algorithms": {name: say(f"{name}.title") for name in ALGORITHMS},
         "texts": {"compare": texts("compare", language())},
         "agreement": agreement,

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from clustering.catalog.algorithm import SEED
+from clustering.data.names import file_stem
 from clustering.errors import InputError
 from clustering.images.decoding import MOST_MEGAPIXELS, decode
 from clustering.images.palette import MOST_COLORS, TOLERANCE
@@ -18,7 +19,6 @@ from clustering.ui.controls import describe_parameters
 from clustering.ui.figures import describe_figures
 from clustering.ui.session import read_address, say, visitor
 from clustering.ui.stage import mount
-from clustering.ui.toolbar.downloads import file_stem
 from clustering.ui.toolbar.files import upload_button
 from clustering.views.compression import Compression, PhotoView, describe_error, file_size
 from clustering.views.panels import Sentence

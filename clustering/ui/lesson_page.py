@@ -3,16 +3,16 @@
 import streamlit as st
 from msgspec.structs import replace
 
+from clustering.data.names import file_stem
 from clustering.errors import InputError
 from clustering.lessons import built_in_lessons
 from clustering.lessons.editing import with_scenes
 from clustering.lessons.file import LONGEST_TEXT, MOST_SCENES, in_language, read_lesson, write_lesson
 from clustering.parameters import Choice, Number, Values
-from clustering.ui.message import describe_run
+from clustering.ui.message import describe_run, describe_sharing
 from clustering.ui.session import classroom, language, read_address, say, visitor
 from clustering.ui.stage import latest_request, mount, obey_settings
 from clustering.ui.toolbar.binding import bound
-from clustering.ui.toolbar.downloads import file_stem
 from clustering.ui.toolbar.files import upload_button
 
 _PAGE, _KEY = "lessons", "lesson_player"
@@ -110,6 +110,7 @@ def _show_scene(lessons_listed: int) -> None:
         "count": len(room.lesson.scenes),
     }
     pane = describe_run(run, room.guest, request.get("has", ())) | {"canDraw": False, "lesson": lesson}
+    pane |= describe_sharing(run.job, room.guest)
     mount(_KEY, {"panes": [pane]}, {"lesson": room.chosen, "scene": str(room.place + 1)}, _obey)
 
 

@@ -9,8 +9,10 @@ from clustering.data.cloud import Cloud
 from clustering.insights import TABS
 from clustering.job import PAST_LIMIT, Job
 from clustering.locales import text, texts
+from clustering.takeaway.listing import listing_of
 from clustering.ui.controls import describe_controls
 from clustering.ui.drawing import can_draw
+from clustering.ui.gif import MOST_FRAMES
 from clustering.ui.links import exact_link
 from clustering.ui.remarks import remarks_on
 from clustering.ui.runs import Run
@@ -24,7 +26,7 @@ LONGEST_NAME = 80
 def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) -> dict[str, Any]:
     """The points and the scene travel only if the browser has not said that it has them."""
     job, scene, language = run.job, run.scene, visitor.language
-    topics = ("player", job.algorithm.name, *job.algorithm.topics)
+    topics = ("player", "exports", job.algorithm.name, *job.algorithm.topics)
     limit = job.algorithm.most_rows(job.values)
     offer = {"says": ("player.use_sample", {"limit": limit}), "settings": {PAST_LIMIT.name: "sample"}}
     message: dict[str, Any] = {
@@ -39,15 +41,12 @@ def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) 
         "controls": describe_controls(job),
         "canReshuffle": job.algorithm.reshuffle is not None,
         "tabs": [name for name, tab in TABS.items() if tab.suits(job.algorithm)],
-        "opening": visitor.opening,
-        "share": {
-            "query": exact_link(visitor, job),
-            "isSample": job.source.is_sample,
-            "added": visitor.scene_added,
-        },
         "canDraw": can_draw(job),
         "canUndo": bool(visitor.drawing and visitor.drawing.history),
         "axes": _axis_titles(job, language),
+        "listing": listing_of(job.algorithm, job.values),
+        "fileStem": job.file_stem,
+        "mostGifFrames": MOST_FRAMES,
         "frame": job.source.frame,
         "colors": run.colors.astype(np.uint8),
         "cloudId": job.cloud.id,
@@ -92,3 +91,13 @@ def _axis_titles(job: Job, language: str) -> list[str]:
     return (
         [] if job.problem else [job.source.column_title(axis, language) + scaling for axis in job.cloud.axes]
     )
+
+
+def describe_sharing(job: Job, visitor: Visitor) -> dict[str, Any]:
+    """For a page whose scenes come from links and lessons, and can be made into them."""
+    share = {
+        "query": exact_link(visitor, job),
+        "isSample": job.source.is_sample,
+        "added": visitor.scene_added,
+    }
+    return {"opening": visitor.opening, "share": share}

@@ -6,7 +6,6 @@ import time
 import zlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
@@ -19,14 +18,14 @@ from clustering.catalog import ALGORITHMS, HEADLINE
 from clustering.catalog.algorithm import Algorithm
 from clustering.insights import TABS
 from clustering.insights.answers import Question
+from clustering.ui.exports import export_gif, export_html
 from clustering.ui.figures import send_picture
+from clustering.ui.offline_page import PLAYER, PLOTLY
 from clustering.ui.questions import answer_question
 from clustering.ui.runs import Run, Runs
 from clustering.ui.visitor import Visitor
 
 FIRST_PICTURE_SECONDS = 4
-PLAYER = Path(__file__).with_name("player")
-PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 # The path changes with the player's code, so a browser never mixes cached and new modules.
 ASSETS = f"player-{zlib.crc32(b''.join(map(Path.read_bytes, sorted(PLAYER.iterdir())))):x}"
 
@@ -37,6 +36,8 @@ def routes() -> list[BaseRoute]:
         Route(f"{root}/plotly.min.js", lambda request: FileResponse(PLOTLY)),
         Route(f"{root}/ask/{{run}}/{{tab}}", answer_question),
         Route(f"{root}/picture/{{id}}", send_picture),
+        Route(f"{root}/export/{{run}}/html", export_html),
+        Route(f"{root}/export/{{run}}/gif", export_gif, methods=["POST"]),
         Mount(root, StaticFiles(directory=PLAYER)),
     ]
 

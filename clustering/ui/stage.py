@@ -12,7 +12,7 @@ from clustering.job import Job
 from clustering.parameters import Values
 from clustering.ui.drawing import can_draw
 from clustering.ui.links import make_link
-from clustering.ui.message import describe_run
+from clustering.ui.message import describe_run, describe_sharing
 from clustering.ui.packing import pack
 from clustering.ui.server import ASSETS
 from clustering.ui.session import classroom, runs, visitor, write_address
@@ -45,7 +45,7 @@ def show_player(algorithm: Algorithm, toolbar_shows: object) -> None:
     if not request.get("dragging") and toolbar_shows != toolbar_state(algorithm):
         st.rerun()
     run = runs().run(visitor().job(algorithm))
-    pane = describe_run(run, visitor(), request.get("has", ()))
+    pane = describe_run(run, visitor(), request.get("has", ())) | describe_sharing(run.job, visitor())
     mount(
         key,
         {"panes": [pane]},

@@ -106,12 +106,14 @@ class _CategoriesPainter:
         self.timeline.paint(point_codes(np.full(len(self.cloud), NO_CLUSTER), WAITING))
         self.timeline.table(self.grid.ungrouped(step.centers, step.rows.tolist()))
 
-        named = self._row(step.rows[0])
-        for point in step.rows[1:MOST_ROWS_NAMED]:
-            named = ("kmodes.listed", {"first": named, "next": self._row(point)})
-        if len(step.rows) > MOST_ROWS_NAMED:
-            named = ("kmodes.listed", {"first": named, "next": "…"})
-        sentences = [self._say("started", rows=named), (f"kmodes.by_{step.start}", {})]
+        sentences: list[Sentence] = [("kmodes.given", {})]
+        if step.start:
+            named = self._row(step.rows[0])
+            for point in step.rows[1:MOST_ROWS_NAMED]:
+                named = ("kmodes.listed", {"first": named, "next": self._row(point)})
+            if len(step.rows) > MOST_ROWS_NAMED:
+                named = ("kmodes.listed", {"first": named, "next": "…"})
+            sentences = [self._say("started", rows=named), (f"kmodes.by_{step.start}", {})]
         if step.restart > 1:
             values = {"restart": step.restart, "of": self.settings["restarts"]}
             sentences.insert(0, ("kmeans.restart", values))

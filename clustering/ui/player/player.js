@@ -7,6 +7,8 @@ import { Drawing } from "./drawing.js";
 import { Figures } from "./figures.js";
 import { Inks } from "./inks.js";
 import { LessonBar } from "./lesson.js";
+import { Listing } from "./listing.js";
+import { Menu } from "./menu.js";
 import { Narration } from "./narration.js";
 import { Notices } from "./notices.js";
 import { Plot } from "./plot.js";
@@ -36,6 +38,8 @@ export class Player {
     this.send = send;
     this.drawing = new Drawing(this);
     this.plot = new Plot(this);
+    this.menu = new Menu(this);
+    this.listing = new Listing(this);
     this.transport = new Transport(this);
     this.controls = new Controls(this);
     this.narration = new Narration();
@@ -52,7 +56,7 @@ export class Player {
     const picture = element("div", { class: "picture" }, this.plot.node, this.#aside, this.notices.node);
     picture.prepend(this.figures.node);
     this.tabs.steps.append(code);
-    this.#side.append(this.controls.node, ...this.tabs.nodes);
+    this.#side.append(this.controls.node, ...this.listing.nodes, ...this.tabs.nodes);
     const headline = element("div", { class: "headline" }, summary, legend, this.drawing.node);
     this.root = element(
       "div",
@@ -94,6 +98,7 @@ export class Player {
     const newScene = message.sceneId !== this.timeline?.scene.id;
     const newColors = String(message.colors) !== String(this.timeline?.scene.colors);
     message.scene.colors = message.colors;
+    this.message = message;
     this.theme = theme;
     this.root.style.colorScheme = theme.dark ? "dark" : "light";
     this.words = new Words(message.texts, message.topic);
@@ -104,6 +109,7 @@ export class Player {
       this.root.lang = message.language;
       this.controls.build(message.controls, message.canReshuffle);
       this.transport.label();
+      this.menu.label();
       this.tabs.build(message.tabs);
     }
     if (newCloud) {
@@ -117,6 +123,7 @@ export class Player {
     this.drawing.show(message);
     this.lessonBar.show(message.lesson, isLatest);
     this.share.show(message, isLatest);
+    this.listing.show(message.listing);
     this.plot.label(message.axes, this.words);
     if (newScene || newWords || newTheme || newColors) {
       this.inks = new Inks(this.timeline.scene, theme);
@@ -159,6 +166,7 @@ export class Player {
     this.#listening.abort();
     this.resizing.disconnect();
     this.tabs.stop();
+    this.menu.cancel();
     cancelAnimationFrame(this.#nextDraw);
     for (const graph of this.root.querySelectorAll(".js-plotly-plot")) Plotly.purge(graph);
     this.root.remove();
@@ -202,6 +210,7 @@ export class Player {
     this.table.show(timeline.scene.tables[timeline.frame.table], this.words, this.inks, motion.duration);
     this.figures.follow(timeline.index, motion.duration);
     this.narration.follow(timeline, transport.playing);
+    this.listing.follow(timeline.frame);
     const onChart = timeline.scene.layers.filter((layer) => layer.on_chart);
     this.chart.follow(
       onChart.map((layer) => [layer, timeline.rowsOf(layer, motion)]),

@@ -30,6 +30,10 @@ export class Plot {
     this.pointer = new Pointer(this, player);
   }
 
+  get pointRadius() {
+    return this.#points.radius;
+  }
+
   label(titles, words) {
     for (const [axis, node] of this.#titles.entries()) setText(node, titles[axis] ?? "");
     for (const button of this.buttons) setName(button, words.say(`player.${button.dataset.icon}`));

@@ -2,6 +2,7 @@
 
 import { Comparison } from "./comparison.js";
 import { element } from "./dom.js";
+import { offerPictures, offerRun } from "./exports.js";
 import { Player } from "./player.js";
 import { unpack } from "./unpack.js";
 
@@ -14,8 +15,8 @@ function load(tag, attributes) {
 }
 
 await Promise.all([
-  ...["player.css", "layers.css", "comparison.css", "figures.css"].map((name) =>
-    load("link", { rel: "stylesheet", href: new URL(name, import.meta.url) }),
+  ...["player", "layers", "comparison", "exports", "figures", "listing", "predict"].map((name) =>
+    load("link", { rel: "stylesheet", href: new URL(`${name}.css`, import.meta.url) }),
   ),
   load("script", { src: new URL("plotly.min.js", import.meta.url) }),
 ]);
@@ -56,7 +57,7 @@ class Connection {
     if (message.answers === this.#inFlight?.id) this.#inFlight = null;
     if (message.panes.length > 1)
       this.comparison ??= new Comparison(this.parent, (...wish) => this.#ask(...wish), question);
-    this.players ??= this.comparison?.players ?? [new Player(this.parent, (wish) => this.#ask("a", wish), question)];
+    this.players ??= this.comparison?.players ?? [this.#lonePlayer(message.panes[0])];
 
     if (message.panes.every((pane, side) => this.players[side].complete(pane, this.players))) {
       const isLatest = !this.#inFlight && !this.#waiting;
@@ -70,6 +71,14 @@ class Connection {
 
   remove() {
     for (const part of [...this.players, this.comparison]) part?.remove();
+  }
+
+  #lonePlayer({ fileStem }) {
+    const player = new Player(this.parent, (wish) => this.#ask("a", wish), question);
+    if (!fileStem) return player; // the image page has a download of its own
+    offerPictures(player);
+    offerRun(player, new URL("export/", import.meta.url));
+    return player;
   }
 
   #ask(side, { dragging = false, ...wish }) {

@@ -28,7 +28,7 @@ export class Transport {
     this.scrubber = element("input", { type: "range", min: 0, input: () => this.goTo(this.scrubber.valueAsNumber) });
     this.counter = element("span", { class: "counter" });
     this.speed = element("select", {}, ...SPEEDS.map((speed) => new Option(`${speed}×`, speed, false, speed === 1)));
-    const parts = [...Object.values(moves), this.scrubber, this.counter, this.speed, fullScreen];
+    const parts = [...Object.values(moves), this.scrubber, this.counter, this.speed, player.menu.node, fullScreen];
     this.node = element("div", { class: "transport" }, ...parts);
   }
 

@@ -1,8 +1,5 @@
 """Taking the result away."""
 
-import re
-from pathlib import PurePath
-
 import streamlit as st
 
 from clustering.catalog.algorithm import Algorithm
@@ -20,13 +17,9 @@ def offer_downloads(algorithm: Algorithm) -> None:
         st.dialog(say("files.download_title"), width="large")(_downloads)(run)
 
 
-def file_stem(name: str) -> str:
-    return re.sub(r"[^\w-]+", "_", PurePath(name).stem)[:80]
-
-
 def _downloads(run: Run) -> None:
     job, result = run.job, run.scene.result
-    stem = f"{file_stem(job.source.name)}-{job.algorithm.name}"
+    stem = job.file_stem
     with st.container(horizontal=True):
         rows = say("files.rows" if result else "files.bare_rows")
         st.download_button(
