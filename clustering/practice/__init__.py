@@ -1,0 +1,1 @@
+"""Practice: questions for the player's predict mode, and exercises to work on paper."""

@@ -1,0 +1,36 @@
+"""Distances by their definitions, for explaining a step. The algorithms never work out most of them."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from clustering.geometry.compiled import Floats, Integers
+from clustering.geometry.distances import Space, fill_distances
+from clustering.views.dendrogram import Branches
+
+
+def distances_from(space: Space, point: int) -> Floats:
+    distances = np.empty(space.columns.shape[1])
+    fill_distances(space, space.columns[:, point].copy(), 0, distances)
+    return distances
+
+
+def groups_at(branches: Branches, clusters: int) -> list[Integers]:
+    """The points of each cluster when this many are left, in the order of their first points."""
+    return sorted((np.sort(branches.members(node)) for node in branches.standing(clusters)), key=min)
+
+
+def linkage_distances(space: Space, groups: Sequence[Integers], linkage: str) -> Floats:
+    """Between every two groups. The diagonal is infinite, so the least entry is the next merge."""
+    between = np.full((len(groups), len(groups)), np.inf)
+    to_all = [np.array([distances_from(space, point) for point in group]) for group in groups]
+    for (i, first), (j, second) in combinations(enumerate(groups), 2):
+        if linkage == "ward":
+            gap = space.columns[:, first].mean(axis=1) - space.columns[:, second].mean(axis=1)
+            distance = np.sqrt(2 / (1 / len(first) + 1 / len(second))) * np.linalg.norm(gap)
+        else:
+            pairs = to_all[i][:, second]
+            distance = {"single": pairs.min(), "complete": pairs.max(), "average": pairs.mean()}[linkage]
+        between[i, j] = between[j, i] = distance
+    return between

@@ -1,0 +1,211 @@
+// Predict mode: stops before a step, takes the student's guess at it, and keeps the score.
+
+import { element, setText } from "./dom.js";
+import { GUESSES } from "./guesses.js";
+import { layerRows } from "./timeline.js";
+import { Words } from "./words.js";
+
+const SETTLE_MS = 120; // a slider that is still moving asks for no questions
+
+export class Predict {
+  toggle = element("button", { type: "button", hidden: "", "aria-pressed": false, click: () => this.#switch() });
+  #text = element("p", { "aria-live": "polite" });
+  #buttons = element("div", { class: "choices" });
+  #score = element("b", { "data-testid": "score" });
+  node = element(
+    "div",
+    { class: "predict", "data-testid": "predict", tabindex: -1, hidden: "" },
+    this.#text,
+    element("div", { class: "replies" }, this.#score, this.#buttons),
+  );
+  #on = false;
+  #loaded = {}; // the run and the language that the quiz is for
+  #quiz = null; // null while it is on its way
+  #marks = new Map(); // by puzzle's index: right or not, or null if it was passed over
+  #open = null; // { index, puzzle, guess, frame }, and a `verdict` once it is answered
+  #shownAt = null;
+  #timer = null;
+  #hangUp = null;
+
+  // `question` asks Python, as it does for the tabs.
+  constructor(player, question) {
+    Object.assign(this, { player, question });
+  }
+
+  get isAsking() {
+    return Boolean(this.#open && !this.#open.verdict);
+  }
+
+  // Whether the result, the charts and the tabs are kept out of sight.
+  get hidesAhead() {
+    return this.#on && this.player.timeline.index < this.player.timeline.last;
+  }
+
+  // `label` names the switch. A page that has no questions sends none.
+  show(label) {
+    this.toggle.hidden = !label;
+    setText(this.toggle, label ?? "");
+    if (this.#on) this.#load();
+  }
+
+  // How far a move forward to `target` may go. A move on from an open question shows its answer.
+  allow(target) {
+    const { timeline, transport } = this.player;
+    if (!this.#on) return target;
+    if (!this.#quiz) return timeline.index;
+    if (this.isAsking) {
+      this.#settle(null);
+      return timeline.index;
+    }
+    const index = this.#quiz.puzzles.findIndex(
+      ({ frame }, index) => !this.#marks.has(index) && timeline.index < frame && frame <= target,
+    );
+    if (index < 0) return target;
+    transport.pause();
+    this.#ask(index);
+    return this.#open.frame;
+  }
+
+  // Whether the click was wanted for a guess.
+  click(place, point) {
+    if (!this.isAsking) return false;
+    this.#open.guess.click(place, point);
+    this.#render();
+    return true;
+  }
+
+  // Whether the key was wanted for a guess.
+  press(event) {
+    const isOurs = event.target === this.node || event.target === document.body;
+    const isPlain = !(event.ctrlKey || event.metaKey || event.altKey);
+    if (!this.isAsking || !isOurs || !isPlain || !this.#open.guess.press(event)) return false;
+    event.preventDefault();
+    this.#render();
+    return true;
+  }
+
+  layers() {
+    if (!this.#open) return [];
+    const { puzzle, guess, verdict } = this.#open;
+    const pointers = verdict ? [] : puzzle.pointers.map((layer) => [layer, layerRows(layer)]);
+    return [...pointers, ...guess.layers(Boolean(verdict))];
+  }
+
+  // Called before each drawing.
+  follow() {
+    const { timeline, root } = this.player;
+    root.classList.toggle("hides-ahead", this.hidesAhead);
+    if (!this.#on || timeline.index === this.#shownAt) return;
+    this.#shownAt = timeline.index;
+    if (timeline.index !== this.#open?.frame) this.#open = null;
+    this.#render();
+  }
+
+  stop() {
+    clearTimeout(this.#timer);
+    this.#hangUp?.();
+  }
+
+  #switch() {
+    this.#on = !this.#on;
+    this.toggle.ariaPressed = this.#on;
+    this.node.hidden = !this.#on;
+    this.stop();
+    [this.#loaded, this.#open] = [{}, null];
+    if (this.#on) this.#load();
+    this.#render();
+  }
+
+  #load() {
+    const { timeline, root, words } = this.player;
+    const [run, language] = [timeline.scene.id, root.lang];
+    if (run === this.#loaded.run && language === this.#loaded.language) return;
+    if (run !== this.#loaded.run) {
+      this.#quiz = null;
+      // Things that are being placed by hand stay under the hand.
+      this.#restart(this.#loaded.run && this.player.byHand ? timeline.index : 0);
+    }
+    this.#loaded = { run, language };
+    const take = ({ blocks, puzzles = [] }, texts) => {
+      this.words = new Words({ ...words.texts, ...texts }, words.topic);
+      this.#quiz = { puzzles, excuses: blocks.flatMap(({ says }) => says) };
+      this.#render();
+    };
+    const onEnd = () => this.#quiz || take({ blocks: [{ says: [["player.no_answer", {}]] }] });
+    this.stop();
+    this.#timer = setTimeout(() => {
+      this.#hangUp = this.question(`${run}/predict`, { language }, ({ answer, texts }) => take(answer, texts), onEnd);
+    }, SETTLE_MS);
+  }
+
+  #restart(frame) {
+    this.#marks.clear();
+    this.#open = null;
+    this.player.transport.goTo(frame, 0);
+    this.#render();
+  }
+
+  #ask(index) {
+    const puzzle = this.#quiz.puzzles[index];
+    const guess = GUESSES[puzzle.answer.kind](puzzle.answer, (...verdict) => this.#settle(...verdict), this.player);
+    this.#open = { index, puzzle, guess, frame: puzzle.frame - 1 };
+    this.player.controls.stopPicking();
+    this.player.drawing.stop();
+    this.#render();
+    this.node.focus({ preventScroll: true });
+    this.player.plot.node.scrollIntoView({ block: "nearest" }); // on a phone, Play is far below it
+  }
+
+  #settle(isRight, ...remarks) {
+    const open = this.#open;
+    this.#marks.set(open.index, isRight);
+    open.verdict = [...open.puzzle.why, ...remarks];
+    // The step waits for as long as it would give away another answer.
+    const waits = this.#quiz.puzzles.some(({ frame }, index) => frame === open.puzzle.frame && !this.#marks.has(index));
+    if (!waits) open.frame = open.puzzle.frame;
+    this.player.transport.goTo(open.frame);
+    this.#render();
+    this.#buttons.firstChild.focus({ preventScroll: true });
+  }
+
+  // The card's state, its headline, its further sentences and its buttons.
+  #card() {
+    const { timeline, transport } = this.player;
+    if (!this.#quiz) return { state: "loading" };
+    const { puzzles, excuses } = this.#quiz;
+    if (!puzzles.length) return { state: "idle", says: excuses };
+    const goOn = ["predict.go_on", () => transport.play()];
+    if (!this.#open) {
+      const count = puzzles.filter(({ frame }, index) => frame > timeline.index && !this.#marks.has(index)).length;
+      if (count) return { state: "idle", says: [["predict.ahead", { count }]] };
+      return { state: "idle", says: [["predict.none_left"]], buttons: [["predict.again", () => this.#restart(0)]] };
+    }
+    const { index, puzzle, guess, verdict } = this.#open;
+    if (verdict) {
+      const state = { true: "right", false: "wrong", null: "shown" }[this.#marks.get(index)];
+      return { state, headline: [`predict.${state}`], says: verdict, buttons: [goOn] };
+    }
+    const [headline, ...more] = puzzle.asks;
+    const status = guess.status?.() ?? [];
+    const says = [...more, ...(status.length ? status : [[`predict.how_${puzzle.answer.kind}`]])];
+    const buttons = [...(guess.buttons ?? []), ["predict.show", () => this.#settle(null)]];
+    return { state: "asking", headline, says, buttons };
+  }
+
+  #render() {
+    const { state, headline, says = [], buttons = [] } = this.#card();
+    const marks = [...this.#marks.values()].filter((mark) => mark !== null);
+    const score = { right: marks.filter(Boolean).length, total: marks.length };
+    this.node.dataset.state = state;
+    setText(this.#score, marks.length ? this.words.say("predict.score", score) : "");
+    this.player.redraw();
+
+    const parts = [headline ? this.words.of(headline) : "", says.map((each) => this.words.of(each)).join(" ")];
+    // The same words again would be read aloud again, and a button would lose the focus.
+    if (parts.join(" ") === this.#text.textContent) return;
+    this.#text.replaceChildren(element("strong", {}, parts[0]), " ", parts[1]);
+    this.#buttons.replaceChildren(
+      ...buttons.map(([key, click]) => element("button", { type: "button", click }, this.words.say(key))),
+    );
+  }
+}
