@@ -1,0 +1,3 @@
+from clustering.ui.exercises import show_exercises
+
+show_exercises()
