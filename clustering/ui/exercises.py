@@ -15,7 +15,8 @@ from clustering.practice.marking import NOISE, find_mistakes
 from clustering.practice.paper import STYLES, plot_svg, sheet_html, solution_html, statement_html
 from clustering.practice.problems import RECIPES, Problem, make_problem
 from clustering.practice.wording import spell_out
-from clustering.source import DRAWING, Source
+from clustering.source import Source
+from clustering.ui.drawing import Drawing
 from clustering.ui.page import page_of
 from clustering.ui.session import language, read_address, say, visitor, write_address
 from clustering.ui.toolbar.binding import bound
@@ -33,7 +34,7 @@ def show_exercises() -> None:
     if query := read_address(PAGE):
         visitor().problems = []
         settings |= visitor().parse([ALGORITHM, SEED], query)
-    write_address(PAGE, {name: spell(value) for name, value in settings.items()})
+    write_address({name: spell(value) for name, value in settings.items()})
     problem = make_problem(settings["algorithm"], settings["seed"])
 
     st.html(STYLES)
@@ -146,6 +147,6 @@ def _take_answer(problem: Problem) -> list[int | None]:
 
 def _open_in_player(problem: Problem) -> None:
     table = pd.DataFrame(problem.points, columns=["x", "y"])
-    visitor().drawing.start_from(Source(DRAWING, table, Selection(("x", "y")), None), visitor().data)
-    query = {name: spell(value) for name, value in problem.settings.items()} | {"sample": DRAWING}
+    visitor().begin(Drawing(Source(PAGE, table, Selection(("x", "y")), None)))
+    query = {name: spell(value) for name, value in problem.settings.items()} | visitor().data
     st.switch_page(page_of(ALGORITHMS[problem.algorithm]), query_params=query)

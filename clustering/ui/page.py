@@ -13,7 +13,7 @@ from clustering.ui.stage import show_player, toolbar_state
 from clustering.ui.toolbar import show_toolbar
 
 _HERE = Path(__file__).parent
-OTHER_PAGES = {"compare": ("compare", "overview"), "teach": ("lessons", "image")}
+OTHER_PAGES = {"compare": ("compare", "overview"), "teach": ("lessons", "exercises", "image")}
 
 
 def show_algorithm(algorithm: Algorithm) -> None:

@@ -11,13 +11,16 @@ from clustering.errors import InputError
 from clustering.insights import TABS
 from clustering.insights.answers import Answer, Note, Question, Tab
 from clustering.locales import LANGUAGES, texts
+from clustering.practice.predict import PREDICT
 from clustering.ui.packing import pack
 from clustering.ui.runs import ON_SCREEN
+
+ANSWERED = TABS | {PREDICT.name: PREDICT}
 
 
 def answer_question(request: Request) -> Response:
     """A stream of answers, which stops when the browser hangs up. Only its own tab knows a run's id."""
-    run, tab = ON_SCREEN.get(request.path_params["run"]), TABS.get(request.path_params["tab"])
+    run, tab = ON_SCREEN.get(request.path_params["run"]), ANSWERED.get(request.path_params["tab"])
     query = request.query_params
     if not (run and tab and tab.suits(run.job.algorithm)):
         return Response(status_code=204)  # tells the browser not to try again

@@ -10,12 +10,13 @@ from clustering.catalog.algorithm import Algorithm
 from clustering.errors import InputError
 from clustering.job import Job
 from clustering.parameters import Values
+from clustering.practice.predict import PREDICT
 from clustering.ui.drawing import can_draw
 from clustering.ui.links import make_link
 from clustering.ui.message import describe_run, describe_sharing
 from clustering.ui.packing import pack
 from clustering.ui.server import ASSETS
-from clustering.ui.session import classroom, runs, visitor, write_address
+from clustering.ui.session import classroom, runs, say, visitor, write_address
 from clustering.ui.visitor import Opening, Visitor
 
 _LOADER = f"""
@@ -46,6 +47,7 @@ def show_player(algorithm: Algorithm, toolbar_shows: object) -> None:
         st.rerun()
     run = runs().run(visitor().job(algorithm))
     pane = describe_run(run, visitor(), request.get("has", ())) | describe_sharing(run.job, visitor())
+    pane["predict"] = say("predict.title") if PREDICT.suits(algorithm) else None
     mount(
         key,
         {"panes": [pane]},

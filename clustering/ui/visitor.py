@@ -59,15 +59,19 @@ class Visitor:
         return self.drawings.get(self.data.get("sample", ""))
 
     def draw(self, job: Job, edit: Mapping[str, Any]) -> None:
-        """The first stroke on other data begins a new drawing. With no name left, it replaces the oldest."""
+        """The first stroke on other data begins a new drawing."""
         drawing = self.drawing or Drawing(job.source)
         drawing.edit(job, edit)
         if drawing.history and not self.drawing:
-            name = next((name for name in DRAWINGS if name not in self.drawings), None) or next(
-                iter(self.drawings)
-            )
-            self.drawings.pop(name, None)
-            self.drawings[name], self.data = drawing, {"sample": name}
+            self.begin(drawing)
+
+    def begin(self, drawing: Drawing) -> None:
+        """Show a new drawing. With no name left for it, it replaces the oldest."""
+        name = next((name for name in DRAWINGS if name not in self.drawings), None) or next(
+            iter(self.drawings)
+        )
+        self.drawings.pop(name, None)
+        self.drawings[name], self.data = drawing, {"sample": name}
 
     def data_values(self, page: DataUse) -> Values:
         """The sample that this page shows, and its shape."""

@@ -12,6 +12,7 @@ import { Menu } from "./menu.js";
 import { Narration } from "./narration.js";
 import { Notices } from "./notices.js";
 import { Plot } from "./plot.js";
+import { Predict } from "./predict.js";
 import { Share } from "./share.js";
 import { TablePanel } from "./table.js";
 import { Tabs } from "./tabs.js";
@@ -51,6 +52,7 @@ export class Player {
     this.lessonBar = new LessonBar(this);
     this.share = new Share(this);
     this.transport.buttons.full_screen.before(...this.share.nodes);
+    this.predict = new Predict(this, question);
 
     const { summary, legend, sentence, code } = this.narration;
     const picture = element("div", { class: "picture" }, this.plot.node, this.#aside, this.notices.node);
@@ -65,13 +67,16 @@ export class Player {
       element("div", { class: "stage" }, headline, this.notices.remarks, picture, sentence, this.transport.node),
       this.#side,
     );
+    sentence.before(this.predict.node);
+    this.transport.speed.before(this.predict.toggle);
     this.screen = this.root; // what goes full screen
     parent.append(this.root);
 
     const options = { signal: this.#listening.signal, capture: true };
     document.addEventListener("pointerdown", () => (this.focusIsByKeyboard = false), options);
     document.addEventListener("keyup", ({ key }) => (this.focusIsByKeyboard ||= key === "Tab"), options);
-    document.addEventListener("keydown", (event) => this.takesKeys && this.transport.press(event), options);
+    const press = (event) => this.predict.press(event) || this.transport.press(event);
+    document.addEventListener("keydown", (event) => this.takesKeys && press(event), options);
     this.resizing = new ResizeObserver((entries) => {
       if (!this.timeline) return;
       if (entries.some(({ target }) => target === this.plot.node)) this.plot.fit();
@@ -137,6 +142,7 @@ export class Player {
     // A slider shows the finished run. Things placed by hand stay under the hand, ready to play.
     if (newScene) this.transport.goTo(this.byHand ? (this.timeline.scene.editFrame ?? 0) : this.timeline.last, 0);
     if (message.opening && message.opening.id !== this.#opened) this.#open(message.opening);
+    this.predict.show(message.predict);
     if (isLatest && this.#playsNext) {
       this.#playsNext = false;
       this.transport.goTo(0);
@@ -167,6 +173,7 @@ export class Player {
     this.resizing.disconnect();
     this.tabs.stop();
     this.menu.cancel();
+    this.predict.stop();
     cancelAnimationFrame(this.#nextDraw);
     for (const graph of this.root.querySelectorAll(".js-plotly-plot")) Plotly.purge(graph);
     this.root.remove();
@@ -206,6 +213,7 @@ export class Player {
     this.#nextDraw = null;
     const { timeline, transport } = this;
     const motion = transport.advance(now);
+    this.predict.follow();
     if (this.cloud.drawn) this.plot.draw(motion);
     this.table.show(timeline.scene.tables[timeline.frame.table], this.words, this.inks, motion.duration);
     this.figures.follow(timeline.index, motion.duration);

@@ -60,7 +60,9 @@ export class Plot {
     const layers = timeline.scene.layers
       .filter((layer) => layer.kind !== "tooltips" && !layer.on_chart)
       .map((layer) => [layer, this.pointer.adjust(layer, timeline.rowsOf(layer, motion))]);
-    layers.unshift(...this.player.tabs.layers()); // underneath, so that centres keep their numbers
+    const { predict, tabs } = this.player;
+    if (predict.hidesAhead) layers.push(...predict.layers());
+    else layers.unshift(...tabs.layers()); // underneath, so that centres keep their numbers
     layers.push(this.player.drawing.brush(this.pointer.place()));
     if (cloud.numbered) layers.push(numbers(cloud));
     layers.push([{ kind: "spots", style: "halo" }, this.pointer.marked().map((point) => [point])]);

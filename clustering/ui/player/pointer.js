@@ -106,6 +106,7 @@ export class Pointer {
     const { timeline } = this.player;
     const layer = timeline.scene.layers.find(({ sets }) => sets);
     if (!at || !layer || this.player.drawing.tool || this.player.controls.awaitsFirstPick()) return null;
+    if (this.player.predict.isAsking) return null;
     const rows = timeline.rowsOf(layer);
     const index = this.#nearest(
       at,
@@ -141,6 +142,7 @@ export class Pointer {
     const release = ({ clientX, clientY }) => {
       if (Math.hypot(clientX - event.clientX, clientY - event.clientY) > CLICK_PIXELS) return;
       const point = this.#nearest(at, this.player.cloud.xy);
+      if (this.player.predict.click(this.#rounded(at), point)) return;
       if (!this.player.controls.pick(this.#rounded(at), point)) this.player.tabs.clicked(point);
     };
     window.addEventListener("pointerup", release, { once: true });

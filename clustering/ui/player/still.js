@@ -12,6 +12,7 @@ export function stilled(message) {
     problems: [],
     offer: null,
     share: null,
+    predict: null,
     opening: null,
     lesson: null,
     tabs: [],

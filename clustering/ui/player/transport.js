@@ -17,8 +17,8 @@ export class Transport {
       previous_chapter: () => this.goTo(player.timeline.chapter(-1)),
       previous: () => this.goTo(player.timeline.index - 1),
       play: () => (this.playing ? this.pause() : this.play()),
-      next: () => this.goTo(player.timeline.index + 1),
-      next_chapter: () => this.goTo(player.timeline.chapter(1)),
+      next: () => this.goTo(player.predict.allow(player.timeline.index + 1)),
+      next_chapter: () => this.goTo(player.predict.allow(player.timeline.chapter(1))),
       last: () => this.goTo(player.timeline.last),
       full_screen: () => (document.fullscreenElement ? document.exitFullscreen() : player.screen.requestFullscreen()),
     };
@@ -69,7 +69,7 @@ export class Transport {
       const due = Math.max(this.#nextStepAt, now - 100);
       const steps = 1 + Math.floor((now - due) / stepMs);
       this.#nextStepAt = due + steps * stepMs;
-      this.#seek(timeline.index + steps, now, Math.min(0.8 * stepMs, LONGEST_GLIDE_MS));
+      this.#seek(this.player.predict.allow(timeline.index + steps), now, Math.min(0.8 * stepMs, LONGEST_GLIDE_MS));
       if (timeline.index === timeline.last) this.pause();
     }
     this.scrubber.max = timeline.last;
