@@ -12,16 +12,29 @@ from benchmarks.timing import print_table
 
 # (page, slider, sample, points)
 CASES = [
-    (page, slider, sample, size)
-    for size in (5_000, 100_000)
-    for page, slider, sample in [
-        ("kmeans", "k", "blobs"),
-        ("kmeans", "k", "uniform"),
-        ("dbscan", "eps", "smiley"),
-        ("dbscan", "min_pts", "smiley"),
-    ]
+    *(
+        (page, slider, sample, size)
+        for size in (5_000, 100_000)
+        for page, slider, sample in [
+            ("kmeans", "k", "blobs"),
+            ("kmeans", "k", "uniform"),
+            ("dbscan", "eps", "smiley"),
+            ("dbscan", "min_pts", "smiley"),
+        ]
+    ),
+    ("kmeans", "k", "blobs", 1_000_000),
+    ("dbscan", "eps", "smiley", 1_000_000),
+    ("bisecting_kmeans", "k", "blobs", 5_000),
+    ("lvq", "prototypes", "moons", 5_000),
+    ("gaussian_mixture", "k", "stretched", 5_000),
+    ("mean_shift", "bandwidth", "blobs", 5_000),
+    ("distances", "p", "uniform", 5_000),
+    ("kmedoids", "k", "blobs", 1_000),
+    ("agnes", "k", "blobs", 1_000),
+    ("diana", "k", "blobs", 1_000),
 ]
-MOVES = 60
+MOVES = 40
+WARM_UP_SECONDS = 12  # with the kernels on disk; run the tests or the app once first
 
 # Milliseconds from each input event until the frame that shows its run has been painted.
 _MOVE_SLIDER = """async ([name, moves]) => {
@@ -52,7 +65,7 @@ _PLAY = """async () => {
     const press = (name) => player.querySelector(`[aria-label="${name}"]`).click();
     const start = performance.now();
     let frames = 0;
-    for (; performance.now() - start < 3000; frames++) {
+    for (; performance.now() - start < 2000; frames++) {
         press(player.dataset.step == player.dataset.steps - 1 ? "First step" : "Next step");
         await new Promise(requestAnimationFrame);
     }
@@ -82,9 +95,12 @@ def _starts(browser: Browser) -> Iterator[list[str]]:
 
 def _interactions(browser: Browser) -> Iterator[list[str]]:
     with serve() as server:
+        time.sleep(WARM_UP_SECONDS)
         for path, slider, sample, size in CASES:
             page = _open(browser, f"{server.url}/{path}?sample={sample}&size={size}")
-            median, slow = np.percentile(page.evaluate(_MOVE_SLIDER, [slider, MOVES]), [50, 95])
+            median, slow = np.percentile(
+                page.evaluate(_MOVE_SLIDER, [slider, MOVES if size < 1_000_000 else MOVES // 3]), [50, 95]
+            )
             wait_for_picture(page)
             rate = page.evaluate(_PLAY)
             page.close()

@@ -15,21 +15,24 @@ def picture(tab):
 
 
 @pytest.mark.parametrize("name", PAGES)
-@pytest.mark.parametrize("locale", ["en-GB", "zh-CN"])
-def test_every_page_fits_a_projector_and_plays_to_its_end(visit, name, locale):
-    tab = visit(f"/{name}", locale=locale)
-    for part in (".picture", ".controls", ".code", ".sentence", ".transport"):
-        expect(tab.player.locator(part)).to_be_in_viewport(ratio=1)
-    assert tab.player.locator(".picture").bounding_box()["height"] > 0.55 * PROJECTOR["height"]
-    assert tab.player.locator(".side").evaluate("side => side.scrollHeight <= side.clientHeight")
+def test_every_page_fits_a_projector_in_both_languages_and_plays_to_its_end(visit, name):
+    tab = visit(f"/{name}", locale="zh-CN")
+    for language, switch in (("zh", "中文"), ("en", "English")):
+        tab.page.get_by_role("radio", name=switch).click()
+        expect(tab.player).to_have_attribute("lang", language)
+        tab.wait()
+        for part in (".picture", ".controls", ".code", ".sentence", ".transport"):
+            expect(tab.player.locator(part)).to_be_in_viewport(ratio=1)
+        assert tab.player.locator(".picture").bounding_box()["height"] > 0.55 * PROJECTOR["height"]
+        assert tab.player.locator(".side").evaluate("side => side.scrollHeight <= side.clientHeight")
+        assert not re.search("undefined|NaN|[{}]", tab.player.inner_text())
+        assert bool(re.search("[\u4e00-\u9fff]", tab.sentence.inner_text())) == (language == "zh")
 
     last = tab.state("steps") - 1
-    tab.player.locator(".transport select").select_option("16")
-    tab.press("Play" if locale == "en-GB" else "播放")
-    assert tab.state("step") < last
+    tab.player.locator(".transport > select").select_option("16")
+    tab.press("First step")
+    tab.press("Play")
     expect(tab.player).to_have_attribute("data-step", str(last), timeout=20_000)
-    assert not re.search("undefined|NaN|[{}]", tab.player.inner_text())
-    assert bool(re.search("[\u4e00-\u9fff]", tab.sentence.inner_text())) == (locale == "zh-CN")
 
 
 def test_a_deep_link_into_a_fresh_server_plays_after_the_server_has_gone(visit):

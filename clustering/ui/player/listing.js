@@ -17,7 +17,8 @@ export class Listing {
 
   show(listing) {
     this.#listing = listing;
-    this.#open(!this.#pane.hidden);
+    this.#toggle.hidden = !listing;
+    if (listing) this.#open(!this.#pane.hidden);
   }
 
   follow({ says }) {
