@@ -14,6 +14,7 @@ from clustering.geometry.centers import (
     cluster_means,
     cost_of,
     farthest_row,
+    largest_shift,
     nearest_center,
     own_distances,
 )
@@ -155,12 +156,12 @@ def lloyd(
         if changed == 0:
             reason = "settled"
             break
-        if not clusters.sizes.all():
+        if np.count_nonzero(clusters.sizes) < len(centers):
             centers, clusters = yield from _reseed(columns, centers, labels, iteration)
 
-        shift = float(np.linalg.norm(clusters.means - centers, axis=1).max())
+        shift = largest_shift(centers, clusters.means)
         centers = clusters.means
-        yield Moved(iteration, centers.copy(), shift, float(clusters.sses.sum()))
+        yield Moved(iteration, centers.copy(), shift, clusters.sse_about(centers))
         if shift < least_shift:
             reason = "tolerance"
             break

@@ -5,6 +5,7 @@ squared. Two that differ by no more than their rounding errors are a tie, so tha
 one after the data is shifted or its unit is changed.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +31,7 @@ class Clusters(NamedTuple):
 
     def sse_about(self, centers: Floats) -> float:
         """The total SSE about other centres, by the parallel axis theorem."""
-        return float(self.sses.sum() + (self.sizes[:, None] * (self.means - centers) ** 2).sum())
+        return _sse_about(self.sizes, self.means, self.sses, centers)
 
 
 class Cost(NamedTuple):
@@ -58,11 +59,18 @@ def cluster_means(columns: Floats, labels: Integers, k: int) -> Clusters:
     """Means are summed as offsets from a member, which loses no digits far from the origin."""
     anchors = columns.T[_first_members(labels, k)]
     first, *others = in_parallel(lambda span: _sum_span(columns, labels, anchors, *span), _spans(len(labels)))
-    totals = sum(others, first)
-    sizes, squares, offsets = totals[:, 0], totals[:, 1], totals[:, 2:]
-    mean_offsets = offsets / np.maximum(sizes, 1)[:, None]
-    sses = np.maximum(squares - (offsets * mean_offsets).sum(axis=1), 0)
-    return Clusters(sizes.astype(np.intp), anchors + mean_offsets, sses)
+    sizes, sses = np.empty(k, np.intp), np.empty(k)
+    _finish_means(sum(others, first), anchors, sizes, sses)
+    return Clusters(sizes, anchors, sses)
+
+
+@kernel
+def largest_shift(before: Floats, after: Floats) -> float:
+    """The farthest that any centre has moved. Not squared."""
+    largest = 0.0
+    for center in range(len(before)):
+        largest = max(largest, _squared_gap(before, after, center))
+    return math.sqrt(largest)
 
 
 def own_distances(columns: Floats, centers: Floats, labels: Integers) -> tuple[Floats, Floats]:
@@ -91,7 +99,9 @@ def distinct_rows(columns: Floats, rows: Integers, k: int) -> Integers:
 
 def _spans(n: int) -> list[tuple[int, int]]:
     """Ranges of rows to share out. They depend on n alone, so sums do not depend on the number of cores."""
-    count = 1
+    if n < 2 * SMALLEST_SPAN:
+        return [(0, n)]
+    count = 2
     while count < MOST_SPANS and n >= 2 * count * SMALLEST_SPAN:
         count *= 2
     return [(n * part // count, n * (part + 1) // count) for part in range(count)]
@@ -231,6 +241,35 @@ def _sum_span(columns: Floats, labels: Integers, anchors: Floats, start: int, st
             totals[cluster, 1] += dz * dz
             totals[cluster, 2 + axis] += dz
     return totals
+
+
+# These touch only k rows, but on small data a round of NumPy calls would cost more than the points do.
+@kernel
+def _finish_means(totals: Floats, anchors: Floats, sizes: Integers, sses: Floats) -> None:
+    """Turn the anchors into the means, from the totals of `_sum_span`."""
+    for cluster in range(len(anchors)):
+        sizes[cluster], sse = totals[cluster, 0], totals[cluster, 1]
+        for axis in range(anchors.shape[1]):
+            offset = totals[cluster, 2 + axis] / max(sizes[cluster], 1)
+            anchors[cluster, axis] += offset
+            sse -= totals[cluster, 2 + axis] * offset
+        sses[cluster] = max(sse, 0.0)
+
+
+@kernel
+def _sse_about(sizes: Integers, means: Floats, sses: Floats, centers: Floats) -> float:
+    total = 0.0
+    for cluster in range(len(sizes)):
+        total += sses[cluster] + sizes[cluster] * _squared_gap(means, centers, cluster)
+    return total
+
+
+@kernel
+def _squared_gap(these: Floats, those: Floats, row: int) -> float:
+    total = 0.0
+    for axis in range(these.shape[1]):
+        total += (these[row, axis] - those[row, axis]) ** 2
+    return total
 
 
 @kernel

@@ -34,6 +34,8 @@ def kernel(function: Function) -> Function:
 
 def in_parallel(work: Callable[[Part], Answer], parts: Sequence[Part]) -> list[Answer]:
     """`work` on each part, in order. Numba's own `parallel=True` aborts when two users call it at once."""
+    if len(parts) == 1:
+        return [work(parts[0])]
     others = [_POOL.submit(work, part) for part in parts[1:]]
     answers = [work(parts[0])]
     for part, future in zip(parts[1:], others, strict=True):

@@ -46,6 +46,7 @@ def show_exercises() -> None:
         clusters = _take_answer(problem)
     with question:
         _show_paper(statement_html(problem, language()) + plot_svg(problem, language(), clusters))
+    st.space("small")
     with st.expander(say("exercises.solution"), key=f"solution_{problem.algorithm}_{problem.seed}"):
         _show_paper(solution_html(problem, language()))
 

@@ -86,9 +86,10 @@ class Visitor:
 
     def choose_data(self, page: DataUse, **changes: object) -> None:
         """Any change makes the data on screen the chosen data, which then stays on every page."""
-        self.data = {**self.data_values(page), **changes}
-        if "sample" in changes:
-            self.data.pop("selection", None)
+        if "sample" in changes:  # a page's own size and noise suit its own sample only
+            self.data = {name: value for name, value in self.data.items() if name != "selection"} | changes
+        else:
+            self.data = {**self.data_values(page), **changes}
 
     def select(self, page: DataUse, **changes: object) -> None:
         """Give other parts to the columns of the data on screen."""

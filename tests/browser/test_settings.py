@@ -118,7 +118,7 @@ def test_back_returns_to_the_last_page_with_its_settings(visit):
     assert tab.page.evaluate("history.length") == entries + 1
     tab.page.go_back()
     expect(tab.box("eps")).to_have_value("1")
-    assert tab.query() == {"eps": "1", "sample": "smiley"}
+    assert tab.query() == {"eps": "1", "sample": "smiley", "noise": "0.6", "sample_seed": "2"}
 
 
 def test_the_keys_still_step_after_a_choice_from_a_menu(visit):

@@ -3,7 +3,7 @@
 import { element } from "./dom.js";
 import { formatDate } from "./words.js";
 
-export const MARGIN = { l: 62, r: 2, t: 2, b: 40 };
+export const MARGIN = { l: 62, r: 2, t: 2, b: 44 };
 
 // Maps data to pixels within the plot area, and back.
 class View {

@@ -32,6 +32,7 @@ export class Menu {
 
   label() {
     const { words } = this.player;
+    if (!this.#items.length) return;
     this.#list.ariaLabel = words.say("exports.menu");
     setText(this.#button, this.#list.ariaLabel);
     for (const { name, node } of this.#items) setText(node, words.say(name));
