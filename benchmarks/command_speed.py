@@ -20,6 +20,10 @@ table.to_csv(sys.stdout, index=False)
 """
 
 
+def _output(command: list[str]) -> bytes:
+    return subprocess.check_output(command)
+
+
 def _clusters(output: bytes) -> list[int]:
     return [int(cluster) for cluster in cl.read_table(output)["cluster"]]
 
@@ -29,10 +33,8 @@ def _rows(folder: Path) -> Iterator[list[str]]:
         file, eps = str(folder / f"{size}.csv"), f"{15 / size**0.5:.6f}"
         cl.load_sample("uniform", size=size, seed=7).to_csv(file, index=False)
         ours = [*OURS, "dbscan", file, "--eps", eps, "--min-pts", "10", "--quiet"]
-        our_time, our_output = best_time(partial(subprocess.check_output, ours), 2)
-        peer_time, peer_output = best_time(
-            partial(subprocess.check_output, [sys.executable, "-c", PEER, file, eps]), 2
-        )
+        our_time, our_output = best_time(partial(_output, ours), 2)
+        peer_time, peer_output = best_time(partial(_output, [sys.executable, "-c", PEER, file, eps]), 2)
         same = "yes" if _clusters(our_output) == _clusters(peer_output) else "NO"
         yield [f"{size:,}", f"{our_time:.2f} s", f"{peer_time:.2f} s", f"{peer_time / our_time:.1f}×", same]
 

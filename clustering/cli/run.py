@@ -19,6 +19,12 @@ from clustering.parameters import parse_settings, spell
 from clustering.source import from_reading
 from clustering.takeaway.results import rows_csv, summary_csv
 
+WAYS_OUT = {
+    "settings.too_many_rows": " Add --past-limit sample to use a sample.",
+    "selection.no_categories": " Here, that is --categories.",
+    "selection.no_classes": " Here, that is --class.",
+}
+
 
 def run_command(words: list[str]) -> None:
     parser = run_parser()
@@ -39,8 +45,7 @@ def run_command(words: list[str]) -> None:
             sys.stdout.buffer.write(content)
             sys.stdout.flush()
     except InputError as error:
-        way_out = " Add --past-limit sample to use a sample." if error.key == "settings.too_many_rows" else ""
-        parser.error(f"{error}{way_out}")
+        parser.error(f"{error}{WAYS_OUT.get(error.key, '')}")
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return

@@ -38,6 +38,8 @@ def _answer(question: Question) -> Iterator[Answer]:
     blocks: list[Block] = [Table(None, header, rows)]
     if notes := _caveats(report) + ([] if report.contingency else [("scores.no_classes", {})]):
         blocks.append(Note(notes))
+    if question.scene.predicted is not None:
+        blocks.append(Note([("scores.by_prediction", {})]))
     if report.pair_counts and report.contingency:
         blocks += [_pairs_table(report.pair_counts), _contingency_table(report.contingency)]
     yield Answer(blocks)
@@ -68,7 +70,7 @@ def _side_by_side(*questions: Question) -> list[Block]:
 def _report(question: Question, points: Any, metric: Any) -> Report:
     cloud = question.job.cloud
     classes = cloud.classes if cloud.class_column and len(cloud.classes.categories) else None
-    return score_all(points, question.scene.result.labels, classes, metric=metric)
+    return score_all(points, question.scene.groups, classes, metric=metric)
 
 
 def _value(score: Score) -> Words:

@@ -31,7 +31,7 @@ class Classroom:
 
     @property
     def lessons(self) -> dict[str, Lesson]:
-        return self.own | built_in_lessons()
+        return built_in_lessons() | self.own
 
     @property
     def lesson(self) -> Lesson:

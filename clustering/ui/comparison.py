@@ -19,6 +19,7 @@ from clustering.ui.session import language, read_address, say, visitor
 from clustering.ui.stage import latest_request, mount, obey_settings
 from clustering.ui.toolbar import show_toolbar
 from clustering.views.agreement import disagreeing, pair_clusters, partner_colors
+from clustering.views.colors import COLOR_COUNT
 
 COMPARE = DataUse(name="compare", opens_on={"sample": "moons"})
 SIDES = ("a", "b")
@@ -72,7 +73,7 @@ def _show_players() -> None:
         own = settings_link(visitor(), run.job, comparison.slot(side))
         query |= {f"{side}.{name}": value for name, value in own.items()}
 
-    second, agreement = _matched(first, second)
+    first, second, agreement = _matched(first, second)
     panes = [describe_run(run, visitor(), request.get("has", ())) for run in (first, second)]
     message: dict[str, Any] = {
         "panes": [pane | {"tabs": [], "canDraw": False} for pane in panes],
@@ -91,17 +92,22 @@ def _obey(request: Mapping[str, Any]) -> None:
             comparison.choose_algorithms({side: wish["algorithm"]} if "algorithm" in wish else {})
 
 
-def _matched(first: Run, second: Run) -> tuple[Run, dict[str, Any] | None]:
-    """The second run in the first's colours, and the points on which they differ, by place in each cloud."""
+def _matched(first: Run, second: Run) -> tuple[Run, Run, dict[str, Any] | None]:
+    """The runs in matching colours, and the points on which they differ, by place in each cloud."""
     if not (first.scene.result and second.scene.result):
-        return second, None
+        return first, second, None
+    if second.scene.predicted is not None and first.scene.predicted is None:  # classes keep their colours
+        second, first, agreement = _matched(second, first)
+        return first, second, agreement and agreement | {"marks": agreement["marks"][::-1]}
     # One may have left out rows that the other could use.
     _, *shared = np.intersect1d(
         first.job.cloud.rows, second.job.cloud.rows, assume_unique=True, return_indices=True
     )
-    labels = [run.scene.result.labels[points] for run, points in zip((first, second), shared, strict=True)]
-    partners = pair_clusters(labels[0], labels[1], len(second.colors))
+    labels = [run.scene.groups[points] for run, points in zip((first, second), shared, strict=True)]
+    partners = pair_clusters(labels[0], labels[1], int(second.scene.groups.max()) + 1)
     differs = disagreeing(labels[0], labels[1], partners)
-    colors = partner_colors(first.colors, partners)
+    if second.scene.predicted is None:
+        classes = np.arange(len(first.scene.timeline.class_names)) % COLOR_COUNT
+        second = replace(second, colors=partner_colors(classes if len(classes) else first.colors, partners))
     marks = [points[differs].astype(np.uint32) for points in shared]
-    return replace(second, colors=colors), {"marks": marks, "of": len(differs)}
+    return first, second, {"marks": marks, "of": len(differs)}

@@ -5,11 +5,10 @@ from msgspec.structs import replace
 
 from clustering.data.names import file_stem
 from clustering.errors import InputError
-from clustering.lessons import built_in_lessons
 from clustering.lessons.editing import with_scenes
 from clustering.lessons.file import LONGEST_TEXT, MOST_SCENES, in_language, read_lesson, write_lesson
-from clustering.parameters import Choice, Number, Values
-from clustering.ui.message import describe_run, describe_sharing
+from clustering.parameters import Number, Values
+from clustering.ui.message import describe_run, describe_teaching
 from clustering.ui.session import classroom, language, read_address, say, visitor
 from clustering.ui.stage import latest_request, mount, obey_settings
 from clustering.ui.toolbar.binding import bound
@@ -23,13 +22,16 @@ def show_lessons() -> None:
     room = classroom()
     room.guest.chosen_language = language()
     if query := read_address(_PAGE):
-        own = query.get("lesson") in room.own
-        lesson = Choice("lesson", options=tuple(room.own if own else built_in_lessons()))
-        values, problems = visitor().parse([lesson, SCENE], query), visitor().problems
-        room.go_to(values.get("lesson", lesson.default), values.get("scene", 1) - 1)
-        room.guest.problems += problems
+        name = query.get("lesson", next(iter(room.lessons)))
+        visitor().problems = []
+        place = visitor().parse([SCENE], query).get("scene", 1) - 1
+        if name not in room.lessons:
+            name, place = next(iter(room.lessons)), 0
+            visitor().problems.append(InputError("lessons.missing"))
+        room.go_to(name, place)
+        room.guest.problems += visitor().problems
     elif room.chosen not in room.lessons:
-        room.go_to(next(iter(room.lessons)))
+        room.go_to(next(iter(room.own or room.lessons)))
     _show_toolbar()
     _show_scene(len(room.lessons))
 
@@ -37,7 +39,7 @@ def show_lessons() -> None:
 def _show_toolbar() -> None:
     room = classroom()
     titles = {
-        name: f"{number}. {in_language(lesson.title, language())}"
+        name: f"{number}. {in_language(lesson.title, language())}" + say("lessons.yours") * (name in room.own)
         for number, (name, lesson) in enumerate(room.lessons.items(), start=1)
     }
     with st.container(key="toolbar", horizontal=True, vertical_alignment="center"):
@@ -110,7 +112,7 @@ def _show_scene(lessons_listed: int) -> None:
         "count": len(room.lesson.scenes),
     }
     pane = describe_run(run, room.guest, request.get("has", ())) | {"canDraw": False, "lesson": lesson}
-    pane |= describe_sharing(run.job, room.guest)
+    pane |= describe_teaching(run.job, room.guest)
     mount(_KEY, {"panes": [pane]}, {"lesson": room.chosen, "scene": str(room.place + 1)}, _obey)
 
 

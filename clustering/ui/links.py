@@ -6,12 +6,15 @@ from typing import Any
 from clustering.catalog.algorithm import Algorithm, DataUse
 from clustering.data.samples import SHAPES
 from clustering.errors import InputError
+from clustering.insights import TABS
 from clustering.job import Job
-from clustering.parameters import Number, spell
+from clustering.parameters import Choice, Number, spell
 from clustering.source import DATA_PARAMETERS, OWN_DATA, UPLOAD
 from clustering.ui.visitor import SHAPE_DEFAULTS, Opening, Visitor
 
 STEP = Number("step", default=0, least=0, most=10_000_000)
+TAB = Choice("tab", options=("steps", *TABS))
+POINTS = Choice("points", options=("none",), picks="points")
 # A sample's columns: the name in a link, and in a `Selection`. The first two are lists.
 COLUMN_PARTS = {"columns": "numbers", "categories": "categories", "class": "classes", "label": "names"}
 
@@ -19,7 +22,9 @@ COLUMN_PARTS = {"columns": "numbers", "categories": "categories", "class": "clas
 def follow_link(visitor: Visitor, algorithm: Algorithm, query: Mapping[str, str]) -> None:
     follow_data_link(visitor, algorithm, query)
     follow_settings_link(visitor, algorithm, query, algorithm.name)
-    visitor.opening = Opening(**visitor.parse([STEP], query))
+    opening = visitor.parse([STEP, TAB, POINTS], query)
+    points = opening.pop("points", ())
+    visitor.opening = Opening(**opening, points=points[-2:] if isinstance(points, tuple) else ())
 
 
 def make_link(visitor: Visitor, job: Job) -> dict[str, str]:

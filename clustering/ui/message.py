@@ -9,6 +9,7 @@ from clustering.data.cloud import Cloud
 from clustering.insights import TABS
 from clustering.job import PAST_LIMIT, Job
 from clustering.locales import text, texts
+from clustering.practice.predict import PREDICT
 from clustering.takeaway.listing import listing_of
 from clustering.ui.controls import describe_controls
 from clustering.ui.drawing import can_draw
@@ -93,11 +94,12 @@ def _axis_titles(job: Job, language: str) -> list[str]:
     )
 
 
-def describe_sharing(job: Job, visitor: Visitor) -> dict[str, Any]:
-    """For a page whose scenes come from links and lessons, and can be made into them."""
+def describe_teaching(job: Job, visitor: Visitor) -> dict[str, Any]:
+    """For a page with one player: where it opens, how to share it, and predict mode."""
     share = {
         "query": exact_link(visitor, job),
         "isSample": job.source.is_sample,
         "added": visitor.scene_added,
     }
-    return {"opening": visitor.opening, "share": share}
+    predict = text("predict.title", visitor.language) if PREDICT.suits(job.algorithm) else None
+    return {"opening": visitor.opening, "share": share, "predict": predict}

@@ -10,13 +10,12 @@ from clustering.catalog.algorithm import Algorithm
 from clustering.errors import InputError
 from clustering.job import Job
 from clustering.parameters import Values
-from clustering.practice.predict import PREDICT
 from clustering.ui.drawing import can_draw
 from clustering.ui.links import make_link
-from clustering.ui.message import describe_run, describe_sharing
+from clustering.ui.message import describe_run, describe_teaching
 from clustering.ui.packing import pack
 from clustering.ui.server import ASSETS
-from clustering.ui.session import classroom, runs, say, visitor, write_address
+from clustering.ui.session import classroom, runs, visitor, write_address
 from clustering.ui.visitor import Opening, Visitor
 
 _LOADER = f"""
@@ -46,8 +45,7 @@ def show_player(algorithm: Algorithm, toolbar_shows: object) -> None:
     if not request.get("dragging") and toolbar_shows != toolbar_state(algorithm):
         st.rerun()
     run = runs().run(visitor().job(algorithm))
-    pane = describe_run(run, visitor(), request.get("has", ())) | describe_sharing(run.job, visitor())
-    pane["predict"] = say("predict.title") if PREDICT.suits(algorithm) else None
+    pane = describe_run(run, visitor(), request.get("has", ())) | describe_teaching(run.job, visitor())
     mount(
         key,
         {"panes": [pane]},

@@ -5,6 +5,7 @@ from collections.abc import Generator, Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from clustering.algorithms.checks import as_columns
 from clustering.algorithms.lvq import Learned, LvqResult, Placed
@@ -40,7 +41,8 @@ def lvq_scene(
     ]
     if idle:
         summary.append(("lvq.idle_count", {"count": len(idle)}))
-    return Scene(painter.timeline, result, summary, painter.chart())
+    predicted = cloud.classes.categories.get_indexer(pd.Index(result.center_classes))[result.labels]
+    return Scene(painter.timeline, result, summary, painter.chart(), predicted)
 
 
 def _listed(items: list[str]) -> str:

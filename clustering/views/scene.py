@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from clustering.geometry.compiled import Integers
 from clustering.views.panels import Chart, Sentence
 from clustering.views.timeline import Timeline
 
@@ -13,3 +14,10 @@ class Scene:
     result: Any  # what the generator returned
     summary: list[Sentence] = field(default_factory=list)  # about the finished run
     chart: Chart | None = None
+    predicted: Integers | None = None  # each point's class as the run has it, where colours stand for classes
+
+    @property
+    def groups(self) -> Integers:
+        """What to score and compare."""
+        labels: Integers = self.result.labels if self.predicted is None else self.predicted
+        return labels

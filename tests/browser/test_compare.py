@@ -58,3 +58,8 @@ def test_the_overview_has_a_tile_for_each_algorithm_that_opens_its_page(visit):
     tab.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     tab.wait()
     assert (tab.state("points"), tab.state("clusters")) == (244, 3)
+
+
+def test_lvq_is_compared_by_its_predicted_classes(visit):
+    verdict = visit("/compare?a=kmedoids&b=lvq&sample=iris").page.get_by_test_id("verdict")
+    assert int(re.search(r"differ on (\d+)", verdict.inner_text())[1]) < 20

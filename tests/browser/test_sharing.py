@@ -51,3 +51,18 @@ def test_a_lesson_is_made_edited_saved_and_opened_with_its_data(visit):
     student.page.keyboard.press("PageDown")  # at a run's end, a presenter turns the page
     expect(student.player).to_have_attribute("data-step", "2")
     expect(student.player).to_have_attribute("data-clusters", "2")
+
+
+def test_a_presenter_gets_through_a_long_run_and_a_link_keeps_the_points_explained(visit):
+    tab = visit("/lessons?lesson=density&scene=1")
+    expect(tab.page.get_by_role("button", name="Predict")).to_be_visible()
+    for _ in range(3):  # play, jump to the end, turn the scene
+        tab.page.keyboard.press("PageDown")
+    expect(tab.player).to_have_attribute("data-scene", "2")
+
+    tab = visit("/lessons?lesson=density&scene=4")
+    answer = tab.page.locator(".blocks")
+    expect(answer).to_contain_text("reachable")
+    tab.press("Share")
+    other = visit("/" + tab.page.get_by_role("textbox", name="Link to").input_value().split("/", 3)[3])
+    expect(other.page.locator(".blocks")).to_have_text(answer.text_content())

@@ -47,3 +47,15 @@ def test_a_cell_of_the_map_gives_what_it_promises(visit, across):
     tab.page.mouse.up()
     tab.wait()
     assert (tab.query()["eps"], tab.query()["min_pts"], tab.state("clusters")) == (eps, min_pts, int(count))
+
+
+def test_the_map_is_worked_from_the_keyboard(visit):
+    tab = visit("/dbscan?sample=rings&tab=eps_map")
+    expect(tab.page.locator(".has-picks").first).to_be_visible()
+    tab.page.get_by_role("tab", name="Point").focus()
+    for _ in range(3):  # the panel itself may be a stop on the way
+        if not tab.page.evaluate("document.activeElement.matches('.chart-body')"):
+            tab.page.keyboard.press("Tab")
+    for key in ("ArrowUp", "ArrowUp", "ArrowRight", "Enter"):
+        tab.page.keyboard.press(key)
+    expect(tab.box("MinPts")).to_have_value("4")

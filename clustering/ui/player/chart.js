@@ -7,7 +7,7 @@ import { Overlay } from "./overlay.js";
 const MARGIN = { l: 48, r: 16, t: 8, b: 26 };
 
 export class Chart {
-  #title = element("div", { class: "caption" });
+  #title = element("div", { class: "caption", "aria-live": "polite" });
   #graph = element("div", { class: "graph" });
   #dot = element("div", { class: "cursor", hidden: "" });
   #handle = element("div", { class: "handle", "data-testid": "chart-handle" }, element("span"));
@@ -16,6 +16,7 @@ export class Chart {
   node = element("div", { class: "chart" }, this.#title, this.#body);
   picks = [];
   #draggedY = null;
+  #keyed = 0; // the pick that the arrow keys have reached
 
   constructor(player) {
     this.player = player;
@@ -23,6 +24,7 @@ export class Chart {
     this.#body.addEventListener("pointermove", (event) => this.#preview(this.#pickAt(event)));
     this.#body.addEventListener("pointerleave", () => this.#preview(null));
     this.#body.addEventListener("click", (event) => this.picks.length && player.act(this.#pickAt(event).action));
+    this.#body.addEventListener("keydown", (event) => this.#press(event));
     this.#handle.addEventListener("pointerdown", (event) => {
       event.preventDefault();
       this.#handle.setPointerCapture(event.pointerId);
@@ -44,6 +46,7 @@ export class Chart {
     const { theme } = this.player;
     Object.assign(this, { chart, words, picks });
     this.node.classList.toggle("has-picks", picks.length > 0);
+    this.#body.tabIndex = picks.length ? 0 : -1;
     this.node.hidden = !chart;
     if (!chart) return;
     setText(this.#title, words.of(chart.title));
@@ -88,6 +91,19 @@ export class Chart {
       return Math.hypot(x + left - clientX, isCurve ? 0 : y + top - clientY);
     };
     return this.picks.reduce((best, pick) => (away(pick) < away(best) ? pick : best), this.picks[0]);
+  }
+
+  // Arrows move among the picks, which come row by row, and Enter applies one.
+  #press(event) {
+    const { picks } = this;
+    const rowLength = new Set(picks.map(({ x }) => x)).size;
+    const move = { ArrowRight: 1, ArrowLeft: -1, ArrowUp: rowLength, ArrowDown: -rowLength, Enter: 0 }[event.key];
+    if (move === undefined || !picks.length) return;
+    event.preventDefault();
+    if (picks[this.#keyed + move]) this.#keyed += move;
+    const pick = picks[this.#keyed] ?? picks[0];
+    this.#preview(pick);
+    if (event.key === "Enter") this.player.act(pick.action);
   }
 
   // The pick under the pointer is named in place of the title.

@@ -60,7 +60,7 @@ export class Comparison {
       this.#verdict,
       agreement ? words.say(count ? "compare.differ" : "compare.agree", { count, total: agreement.of }) : "",
     );
-    this.#askForScores(words);
+    this.#askForScores(words, Boolean(agreement));
   }
 
   remove() {
@@ -69,11 +69,12 @@ export class Comparison {
     this.root.remove();
   }
 
-  #askForScores(words) {
+  #askForScores(words, bothFinished) {
     const [first, second] = this.players;
     const query = { language: first.root.lang, other: second.timeline.scene.id };
     clearTimeout(this.timer);
     this.hangUp?.();
+    if (!bothFinished) return this.scores.show([]);
     this.scores.node.ariaBusy = true;
     let answered = false;
     const onAnswer = ({ answer, texts }) => {

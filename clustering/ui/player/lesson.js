@@ -2,6 +2,8 @@
 
 import { element, setText } from "./dom.js";
 
+const MOST_CLICKS = 12;
+
 export class LessonBar {
   #title = element("b");
   #text = element("span", { "data-testid": "lesson-text" });
@@ -32,6 +34,20 @@ export class LessonBar {
     setText(this.#next, words.say("player.next_scene"));
     this.#previous.disabled = lesson.place === 0;
     this.#next.disabled = lesson.place === lesson.count - 1;
+  }
+
+  // A presenter's two keys must get through a whole lesson. Returns false where one plain step will do.
+  click(forwards) {
+    if (!this.lesson) return false;
+    const { timeline, transport, predict, message } = this.player;
+    const opening = Math.min(message.opening.step ?? timeline.last, timeline.last);
+    if (forwards ? timeline.index === timeline.last : timeline.index <= opening) return this.turn(forwards ? 1 : -1);
+    const stepsLeft = forwards ? timeline.last - timeline.index : timeline.index - opening;
+    if (predict.hidesAhead || (stepsLeft <= MOST_CLICKS && !transport.playing)) return false;
+    if (!forwards) transport.goTo(opening);
+    else if (transport.playing) transport.goTo(timeline.last);
+    else transport.play();
+    return true;
   }
 
   // Whether there was a scene in that direction to go to.

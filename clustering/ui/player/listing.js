@@ -21,6 +21,10 @@ export class Listing {
     if (listing) this.#open(!this.#pane.hidden);
   }
 
+  close() {
+    this.#open(false);
+  }
+
   follow({ says }) {
     if (this.#pane.hidden) return;
     const lit = says.flatMap(([key]) => this.#listing.lit[key] ?? []);

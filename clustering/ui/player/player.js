@@ -197,6 +197,7 @@ export class Player {
     this.byHand = false;
     this.transport.goTo(step ?? this.timeline.last, 0);
     if (!tab) return;
+    if (tab !== "steps") this.listing.close();
     this.plot.axes.reset();
     this.tabs.restore(
       tab,

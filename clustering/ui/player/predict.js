@@ -43,6 +43,7 @@ export class Predict {
 
   // `label` names the switch. A page that has no questions sends none.
   show(label) {
+    if (!label && this.#on) this.toggle.click(); // a lesson has moved on to an algorithm with no questions
     this.toggle.hidden = !label;
     setText(this.toggle, label ?? "");
     if (this.#on) this.#load();

@@ -42,6 +42,9 @@ export class Share {
     const { transport, timeline, words } = this.player;
     transport.pause();
     const query = new URLSearchParams({ ...this.share.query, step: timeline.index });
+    const { tab, points } = this.player.tabs.state();
+    if (tab !== "steps") query.set("tab", tab);
+    if (points.length) query.set("points", points);
     this.#address.value = new URL(`${words.topic}?${query}`, location.href);
     setText(this.#status, this.share.isSample ? "" : words.say("player.link_lacks_data"));
   }

@@ -94,7 +94,11 @@ export class Transport {
     const tabbedTo =
       this.player.focusIsByKeyboard && target.matches("button, summary, select, input:not([type=range])");
     const inMenu = tabbedTo && target.matches("select, [role=radio], [role=combobox]");
-    const wantsArrows = typing || inMenu || (target.matches("[type=range], [role=slider]") && target !== this.scrubber);
+    const wantsArrows =
+      typing ||
+      (this.player.focusIsByKeyboard && target.matches(".has-picks .chart-body")) ||
+      inMenu ||
+      (target.matches("[type=range], [role=slider]") && target !== this.scrubber);
     const wantsSpace = typing || tabbedTo;
     const action = {
       PageDown: "next",
@@ -110,10 +114,7 @@ export class Transport {
     event.preventDefault();
     event.stopPropagation();
     if (key === " ") target.blur(); // or a focused button would take the key's release as a click
-    // Past either end of a run, a presenter's keys turn a lesson's page.
-    const { timeline, lessonBar } = this.player;
-    if (key === "PageDown" && timeline.index === timeline.last && lessonBar.turn(1)) return;
-    if (key === "PageUp" && timeline.index === 0 && lessonBar.turn(-1)) return;
+    if (key.startsWith("Page") && this.player.lessonBar.click(key === "PageDown")) return;
     this.actions[action]();
   }
 
