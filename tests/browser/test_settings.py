@@ -129,3 +129,29 @@ def test_the_keys_still_step_after_a_choice_from_a_menu(visit):
     for key in ("PageUp", "ArrowLeft"):
         tab.page.keyboard.press(key)
     expect(tab.player).to_have_attribute("data-step", str(last - 2))
+
+
+def test_centres_are_placed_and_moved_from_the_keyboard(visit):
+    tab = visit("/kmeans?sample=watermelon")
+    tab.press("Place centres")
+    tab.page.get_by_role("button", name="Zoom in").focus()
+
+    def keys(*names):
+        for name in names:
+            tab.page.keyboard.press(name)
+            tab.wait()
+
+    keys("Shift+Tab", "Enter", "ArrowLeft", "ArrowLeft", "ArrowLeft", "Enter")
+    assert tab.state("clusters") == 2
+    x0, y0, x1, y1 = center_pixels(tab)
+    assert (x0 - x1, y0 - y1) == pytest.approx((36, 0), abs=2)
+    keys("Enter", "ArrowUp", "ArrowUp", "Enter")
+    assert center_pixels(tab) == pytest.approx([x0, y0, x1, y1 - 24], abs=2)
+
+
+def test_past_its_limit_a_page_offers_a_labelled_sample(visit):
+    tab = visit("/diana?sample=blobs&size=5001")
+    expect(tab.problems).to_contain_text("up to 5,000 rows")
+    tab.press("Use a random sample of 5,000 rows")
+    expect(tab.page.get_by_test_id("remarks")).to_have_text("A random sample of 5,000 of the 5,001 rows.")
+    assert (tab.state("points"), tab.state("clusters")) == (5000, 4)

@@ -69,6 +69,12 @@ export class Axes {
     this.#frame(this.#middle(), this.view.scale * factor);
   }
 
+  pan(right, down) {
+    const { view } = this;
+    this.held = this.movedByUser = true;
+    this.#frame(view.toData(view.width / 2 + right, view.height / 2 + down), view.scale);
+  }
+
   reset() {
     [this.held, this.movedByUser] = [false, true];
     this.show(this.cloud, this.theme);

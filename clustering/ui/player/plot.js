@@ -2,6 +2,7 @@
 
 import { Axes, MARGIN } from "./axes.js";
 import { CloudLayer } from "./cloud.js";
+import { Crosshair } from "./crosshair.js";
 import { element, iconButton, setName, setText } from "./dom.js";
 import { Overlay } from "./overlay.js";
 import { Pointer } from "./pointer.js";
@@ -28,6 +29,7 @@ export class Plot {
     const zoom = element("div", { class: "zoom" }, ...this.buttons);
     this.node = element("div", { class: "plot" }, this.axes.node, this.area, ...this.#titles, zoom);
     this.pointer = new Pointer(this, player);
+    this.crosshair = new Crosshair(this);
   }
 
   get pointRadius() {
@@ -37,6 +39,7 @@ export class Plot {
   label(titles, words) {
     for (const [axis, node] of this.#titles.entries()) setText(node, titles[axis] ?? "");
     for (const button of this.buttons) setName(button, words.say(`player.${button.dataset.icon}`));
+    this.axes.node.ariaLabel = words.say("player.crosshair");
     this.#points.canvas.ariaLabel = words.say("player.plot", { count: this.player.cloud.rows.length });
   }
 

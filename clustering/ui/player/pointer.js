@@ -18,11 +18,11 @@ export class Pointer {
     const surface = plot.axes.node;
     plot.node.append(this.#tooltip);
     surface.addEventListener("pointerdown", (event) => this.#press(event), true);
-    surface.addEventListener("touchstart", (event) => (this.#drag || this.#drawing) && event.stopPropagation(), true);
-    surface.addEventListener("pointermove", (event) => this.#move(event));
+    surface.addEventListener("touchstart", (event) => this.isHolding && event.stopPropagation(), true);
+    surface.addEventListener("pointermove", (event) => this.moveTo(this.#position(event)));
     surface.addEventListener("pointerleave", () => this.#hover(null));
     surface.addEventListener("wheel", () => (this.#hovered = null), { passive: true, capture: true });
-    surface.addEventListener("lostpointercapture", () => this.#drop());
+    surface.addEventListener("lostpointercapture", () => this.drop());
   }
 
   // Where the pointer is in the data, or null.
@@ -80,7 +80,7 @@ export class Pointer {
   #position(event) {
     const { left, top, width, height } = this.plot.area.getBoundingClientRect();
     const [x, y] = [event.clientX - left, event.clientY - top];
-    return this.#drag || this.#drawing || (x >= 0 && x <= width && y >= 0 && y <= height) ? [x, y] : null;
+    return this.isHolding || (x >= 0 && x <= width && y >= 0 && y <= height) ? [x, y] : null;
   }
 
   // Rounded to what a pixel can tell apart, to keep links short.
@@ -127,29 +127,40 @@ export class Pointer {
   #press(event) {
     const at = this.#position(event);
     if (!at || event.button !== 0) return;
-    const marker = this.#markerAt(at);
-    this.#drawing = this.player.drawing.begin(
-      this.plot.axes.view.toData(...at),
-      this.#nearest(at, this.player.cloud.xy),
-    );
-    if (marker || this.#drawing) {
-      this.#drag = marker && { ...marker, from: at, moved: false };
+    if (this.grab(at)) {
       event.preventDefault(); // so that Plotly does not pan
       this.plot.axes.node.setPointerCapture(event.pointerId);
       return;
     }
     // Plotly covers the page while a button is down, so the release is heard on the window.
     const release = ({ clientX, clientY }) => {
-      if (Math.hypot(clientX - event.clientX, clientY - event.clientY) > CLICK_PIXELS) return;
-      const point = this.#nearest(at, this.player.cloud.xy);
-      if (this.player.predict.click(this.#rounded(at), point)) return;
-      if (!this.player.controls.pick(this.#rounded(at), point)) this.player.tabs.clicked(point);
+      if (Math.hypot(clientX - event.clientX, clientY - event.clientY) <= CLICK_PIXELS) this.click(at);
     };
     window.addEventListener("pointerup", release, { once: true });
   }
 
-  #move(event) {
-    const at = this.#position(event);
+  get isHolding() {
+    return Boolean(this.#drag || this.#drawing);
+  }
+
+  // Take hold of a marker, or begin a stroke. Whether there was either to do.
+  grab(at) {
+    const marker = this.#markerAt(at);
+    this.#drag = marker && { ...marker, from: at, moved: false };
+    this.#drawing = this.player.drawing.begin(
+      this.plot.axes.view.toData(...at),
+      this.#nearest(at, this.player.cloud.xy),
+    );
+    return this.isHolding;
+  }
+
+  click(at) {
+    const point = this.#nearest(at, this.player.cloud.xy);
+    if (this.player.predict.click(this.#rounded(at), point)) return;
+    if (!this.player.controls.pick(this.#rounded(at), point)) this.player.tabs.clicked(point);
+  }
+
+  moveTo(at) {
     const drag = this.#drag;
     if (this.#drawing) this.player.drawing.extend(this.plot.axes.view.toData(...at));
     if (!drag) return this.#hover(at);
@@ -159,7 +170,7 @@ export class Pointer {
     this.#report(true);
   }
 
-  #drop() {
+  drop() {
     if (this.#drag?.moved) this.#report(false);
     else if (this.#drag) this.player.tabs.clicked(this.#nearest(this.#drag.from, this.player.cloud.xy));
     this.#drag = null;

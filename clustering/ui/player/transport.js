@@ -96,7 +96,7 @@ export class Transport {
     const inMenu = tabbedTo && target.matches("select, [role=radio], [role=combobox]");
     const wantsArrows =
       typing ||
-      (this.player.focusIsByKeyboard && target.matches(".has-picks .chart-body")) ||
+      (this.player.focusIsByKeyboard && target.matches(".axes, .has-picks .chart-body")) ||
       inMenu ||
       (target.matches("[type=range], [role=slider]") && target !== this.scrubber);
     const wantsSpace = typing || tabbedTo;
