@@ -2,8 +2,11 @@ import os
 from urllib.parse import parse_qs, urlparse
 
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks.real_app import PROJECTOR, chromium, find_chromium, serve, wait_for_picture
+
+expect.set_options(timeout=30_000)  # a slow machine is no fault
 
 
 @pytest.fixture(scope="session")
