@@ -45,7 +45,3 @@ def main() -> None:
         (beside_fastcluster(overlapping_blobs(n), linkage) for n in REPEATS for linkage in LINKAGES),
     )
     print_table("AGNES at the page's limits", ["Points", "Linkage", "Time"], map(at_the_limit, LINKAGES))
-
-
-if __name__ == "__main__":
-    main()

@@ -46,7 +46,3 @@ def main() -> None:
         ["Points", "k", "Ours", "scikit-learn, defaults", *against, "scikit-learn, n_init=3", *against],
         (beside_scikit_learn(n, k) for n in SEEDS for k in (3, 8, 15)),
     )
-
-
-if __name__ == "__main__":
-    main()

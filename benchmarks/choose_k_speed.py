@@ -59,7 +59,3 @@ def main() -> None:
         ["Curves", "Ours", "scikit-learn", "Speed-up"],
         ([name, f"{a:.2f} s", f"{b:.2f} s", f"{b / a:.1f}×"] for name, (a, b) in times.items()),
     )
-
-
-if __name__ == "__main__":
-    main()

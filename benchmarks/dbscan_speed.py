@@ -125,7 +125,3 @@ def main() -> None:
     if sys.platform == "linux":
         title = "DBSCAN's peak memory at 1,000,000 points, with the points and every step kept"
         print_table(title, ["Neighbours", "The run, MB", "With Python and libraries, MB"], memory_rows())
-
-
-if __name__ == "__main__":
-    main()

@@ -17,7 +17,3 @@ def whole_tree(n: int) -> list[str]:
 
 def main() -> None:
     print_table("DIANA, down to single points", ["Points", "Time"], map(whole_tree, REPEATS))
-
-
-if __name__ == "__main__":
-    main()

@@ -78,7 +78,3 @@ def main() -> None:
         ["Points", "k-distances, ms", "SciPy, ms", "Suggestion, ms", "At MinPts 30, ms"],
         curve_rows(),
     )
-
-
-if __name__ == "__main__":
-    main()

@@ -70,7 +70,3 @@ def main() -> None:
         ["Points", "k", "Covariance", "Ours", "scikit-learn", "Speed-up"],
         (beside_scikit_learn(*case) for case in CASES),
     )
-
-
-if __name__ == "__main__":
-    main()

@@ -75,7 +75,3 @@ def main() -> None:
         beside_scikit_learn(SAMPLE_FILE.read_bytes()),
     )
     print_table("A 12-megapixel photo", ["Work", "Time"], on_the_page(twelve_megapixels()))
-
-
-if __name__ == "__main__":
-    main()

@@ -52,7 +52,3 @@ def main() -> None:
         ["Points", "k", "Rounds", "Time"],
         (default_run(n, k) for n in (5_000, 100_000) for k in (3, 15, 30)),
     )
-
-
-if __name__ == "__main__":
-    main()

@@ -62,7 +62,3 @@ def main() -> None:
         ["Method", "k", "Time"],
         (at_the_limit(method, k) for method in ("pam", "alternate") for k in (3, 15)),
     )
-
-
-if __name__ == "__main__":
-    main()

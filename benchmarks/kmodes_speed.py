@@ -77,7 +77,3 @@ def main() -> None:
         ["Algorithm", "Rows", "Rounds", "Time"],
         (default_run(name, n) for name in ("k-modes", "k-prototypes") for n in (10_000, 1_000_000)),
     )
-
-
-if __name__ == "__main__":
-    main()

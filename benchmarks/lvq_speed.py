@@ -38,7 +38,3 @@ def main() -> None:
         ["Points", "Prototypes", "Ours", "NumPy loop", "Speed-up"],
         (beside_numpy(n, prototypes) for n in REPEATS for prototypes in (12, 100)),
     )
-
-
-if __name__ == "__main__":
-    main()

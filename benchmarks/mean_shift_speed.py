@@ -52,7 +52,3 @@ def main() -> None:
         ["Points", "Kernel", "Clusters", "Rounds", "Time"],
         (suggested_run(n, kernel) for n in (5_000, 100_000) for kernel in KERNELS),
     )
-
-
-if __name__ == "__main__":
-    main()

@@ -38,7 +38,3 @@ def main() -> None:
     rows.append(compare("Semicolons and decimal commas", sample, ";", ","))
     header = ["File", "MB", "read_table (ms)", "pandas (ms)", "Time relative to pandas"]
     print_table(f"Reading {ROWS:,} rows", header, rows)
-
-
-if __name__ == "__main__":
-    main()

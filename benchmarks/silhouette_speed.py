@@ -51,7 +51,3 @@ def main() -> None:
         ["Points", "Clusters", "Time", "Estimated, and from how many points"],
         (whole_report(*case) for case in REPORTS),
     )
-
-
-if __name__ == "__main__":
-    main()

@@ -7,6 +7,7 @@ import numpy as np
 
 from clustering.geometry.compiled import Floats, Integers
 from clustering.geometry.distances import Space, fill_distances
+from clustering.views.agglomerative import linkage_by_definition
 from clustering.views.dendrogram import Branches
 
 
@@ -26,11 +27,7 @@ def linkage_distances(space: Space, groups: Sequence[Integers], linkage: str) ->
     between = np.full((len(groups), len(groups)), np.inf)
     to_all = [np.array([distances_from(space, point) for point in group]) for group in groups]
     for (i, first), (j, second) in combinations(enumerate(groups), 2):
-        if linkage == "ward":
-            gap = space.columns[:, first].mean(axis=1) - space.columns[:, second].mean(axis=1)
-            distance = np.sqrt(2 / (1 / len(first) + 1 / len(second))) * np.linalg.norm(gap)
-        else:
-            pairs = to_all[i][:, second]
-            distance = {"single": pairs.min(), "complete": pairs.max(), "average": pairs.mean()}[linkage]
-        between[i, j] = between[j, i] = distance
+        between[i, j] = between[j, i] = linkage_by_definition(
+            space, first, second, to_all[i][:, second], linkage
+        )
     return between

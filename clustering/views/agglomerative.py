@@ -179,13 +179,16 @@ class _AgnesPainter:
         return f"{distance:.{2 if largest < 10 else 1 if largest < 100 else 0}f}"
 
     def _between(self, distances: Floats, first: int, second: int) -> float:
-        """The linkage by its definition. The algorithm itself never works out most of these."""
         a, b = self.branches.members(first), self.branches.members(second)
-        if self.linkage == "ward":
-            gap = self.space.columns[:, a].mean(axis=1) - self.space.columns[:, b].mean(axis=1)
-            return float(np.sqrt(2 * len(a) * len(b) / (len(a) + len(b)) * (gap @ gap)))
-        block = distances[a[:, None], b]
-        return float({"single": block.min(), "complete": block.max(), "average": block.mean()}[self.linkage])
+        return linkage_by_definition(self.space, a, b, distances[a[:, None], b], self.linkage)
+
+
+def linkage_by_definition(space: Space, a: Integers, b: Integers, pairs: Floats, linkage: str) -> float:
+    """Between two groups of points, `pairs` apart. The algorithm itself never works out most of these."""
+    if linkage == "ward":
+        gap = space.columns[:, a].mean(axis=1) - space.columns[:, b].mean(axis=1)
+        return float(np.sqrt(2 * len(a) * len(b) / (len(a) + len(b)) * (gap @ gap)))
+    return float({"single": pairs.min(), "complete": pairs.max(), "average": pairs.mean()}[linkage])
 
 
 def _all_distances(space: Space) -> Floats:
