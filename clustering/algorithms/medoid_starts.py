@@ -7,11 +7,11 @@ from contextlib import suppress
 import numpy as np
 
 from clustering.algorithms import checks
-from clustering.algorithms.medoids import coordinate_rounding, distances_from
+from clustering.algorithms.medoids import coordinate_rounding
 from clustering.errors import InputError
 from clustering.geometry.centers import ARITHMETIC_ERROR, distinct_rows, farthest_row
 from clustering.geometry.compiled import Floats, Integers
-from clustering.geometry.distances import Space
+from clustering.geometry.distances import Space, distances_from
 
 MEDOID_STARTS = ("random", "k-medoids++", "first", "farthest")
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from clustering.geometry.centers import ARITHMETIC_ERROR, COORDINATE_ERROR
 from clustering.geometry.compiled import Floats, Integers, kernel
-from clustering.geometry.distances import Space, fill_distances
+from clustering.geometry.distances import Space, distances_from, fill_distances
 
 
 class Assignment:
@@ -50,12 +50,6 @@ class Assignment:
         places = np.ascontiguousarray(self.space.columns.T[self.medoids])
         _fill_nearest_two(_part(self.space, rows), places, self._rounding[rows], labels, first, second)
         return labels, first, second
-
-
-def distances_from(space: Space, row: int) -> Floats:
-    distances = np.empty(space.columns.shape[1])
-    fill_distances(space, space.columns[:, row].copy(), 0, distances)
-    return distances
 
 
 def coordinate_rounding(space: Space) -> Floats:

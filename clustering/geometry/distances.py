@@ -26,6 +26,13 @@ class Space(NamedTuple):
         return diameter * np.arcsin(np.minimum(straight / diameter, 1)) if diameter else straight
 
 
+def distances_from(space: Space, point: int) -> Floats:
+    """From one of the points to all of them."""
+    distances = np.empty(space.columns.shape[1])
+    fill_distances(space, space.columns[:, point].copy(), 0, distances)
+    return distances
+
+
 @kernel
 def fill_distances(space: Space, place: Floats, start: int, out: Floats) -> None:
     """The distances from `place` to the `len(out)` points from `start` on. Each loop is vectorised."""

@@ -6,15 +6,9 @@ from itertools import combinations
 import numpy as np
 
 from clustering.geometry.compiled import Floats, Integers
-from clustering.geometry.distances import Space, fill_distances
+from clustering.geometry.distances import Space, distances_from
 from clustering.views.agglomerative import linkage_by_definition
 from clustering.views.dendrogram import Branches
-
-
-def distances_from(space: Space, point: int) -> Floats:
-    distances = np.empty(space.columns.shape[1])
-    fill_distances(space, space.columns[:, point].copy(), 0, distances)
-    return distances
 
 
 def groups_at(branches: Branches, clusters: int) -> list[Integers]:

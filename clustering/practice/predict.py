@@ -11,10 +11,11 @@ from clustering.algorithms.kmeans import Assigned, Moved, Reseeded
 from clustering.algorithms.metric import as_space
 from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Floats, Integers
+from clustering.geometry.distances import distances_from
 from clustering.geometry.ties import rounding_slack, tie_limit
 from clustering.insights.answers import Answer, Note, Question, Tab
 from clustering.job import Job
-from clustering.practice.measuring import distances_from, groups_at, linkage_distances
+from clustering.practice.measuring import groups_at, linkage_distances
 from clustering.practice.puzzles import Pair, Place, Puzzle, YesOrNo
 from clustering.views.balls import Ball
 from clustering.views.dendrogram import Branches

@@ -17,7 +17,7 @@ from clustering.images.repainting import repaint
 from clustering.parameters import Choice, Number, Values, spell
 from clustering.ui.controls import describe_parameters
 from clustering.ui.figures import describe_figures
-from clustering.ui.session import read_address, say, visitor
+from clustering.ui.session import kept, read_address, say, visitor
 from clustering.ui.stage import mount
 from clustering.ui.toolbar.files import upload_button
 from clustering.views.compression import Compression, PhotoView, describe_error, file_size
@@ -104,7 +104,7 @@ class Darkroom:
 
 
 def show_compression() -> None:
-    darkroom: Darkroom = st.session_state.setdefault("darkroom", Darkroom())
+    darkroom = kept("darkroom", Darkroom)
     if query := read_address(PAGE):
         darkroom.follow_link(query)
     _show_toolbar(darkroom)

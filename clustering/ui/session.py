@@ -1,6 +1,8 @@
 """The visitor behind this script run: their language, and keeping them in step with the address bar."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -10,20 +12,27 @@ from clustering.ui.classroom import Classroom
 from clustering.ui.runs import Runs
 from clustering.ui.visitor import Visitor
 
+State = TypeVar("State")
+
+
+def kept(name: str, make: Callable[[], State]) -> State:
+    """Part of this visitor's state, which is made the first time that it is asked for."""
+    if name not in st.session_state:
+        st.session_state[name] = make()
+    state: State = st.session_state[name]
+    return state
+
 
 def visitor() -> Visitor:
-    current: Visitor = st.session_state.setdefault("visitor", Visitor())
-    return current
+    return kept("visitor", Visitor)
 
 
 def runs() -> Runs:
-    current: Runs = st.session_state.setdefault("runs", Runs())
-    return current
+    return kept("runs", Runs)
 
 
 def classroom() -> Classroom:
-    current: Classroom = st.session_state.setdefault("classroom", Classroom())
-    return current
+    return kept("classroom", Classroom)
 
 
 def language() -> str:
@@ -49,8 +58,7 @@ class _Address:
 
 
 def _address() -> _Address:
-    current: _Address = st.session_state.setdefault("address", _Address())
-    return current
+    return kept("address", _Address)
 
 
 def read_address(page: str) -> dict[str, str] | None:

@@ -8,7 +8,7 @@ from clustering.algorithms.agnes import Merged
 from clustering.algorithms.merges import Hierarchy
 from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Floats, Integers
-from clustering.geometry.distances import Space, fill_distances
+from clustering.geometry.distances import Space, distances_from
 from clustering.views.dendrogram import Branches, Dendrogram, Level, show_length
 from clustering.views.layers import Layer
 from clustering.views.panels import Cell, Row, Sentence, Table, Words
@@ -192,8 +192,4 @@ def linkage_by_definition(space: Space, a: Integers, b: Integers, pairs: Floats,
 
 
 def _all_distances(space: Space) -> Floats:
-    count = space.columns.shape[1]
-    distances = np.empty((count, count))
-    for point, row in enumerate(distances):
-        fill_distances(space, space.columns[:, point].copy(), 0, row)
-    return distances
+    return np.array([distances_from(space, point) for point in range(space.columns.shape[1])])
