@@ -9,16 +9,9 @@ from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
 from clustering.algorithms.starts import StartStep, check_k, check_start, choose_centers, is_random
-from clustering.geometry.centers import (
-    Clusters,
-    cluster_means,
-    cost_of,
-    farthest_row,
-    largest_shift,
-    nearest_center,
-    own_distances,
-)
+from clustering.geometry.centers import cluster_means, cost_of, farthest_row, largest_shift, own_distances
 from clustering.geometry.compiled import Floats, Integers
+from clustering.geometry.membership import Membership
 
 Reason = Literal["settled", "tolerance", "limit"]
 
@@ -111,7 +104,7 @@ def kmeans(
     `restarts` runs the one with the lowest SSE is kept; a start with no randomness runs once.
 
     Reference: Lloyd (1982); Zhou, *Machine Learning*, section 9.4.1.
-    Cost: O(n·k·d) time a round, and O(n·d) memory.
+    Cost: at most O(n·k·d) time a round, and O(n·d) memory.
     Ties: the lowest centre, row or restart wins. Distances that differ only by the rounding of the
     coordinates are tied, so the partition does not depend on the origin or the unit.
     """
@@ -149,61 +142,55 @@ def lloyd(
     A run that is cut short ends with one more assignment, numbered as the next round, so that the labels
     match the centres. Should that leave a cluster empty, it is re-seeded and the points are assigned again.
     """
-    labels: Integers | None = None
+    members = Membership(columns, len(centers))
     reason: Reason = "limit"
     for iteration in range(1, max_iter + 1):
-        labels, clusters, changed = yield from _assign(columns, centers, labels, iteration)
+        changed = yield from _assign(members, centers, iteration)
         if changed == 0:
             reason = "settled"
             break
-        if np.count_nonzero(clusters.sizes) < len(centers):
-            centers, clusters = yield from _reseed(columns, centers, labels, iteration)
+        if members.has_empty_cluster:
+            centers = yield from _reseed(members, centers, iteration)
 
-        shift = largest_shift(centers, clusters.means)
-        centers = clusters.means
-        yield Moved(iteration, centers.copy(), shift, clusters.sse_about(centers))
+        shift = largest_shift(centers, members.clusters.means)
+        centers = members.clusters.means
+        yield Moved(iteration, centers.copy(), shift, members.clusters.sse_about(centers))
         if shift < least_shift:
             reason = "tolerance"
             break
 
     if reason != "settled":
-        labels, clusters, _ = yield from _assign(columns, centers, labels, iteration + 1)
-        while not clusters.sizes.all():  # at most k times: a re-seeded centre keeps the point it stands on
-            centers, clusters = yield from _reseed(columns, centers, labels, iteration + 1)
-            labels, clusters, _ = yield from _assign(columns, centers, labels, iteration + 1)
+        yield from _assign(members, centers, iteration + 1)
+        while members.has_empty_cluster:  # at most k times: a re-seeded centre keeps the point it stands on
+            centers = yield from _reseed(members, centers, iteration + 1)
+            yield from _assign(members, centers, iteration + 1)
 
-    assert labels is not None  # there is at least one round
-    sse = clusters.sse_about(centers)
+    sse = members.clusters.sse_about(centers)
     yield Stopped(reason, iteration, sse)
-    return KMeansResult(labels, centers, sse, iteration, converged=reason != "limit")
+    return KMeansResult(members.labels, centers, sse, iteration, converged=reason != "limit")
 
 
-def _assign(
-    columns: Floats, centers: Floats, previous: Integers | None, iteration: int
-) -> Generator[Assigned, None, tuple[Integers, Clusters, int]]:
-    """Give each point to its nearest centre. Returns the labels, the clusters and how many points changed."""
-    labels = nearest_center(columns, centers)
-    clusters = cluster_means(columns, labels, len(centers))
-    changed = len(labels) if previous is None else int(np.count_nonzero(labels != previous))
-    yield Assigned(iteration, labels.copy(), centers.copy(), changed, clusters.sse_about(centers))
-    return labels, clusters, changed
+def _assign(members: Membership, centers: Floats, iteration: int) -> Generator[Assigned, None, int]:
+    """Give each point to its nearest centre. Returns how many points changed cluster."""
+    changed = members.assign(centers)
+    sse = members.clusters.sse_about(centers)
+    yield Assigned(iteration, members.labels.copy(), centers.copy(), changed, sse)
+    return changed
 
 
-def _reseed(
-    columns: Floats, centers: Floats, labels: Integers, iteration: int
-) -> Generator[Reseeded, None, tuple[Floats, Clusters]]:
-    """Give each empty cluster the point farthest from its centre. Changes `labels` in place."""
-    centers = centers.copy()
-    distances, errors = own_distances(columns, centers, labels)
-    sizes = np.bincount(labels, minlength=len(centers))
+def _reseed(members: Membership, centers: Floats, iteration: int) -> Generator[Reseeded, None, Floats]:
+    """Give each empty cluster the point farthest from its centre. Returns the centres."""
+    centers, labels, sizes = centers.copy(), members.labels, members.clusters.sizes.copy()
+    distances, errors = own_distances(members.columns, centers, labels)
     for cluster in np.flatnonzero(sizes == 0):
         row = farthest_row(np.where(sizes[labels] > 1, distances, 0), errors)  # a lone point stays
         sizes[labels[row]] -= 1
         sizes[cluster] = 1
-        labels[row] = cluster
-        centers[cluster] = columns[:, row]
+        members.put(row, cluster)
+        centers[cluster] = members.columns[:, row]
         yield Reseeded(iteration, int(cluster), row, centers.copy())
-    return centers, cluster_means(columns, labels, len(centers))
+    members.recount()
+    return centers
 
 
 def _spread(columns: Floats) -> float:

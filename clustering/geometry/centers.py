@@ -20,6 +20,8 @@ BLOCK = 512  # points whose working arrays fit in the first-level cache
 GROUP = 4  # centres tried on a point while it is in a register
 SMALLEST_SPAN = 40_000  # fewer points are not worth waking a thread for
 MOST_SPANS = 8
+NO_MARGINS = np.empty(0)
+SIZE, SQUARES, OFFSETS = range(3)
 
 
 class Clusters(NamedTuple):
@@ -46,22 +48,23 @@ class Cost(NamedTuple):
 
 def nearest_center(columns: Floats, centers: Floats) -> Integers:
     """Each point's nearest centre, in the smallest unsigned type that fits. Ties go to the lowest index."""
-    k, d = centers.shape
-    padded = np.zeros((k + -k % GROUP, max(d, 2)))
-    padded[:k, :d] = centers
-    padded[k:] = np.inf
-    labels = np.empty(columns.shape[1], np.min_scalar_type(k - 1))
-    in_parallel(lambda span: _label_span(columns, padded, labels, *span), _spans(len(labels)))
+    labels = np.empty(columns.shape[1], np.min_scalar_type(len(centers) - 1))
+    in_parallel(lambda span: label_span(columns, centers, labels, NO_MARGINS, *span), spans(len(labels)))
     return labels
 
 
 def cluster_means(columns: Floats, labels: Integers, k: int) -> Clusters:
-    """Means are summed as offsets from a member, which loses no digits far from the origin."""
+    return Clusters(*means_from(*tally(columns, labels, k)))
+
+
+def tally(columns: Floats, labels: Integers, k: int) -> tuple[Floats, Floats]:
+    """A member of each cluster as its anchor, and a row of totals: SIZE, SQUARES, then OFFSETS on each axis.
+
+    Summing offsets from a member loses no digits far from the origin.
+    """
     anchors = columns.T[_first_members(labels, k)]
-    first, *others = in_parallel(lambda span: _sum_span(columns, labels, anchors, *span), _spans(len(labels)))
-    sizes, sses = np.empty(k, np.intp), np.empty(k)
-    _finish_means(sum(others, first), anchors, sizes, sses)
-    return Clusters(sizes, anchors, sses)
+    first, *others = in_parallel(lambda span: _sum_span(columns, labels, anchors, *span), spans(len(labels)))
+    return anchors, sum(others, first)
 
 
 @kernel
@@ -69,7 +72,7 @@ def largest_shift(before: Floats, after: Floats) -> float:
     """The farthest that any centre has moved. Not squared."""
     largest = 0.0
     for center in range(len(before)):
-        largest = max(largest, _squared_gap(before, after, center))
+        largest = max(largest, squared_gap(before, after, center))
     return math.sqrt(largest)
 
 
@@ -97,7 +100,7 @@ def distinct_rows(columns: Floats, rows: Integers, k: int) -> Integers:
     return found[: _fill_distinct_rows(columns, rows, found)]
 
 
-def _spans(n: int) -> list[tuple[int, int]]:
+def spans(n: int) -> list[tuple[int, int]]:
     """Ranges of rows to share out. They depend on n alone, so sums do not depend on the number of cores."""
     if n < 2 * SMALLEST_SPAN:
         return [(0, n)]
@@ -119,9 +122,15 @@ def _distance_and_error(columns: Floats, row: int, centers: Floats, center: int)
 
 
 @kernel
-def _label_span(columns: Floats, centers: Floats, labels: Integers, start: int, stop: int) -> None:
-    """The loops over a block's points have no branches, so the compiler does several points at a time."""
+def label_span(
+    columns: Floats, centers: Floats, labels: Integers, margins: Floats, start: int, stop: int
+) -> None:
+    """Fill in each point's nearest centre, and its margin: how much farther every other centre surely is.
+
+    The loops over a block's points have no branches, so the compiler does several points at a time.
+    """
     d = len(columns)
+    centers = _in_whole_groups(centers)
     best, runner_up, nearest = np.empty(BLOCK), np.empty(BLOCK), np.empty(BLOCK, np.int64)
     norms = np.empty(BLOCK)
     beyond_plane = np.zeros((GROUP, BLOCK))  # the part of each distance from the third axis on
@@ -149,13 +158,15 @@ def _label_span(columns: Floats, centers: Floats, labels: Integers, start: int, 
             center_xs = four[0, 0], four[1, 0], four[2, 0], four[3, 0]
             center_ys = four[0, 1], four[1, 1], four[2, 1], four[3, 1]
             for i in range(size):
-                least, beaten, label = best[i], runner_up[i], nearest[i]
+                least, second, label = best[i], runner_up[i], nearest[i]
                 for member in range(GROUP):
                     dx, dy = xs[i] - center_xs[member], ys[i] - center_ys[member]
                     distance = dx * dx + dy * dy + beyond_plane[member, i]
+                    farther = distance
                     if distance < least:
-                        least, beaten, label = distance, least, group + member
-                best[i], runner_up[i], nearest[i] = least, beaten, label
+                        least, farther, label = distance, least, group + member
+                    second = farther if farther < second else second
+                best[i], runner_up[i], nearest[i] = least, second, label
 
         block_labels = labels[first:]
         close_calls = 0
@@ -165,6 +176,22 @@ def _label_span(columns: Floats, centers: Floats, labels: Integers, start: int, 
         for i in range(size if close_calls else 0):
             if _may_tie(best[i], runner_up[i], norms[i]):
                 block_labels[i] = _lowest_tied(columns, first + i, centers, nearest[i])
+
+        block_margins = margins[first:]
+        for i in range(size if len(margins) else 0):
+            slack = 16 * COORDINATE_ERROR * math.sqrt(norms[i])  # more than the width of a tie
+            block_margins[i] = math.sqrt(runner_up[i]) * (1 - 1e-9) - math.sqrt(best[i]) - slack
+
+
+@kernel
+def _in_whole_groups(centers: Floats) -> Floats:
+    """At least two axes, and a last group that is filled up with centres at infinity."""
+    k, d = centers.shape
+    padded = np.zeros((k + -k % GROUP, max(d, 2)))
+    for center in range(len(padded)):
+        for axis in range(d):
+            padded[center, axis] = centers[center, axis] if center < k else np.inf
+    return padded
 
 
 @kernel
@@ -219,53 +246,55 @@ def _first_members(labels: Integers, k: int) -> Integers:
 
 @kernel
 def _sum_span(columns: Floats, labels: Integers, anchors: Floats, start: int, stop: int) -> Floats:
-    """A row for each cluster: its size, its squared offsets from its anchor, and its offsets on each axis."""
     k, d = anchors.shape
-    totals = np.zeros((k, 2 + d))
+    totals = np.zeros((k, OFFSETS + d))
     members = labels[start:stop]
     xs, ys = columns[0, start:], columns[min(1, d - 1), start:]
     for i in range(len(members)):  # the first two axes share one pass
         cluster = members[i]
         dx = xs[i] - anchors[cluster, 0]
         dy = ys[i] - anchors[cluster, 1] if d > 1 else 0.0
-        totals[cluster, 0] += 1
-        totals[cluster, 1] += dx * dx + dy * dy
-        totals[cluster, 2] += dx
+        totals[cluster, SIZE] += 1
+        totals[cluster, SQUARES] += dx * dx + dy * dy
+        totals[cluster, OFFSETS] += dx
         if d > 1:
-            totals[cluster, 3] += dy
+            totals[cluster, OFFSETS + 1] += dy
     for axis in range(2, d):
         zs = columns[axis, start:]
         for i in range(len(members)):
             cluster = members[i]
             dz = zs[i] - anchors[cluster, axis]
-            totals[cluster, 1] += dz * dz
-            totals[cluster, 2 + axis] += dz
+            totals[cluster, SQUARES] += dz * dz
+            totals[cluster, OFFSETS + axis] += dz
     return totals
 
 
 # These touch only k rows, but on small data a round of NumPy calls would cost more than the points do.
 @kernel
-def _finish_means(totals: Floats, anchors: Floats, sizes: Integers, sses: Floats) -> None:
-    """Turn the anchors into the means, from the totals of `_sum_span`."""
-    for cluster in range(len(anchors)):
-        sizes[cluster], sse = totals[cluster, 0], totals[cluster, 1]
-        for axis in range(anchors.shape[1]):
-            offset = totals[cluster, 2 + axis] / max(sizes[cluster], 1)
-            anchors[cluster, axis] += offset
-            sse -= totals[cluster, 2 + axis] * offset
+def means_from(anchors: Floats, totals: Floats) -> tuple[Integers, Floats, Floats]:
+    """The fields of `Clusters`, from a `tally`."""
+    k, d = anchors.shape
+    sizes, means, sses = np.empty(k, np.intp), np.empty((k, d)), np.empty(k)
+    for cluster in range(k):
+        sizes[cluster], sse = totals[cluster, SIZE], totals[cluster, SQUARES]
+        for axis in range(d):
+            offset = totals[cluster, OFFSETS + axis] / max(sizes[cluster], 1)
+            means[cluster, axis] = anchors[cluster, axis] + offset
+            sse -= totals[cluster, OFFSETS + axis] * offset
         sses[cluster] = max(sse, 0.0)
+    return sizes, means, sses
 
 
 @kernel
 def _sse_about(sizes: Integers, means: Floats, sses: Floats, centers: Floats) -> float:
     total = 0.0
     for cluster in range(len(sizes)):
-        total += sses[cluster] + sizes[cluster] * _squared_gap(means, centers, cluster)
+        total += sses[cluster] + sizes[cluster] * squared_gap(means, centers, cluster)
     return total
 
 
 @kernel
-def _squared_gap(these: Floats, those: Floats, row: int) -> float:
+def squared_gap(these: Floats, those: Floats, row: int) -> float:
     total = 0.0
     for axis in range(these.shape[1]):
         total += (these[row, axis] - those[row, axis]) ** 2

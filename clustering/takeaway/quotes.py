@@ -53,10 +53,10 @@ QUOTES: dict[str, tuple[Quote, ...]] = {
     "kmeans": (
         Quote("started_*", kmeans.kmeans, "choose_centers("),
         Quote("best_kept", kmeans.kmeans, "yield BestKept("),
-        Quote("first_assigned assigned", kmeans.lloyd, "labels, clusters, changed ="),
+        Quote("first_assigned assigned", kmeans.lloyd, "changed = yield from"),
         Quote("stopped_settled", kmeans.lloyd, "if changed == 0"),
-        Quote("reseeded", kmeans.lloyd, "_reseed(columns, centers, labels, iteration)"),
-        Quote("moved", kmeans.lloyd, "centers = clusters.means"),
+        Quote("reseeded", kmeans.lloyd, "_reseed(members, centers, iteration)"),
+        Quote("moved", kmeans.lloyd, "centers = members.clusters.means"),
         Quote("stopped_tolerance", kmeans.lloyd, "if shift < least_shift"),
         Quote("stopped_limit", kmeans.lloyd, "for iteration in"),
         Quote("first_pick", starts._plus_plus, "rng.integers(", _is("init", "k-means++")),
