@@ -3,7 +3,7 @@
 import streamlit as st
 
 from clustering.ui import server
-from clustering.ui.page import pages_by_family, show_frame
+from clustering.ui.page import PAGE_NAMES, pages_by_family, show_frame
 
 
 def main() -> None:
@@ -12,4 +12,4 @@ def main() -> None:
 
 
 server.stay_offline()
-app = st.App(main, routes=server.routes(), lifespan=server.warm_up)
+app = st.App(main, routes=server.routes(PAGE_NAMES), lifespan=server.lifespan)

@@ -11,11 +11,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+import psutil
 from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 PROJECTOR: ViewportSize = {"width": 1366, "height": 768}
 COMMAND = (sys.executable, "-c", "from clustering.cli import main; main()", "--port")
+QUIET_SECONDS = 5  # longer than the pause in the server's warm-up
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
 
@@ -53,6 +55,15 @@ def serve(
             yield Server(f"http://127.0.0.1:{port}", port, process.pid)
         finally:
             process.kill()
+
+
+@contextmanager
+def warm_server() -> Iterator[Server]:
+    """One that has finished compiling, or loading what it compiled before."""
+    with serve() as server:
+        while psutil.Process(server.pid).cpu_percent(QUIET_SECONDS) > 2:
+            pass
+        yield server
 
 
 def wait_for_picture(page: Page) -> None:

@@ -1,5 +1,6 @@
 """An algorithm, data and settings, ready to run: the same on a page and on the command line."""
 
+from hashlib import sha256
 from typing import NamedTuple
 
 from clustering.catalog.algorithm import Algorithm
@@ -24,6 +25,13 @@ class Job(NamedTuple):
     def usable_rows(self) -> int:
         """More than the cloud has, if that is a sample of them."""
         return 0 if self.problem else len(self.source.cloud(self.algorithm.needs))
+
+    @property
+    def data_id(self) -> str:
+        """The same for the same points, even if their cloud has been made again."""
+        source = self.source
+        recipe = (source.origin, source.edition, source.selection, self.algorithm.needs, len(self.cloud))
+        return sha256(repr(recipe).encode()).hexdigest()
 
     @property
     def file_stem(self) -> str:

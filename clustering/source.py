@@ -50,6 +50,7 @@ class Source:
     has_header: bool = True
     written: pd.DataFrame | None = None  # columns as the file spells them, for the download
     origin: str = field(default_factory=lambda: uuid4().hex)  # which sample or file it began as
+    edition: str = ""  # changes with each edit of the table
     _clouds: dict[Needs, Cloud] = field(default_factory=dict, init=False)
 
     @property

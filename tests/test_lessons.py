@@ -22,6 +22,7 @@ from clustering.insights import TABS
 from clustering.lessons import built_in_lessons
 from clustering.tuning.eps import knee
 from clustering.ui.classroom import Classroom
+from clustering.ui.runs import Runs
 from tests.scenes import replay, shapes
 
 LESSONS = built_in_lessons()
@@ -41,7 +42,7 @@ class Shown:
         room = Classroom()
         room.go_to(lesson, number - 1)
         room.guest.choose(PAGES[room.scene.algorithm], {name: str(value) for name, value in changes.items()})
-        run = room.runs.run(room.job())
+        run = Runs().run(room.job())
         self.lesson, self.number, self.scene, self.job = lesson, number, room.scene, run.job
         self.problems = [*room.guest.problems, *filter(None, [run.problem])]
         self.values, self.points, self.classes = run.job.values, run.job.cloud.points, run.job.cloud.classes

@@ -182,13 +182,13 @@ def _reseed(members: Membership, centers: Floats, iteration: int) -> Generator[R
     """Give each empty cluster the point farthest from its centre. Returns the centres."""
     centers, labels, sizes = centers.copy(), members.labels, members.clusters.sizes.copy()
     distances, errors = own_distances(members.columns, centers, labels)
-    for cluster in np.flatnonzero(sizes == 0):
+    for cluster in np.flatnonzero(sizes == 0).tolist():
         row = farthest_row(np.where(sizes[labels] > 1, distances, 0), errors)  # a lone point stays
         sizes[labels[row]] -= 1
         sizes[cluster] = 1
         members.put(row, cluster)
         centers[cluster] = members.columns[:, row]
-        yield Reseeded(iteration, int(cluster), row, centers.copy())
+        yield Reseeded(iteration, cluster, row, centers.copy())
     members.recount()
     return centers
 

@@ -10,6 +10,7 @@ from clustering.algorithms import checks
 from clustering.algorithms.steps import run
 from clustering.errors import InputError
 from clustering.geometry.centers import (
+    BLOCK,
     Cost,
     cost_of,
     distinct_rows,
@@ -184,12 +185,16 @@ def _genetic_search(columns: Floats, k: int, rng: np.random.Generator) -> Genera
 @kernel
 def _lower_weights(columns: Floats, center_row: int, weights: Floats) -> None:
     """Lower each weight to the squared distance from a new centre, where that is less."""
-    for row in range(len(weights)):
-        distance = 0.0
+    distances = np.empty(BLOCK)
+    for first in range(0, len(weights), BLOCK):  # with rows innermost, the compiler does several at a time
+        block = weights[first : first + BLOCK]
+        distances[:] = 0
         for axis in range(len(columns)):
-            gap = columns[axis, row] - columns[axis, center_row]
-            distance += gap * gap
-        weights[row] = min(weights[row], distance)
+            values, center = columns[axis, first:], columns[axis, center_row]
+            for i in range(len(block)):
+                distances[i] += (values[i] - center) * (values[i] - center)
+        for i in range(len(block)):
+            block[i] = min(block[i], distances[i])
 
 
 @kernel

@@ -4,7 +4,6 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
-from uuid import uuid4
 
 import numpy as np
 import pandas as pd
@@ -30,7 +29,6 @@ class Cloud:
     dates: tuple[bool, ...] = ()  # for each axis, whether it counts days since 1970
     is_sample: bool = False
     numbered: bool = False  # print each point's number beside it
-    id: str = field(default_factory=lambda: uuid4().hex, init=False)
     _remembered: dict[str, tuple[Hashable, Any]] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:

@@ -8,7 +8,7 @@ from itertools import islice
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 from clustering.data.layout import Layout, find_layout

@@ -4,7 +4,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
-import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow as pa
 from pyarrow import compute
 
 from clustering.data.spelling import MISSING, NUMBER, NUMBER_WITH, OTHER_MARK, TO_ASCII

@@ -39,7 +39,7 @@ class Membership:
 
     @property
     def has_empty_cluster(self) -> bool:
-        return np.count_nonzero(self.clusters.sizes) < self._k
+        return int(np.count_nonzero(self.clusters.sizes)) < self._k
 
     def assign(self, centers: Floats) -> int:
         """Give each point to its nearest centre. Returns how many changed: the first time, all of them."""
@@ -130,7 +130,7 @@ def _margin_losses(before: Floats, after: Floats) -> Floats:
 @kernel
 def _has_lost_digits(totals: Floats, sses: Floats) -> bool:
     """As when a far outlier leaves a cluster, or all but copies of one point do."""
-    for cluster in range(len(sses)):  # noqa: SIM110 - Numba cannot compile `any` of a generator
+    for cluster in range(len(sses)):
         if totals[JOINED, cluster, SQUARES] > MOST_CANCELLATION * sses[cluster]:
             return True
     return False

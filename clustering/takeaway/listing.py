@@ -5,6 +5,7 @@ import fnmatch
 import inspect
 import keyword
 import textwrap
+import threading
 import tokenize
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from clustering.takeaway.quotes import QUOTES, Quote
 
 Line = list[tuple[str, str]]  # its parts: "keyword", "string", "comment" or "", and the text
 _KINDS = {tokenize.STRING: "string", tokenize.COMMENT: "comment"}
+_PARSING = threading.Lock()  # on Python 3.11, `ast.parse` can fail when two threads are in it at once
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ class Listing:
 
 def listing_of(algorithm: Algorithm, values: Values) -> Listing:
     quotes = QUOTES.get(algorithm.name, ())
-    return _listing(algorithm.generator, tuple(quote for quote in quotes if quote.only_if(values)))
+    with _PARSING:
+        return _listing(algorithm.generator, tuple(quote for quote in quotes if quote.only_if(values)))
 
 
 @cache

@@ -15,7 +15,6 @@ from clustering.lessons.stored_table import restore_table
 from clustering.locales import text
 from clustering.source import UPLOAD, Source
 from clustering.ui.links import exact_link, follow_link
-from clustering.ui.runs import Runs
 from clustering.ui.visitor import Opening, Visitor
 
 
@@ -26,7 +25,6 @@ class Classroom:
     place: int = 0
     # Scenes are set up for a visitor of their own, so a lesson leaves the user's data and settings alone.
     guest: Visitor = field(default_factory=Visitor)
-    runs: Runs = field(default_factory=Runs)
     _adding_to: str | None = None
 
     @property

@@ -14,8 +14,8 @@ from clustering.locales import texts
 from clustering.parameters import Choice
 from clustering.ui.links import data_link, follow_data_link, follow_settings_link, settings_link
 from clustering.ui.message import describe_run
-from clustering.ui.runs import Run, Runs
-from clustering.ui.session import language, read_address, say, visitor
+from clustering.ui.runs import PATIENCE_SECONDS, Run
+from clustering.ui.session import language, read_address, runs, say, visitor
 from clustering.ui.stage import latest_request, mount, obey_settings
 from clustering.ui.toolbar import show_toolbar
 from clustering.views.agreement import disagreeing, pair_clusters, partner_colors
@@ -29,7 +29,6 @@ _KEY = "comparison_player"
 @dataclass
 class Comparison:
     algorithms: dict[str, str] = field(default_factory=lambda: {"a": "kmeans", "b": "dbscan"})
-    runs: dict[str, Runs] = field(default_factory=lambda: {side: Runs() for side in SIDES})
 
     def slot(self, side: str) -> str:
         """Where the visitor keeps this side's settings, apart from the algorithm's own page."""
@@ -67,7 +66,7 @@ def show_comparison() -> None:
 @st.fragment
 def _show_players() -> None:
     comparison, request = _comparison(), latest_request(_KEY)
-    first, second = (comparison.runs[side].run(comparison.job(side)) for side in SIDES)
+    first, second = (runs(side).run(comparison.job(side), PATIENCE_SECONDS) for side in SIDES)
     query = dict(comparison.algorithms)
     for side, run in zip(SIDES, (first, second), strict=True):
         own = settings_link(visitor(), run.job, comparison.slot(side))
@@ -87,7 +86,7 @@ def _show_players() -> None:
 def _obey(request: Mapping[str, Any]) -> None:
     comparison = _comparison()
     for side in SIDES:
-        if wish := request.get("sides", {}).get(side):
+        if wish := request["sides"].get(side):
             obey_settings(visitor(), comparison.job(side), wish, comparison.slot(side))
             comparison.choose_algorithms({side: wish["algorithm"]} if "algorithm" in wish else {})
 

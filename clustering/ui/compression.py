@@ -93,7 +93,7 @@ class Darkroom:
         return {name: spell(value) for name, value in self.chosen.items()} | photo
 
     def obey(self, request: Values) -> None:
-        wish = request.get("sides", {}).get("a", {})
+        wish = request["sides"].get("a", {})
         if wish:
             visitor().problems = []
             self.chosen |= visitor().parse(PARAMETERS, wish["settings"])

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 import pandas as pd
@@ -43,8 +44,8 @@ class Drawing:
         elif edited := _edited(job, edit):
             if edit["stroke"] != self._stroke:  # one undo takes back a whole stroke
                 kept = min(MOST_UNDOS, max(1, MOST_CELLS_KEPT // max(edited.table.size, 1)))
-                self.history = [*self.history, self.source][-kept:]
-            self._stroke, self.source = edit["stroke"], edited
+                self.history = [*self.history, replace(self.source)][-kept:]  # a copy has no clouds
+            self._stroke, self.source = edit["stroke"], replace(edited, edition=uuid4().hex)
 
     def _undo(self) -> None:
         """Only the rows go back. Columns stay, so that whatever has been chosen since is still there."""
@@ -52,7 +53,7 @@ class Drawing:
         if self.history:
             earlier = self.history.pop()
             table = earlier.table.reindex(columns=self.source.table.columns)
-            self.source = replace(self.source, table=table, written=earlier.written)
+            self.source = replace(self.source, table=table, written=earlier.written, edition=uuid4().hex)
 
 
 def _edited(job: Job, edit: Mapping[str, Any]) -> Source | None:

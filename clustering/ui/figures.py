@@ -27,7 +27,7 @@ def describe_figures(topic: str, scene: Scene, figures: Sequence[Figure], visito
         "problems": [problem.message(visitor.language) for problem in visitor.problems],
         "tabs": [],
         "axes": [],
-        "cloudId": EMPTY.id,
+        "cloudId": "none",
         "cloud": describe_cloud(EMPTY) | {"drawn": False},
         "sceneId": scene.timeline.id,
         "scene": scene.timeline.describe() | shown,

@@ -9,7 +9,8 @@ from clustering.lessons.editing import with_scenes
 from clustering.lessons.file import LONGEST_TEXT, MOST_SCENES, in_language, read_lesson, write_lesson
 from clustering.parameters import Number, Values
 from clustering.ui.message import describe_run, describe_teaching
-from clustering.ui.session import classroom, language, read_address, say, visitor
+from clustering.ui.runs import PATIENCE_SECONDS
+from clustering.ui.session import classroom, language, read_address, runs, say, visitor
 from clustering.ui.stage import latest_request, mount, obey_settings
 from clustering.ui.toolbar.binding import bound
 from clustering.ui.toolbar.files import upload_button
@@ -104,7 +105,7 @@ def _show_scene(lessons_listed: int) -> None:
     room, request = classroom(), latest_request(_KEY)
     if lessons_listed != len(room.lessons):  # adding a scene has begun a new one
         st.rerun()
-    run = room.runs.run(room.job())
+    run = runs().run(room.job(), PATIENCE_SECONDS)
     lesson = {
         "title": say(f"{room.scene.algorithm}.title"),
         "text": in_language(room.scene.text, language()),
@@ -117,7 +118,7 @@ def _show_scene(lessons_listed: int) -> None:
 
 
 def _obey(request: Values) -> None:
-    room, wish = classroom(), request.get("sides", {}).get("a", {})
+    room, wish = classroom(), request["sides"].get("a", {})
     obey_settings(room.guest, room.job(), wish, room.scene.algorithm)
     if "scene" in wish:
         room.go_to(room.chosen, wish["scene"])

@@ -29,14 +29,14 @@ def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) 
     job, scene, language = run.job, run.scene, visitor.language
     topics = ("player", "exports", job.algorithm.name, *job.algorithm.topics)
     limit = job.algorithm.most_rows(job.values)
-    offer = {"says": ("player.use_sample", {"limit": limit}), "settings": {PAST_LIMIT.name: "sample"}}
     message: dict[str, Any] = {
         "topic": job.algorithm.name,
         "language": language,
         "texts": {topic: texts(topic, language) for topic in topics},
         "palettes": PALETTES,
         "problems": [problem.message(language) for problem in (*visitor.problems, run.problem) if problem],
-        "offer": offer if len(job.cloud) > limit else None,
+        "offer": _way_out(run, limit),
+        "progress": run.progress and run.progress._asdict(),
         "remarks": remarks_on(job, visitor.data.get("sample")),
         "limit": limit,
         "controls": describe_controls(job),
@@ -50,12 +50,13 @@ def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) 
         "mostGifFrames": MOST_FRAMES,
         "frame": job.source.frame,
         "colors": run.colors.astype(np.uint8),
-        "cloudId": job.cloud.id,
-        "sceneId": scene.timeline.id,
+        "cloudId": job.data_id,
+        "sceneId": run.scene_id,
+        "runId": run.id if scene.result else None,
     }
-    if job.cloud.id not in already_has:
+    if message["cloudId"] not in already_has:
         message["cloud"] = describe_cloud(job.cloud)
-    if scene.timeline.id not in already_has:
+    if message["sceneId"] not in already_has:
         message["scene"] = scene.timeline.describe() | {"summary": scene.summary, "chart": scene.chart}
     return message
 
@@ -64,7 +65,6 @@ def describe_cloud(cloud: Cloud) -> dict[str, Any]:
     has_names = cloud.name_column and len(cloud) <= MOST_NAMES
     classes = cloud.classes if cloud.class_column else None
     return {
-        "id": cloud.id,
         "drawn": bool(cloud.axes),
         "xy": cloud.xy,
         "box": np.concatenate(cloud.box),
@@ -81,6 +81,13 @@ def describe_cloud(cloud: Cloud) -> dict[str, Any]:
         if classes is None
         else ((classes.codes + 1) * (classes.codes < COLOR_COUNT)).astype(np.uint8),
     }
+
+
+def _way_out(run: Run, limit: int) -> dict[str, Any] | None:
+    """A button's words, and what it asks for."""
+    if len(run.job.cloud) > limit:
+        return {"says": ("player.use_sample", {"limit": limit}), "settings": {PAST_LIMIT.name: "sample"}}
+    return {"says": ("player.run_again", {}), "again": True} if run.was_stopped else None
 
 
 def _axis_titles(job: Job, language: str) -> list[str]:

@@ -1,5 +1,6 @@
 """The page that every algorithm shares, and the frame around all pages."""
 
+from itertools import chain
 from pathlib import Path
 
 import streamlit as st
@@ -14,6 +15,7 @@ from clustering.ui.toolbar import show_toolbar
 
 _HERE = Path(__file__).parent
 OTHER_PAGES = {"compare": ("compare", "overview"), "teach": ("lessons", "exercises", "image")}
+PAGE_NAMES = (*PAGES, *chain(*OTHER_PAGES.values()))
 
 
 def show_algorithm(algorithm: Algorithm) -> None:
@@ -33,6 +35,7 @@ def show_frame() -> None:
     st.set_page_config(page_icon=str(_HERE / "logo.svg"), layout="wide")
     st.logo(str(_HERE / "logo.svg"), size="large")
     st.html(_HERE / "page.css")
+    st.html(f"<style>:root {{ --offline-note: '{say('page.offline')}'; }}</style>")
 
     def switch() -> None:
         visitor().chosen_language = st.session_state["language"]

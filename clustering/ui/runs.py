@@ -1,6 +1,10 @@
-"""A visitor's latest run, and the colours that it hands on to the next."""
+"""A player's latest run, and the colours that it hands on to the next."""
 
-from dataclasses import dataclass
+import threading
+from concurrent.futures import wait
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from uuid import uuid4
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -9,49 +13,80 @@ import pandas as pd
 from clustering.errors import InputError
 from clustering.geometry.compiled import Integers
 from clustering.job import Job
+from clustering.ui.work import STOPPED, Progress, Work
 from clustering.views.colors import match_colors, point_colors
 from clustering.views.scene import Scene
 from clustering.views.timeline import Timeline
 
+PATIENCE_SECONDS = 0.3  # after this a page shows progress, and can take newer settings
+
 
 @dataclass(frozen=True)
 class Run:
-    """A job's scene; or, if a problem stopped it, a scene of bare points with no result."""
+    """A job's scene. With a `problem` or with `progress`, that is bare points and has no result."""
 
     job: Job
     scene: Scene
     colors: Integers  # a palette index for each cluster
-    problem: InputError | None
+    problem: InputError | None = None
+    progress: Progress | None = None
+    id: str = field(default_factory=lambda: uuid4().hex)  # known only to its own browser tab
+
+    @property
+    def was_stopped(self) -> bool:
+        return self.problem is not None and self.problem.key == STOPPED
+
+    @property
+    def scene_id(self) -> str:
+        """The same whenever the run is worked out again, so a browser that has it plays on undisturbed."""
+        recipe = (self.job.algorithm.name, self.job.data_id, self.job.values, self.scene.result is None)
+        return sha256(repr(recipe).encode()).hexdigest()
 
 
-# Runs that have a result, by their timeline's random id, for as long as they are someone's latest.
+# Runs that have a result, by id, for as long as they are someone's latest.
 ON_SCREEN: WeakValueDictionary[str, Run] = WeakValueDictionary()
 
 
-@dataclass
 class Runs:
-    latest: Run | None = None
-    _point_colors: tuple[str, pd.Series] | None = None  # their source's frame, and colours by row label
+    def __init__(self) -> None:
+        self._latest: Run | None = None
+        self._work: Work | None = None  # on the latest run's job, until its outcome is taken
+        self._point_colors: tuple[str, pd.Series] | None = None  # a source's frame, and colours by row label
+        self._lock = threading.RLock()  # a page's old script may still be running beside its new one
 
-    def run(self, job: Job) -> Run:
-        if self.latest is None or self.latest.job != job:
-            self.latest = self._compute(job)
-        return self.latest
+    def run(self, job: Job, patience: float | None = None) -> Run:
+        """The job's run; or its progress, if that takes over `patience` seconds. Any other job is stopped."""
+        with self._lock:
+            if self._latest is None or self._latest.job != job:
+                self.forget()
+                self._latest, self._work = _bare(job), None if job.problem else Work(job)
+            if work := self._work:
+                wait([work.outcome], patience)
+                if not work.outcome.done():
+                    return replace(self._latest, progress=work.progress)
+                self._latest, self._work = self._finished(self._latest, work), None
+            return self._latest
 
-    def _compute(self, job: Job) -> Run:
-        problem = job.problem
-        if problem is None:
-            try:
-                scene = job.algorithm.scene(job.cloud, job.values)
-                run = ON_SCREEN[scene.timeline.id] = Run(
-                    job, scene, self._colors(job, scene.result.labels), None
-                )
-                return run
-            except InputError as error:
-                problem = error.with_traceback(None)
-        timeline = Timeline(len(job.cloud))
-        timeline.frame()
-        return Run(job, Scene(timeline, None), np.empty(0, dtype=int), problem)
+    def stop(self) -> None:
+        """Leave an unfinished run as stopped, until it is forgotten or another job comes."""
+        with self._lock:
+            if self._work and self._latest:
+                self._work.stop()
+                self._latest, self._work = replace(self._latest, problem=InputError(STOPPED)), None
+
+    def forget(self) -> None:
+        """The same job will be run again, and keeps its colours."""
+        with self._lock:
+            self.stop()
+            self._latest = None
+
+    def _finished(self, bare: Run, work: Work) -> Run:
+        if isinstance(problem := work.outcome.exception(), InputError):
+            return replace(bare, problem=problem)
+        scene = work.outcome.result()
+        run = Run(bare.job, scene, self._colors(bare.job, scene.result.labels))
+        ON_SCREEN[run.id] = run
+        return run
 
     def _colors(self, job: Job, labels: Integers) -> Integers:
         frame, rows, earlier = job.source.frame, job.cloud.details.index, None
@@ -61,3 +96,9 @@ class Runs:
         if len(colors):
             self._point_colors = (frame, pd.Series(point_colors(labels, colors), rows))
         return colors
+
+
+def _bare(job: Job) -> Run:
+    timeline = Timeline(len(job.cloud))
+    timeline.frame()
+    return Run(job, Scene(timeline, None), np.empty(0, dtype=int), job.problem)

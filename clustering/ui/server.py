@@ -1,10 +1,11 @@
 """What the server does besides running pages: serving the player, and warming up."""
 
+import asyncio
 import gc
 import threading
 import time
 import zlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -20,9 +21,12 @@ from clustering.insights import TABS
 from clustering.insights.answers import Question
 from clustering.ui.exports import export_gif, export_html
 from clustering.ui.figures import send_picture
+from clustering.ui.first_page import send_first_page
+from clustering.ui.message import describe_run
 from clustering.ui.offline_page import PLAYER, PLOTLY
 from clustering.ui.questions import answer_question
 from clustering.ui.runs import Run, Runs
+from clustering.ui.seats import keep_tidy
 from clustering.ui.visitor import Visitor
 
 FIRST_PICTURE_SECONDS = 4
@@ -30,9 +34,11 @@ FIRST_PICTURE_SECONDS = 4
 ASSETS = f"player-{zlib.crc32(b''.join(map(Path.read_bytes, sorted(PLAYER.iterdir())))):x}"
 
 
-def routes() -> list[BaseRoute]:
-    root = "/".join(["", *filter(None, [st.get_option("server.baseUrlPath").strip("/"), ASSETS])])
+def routes(pages: Iterable[str]) -> list[BaseRoute]:
+    base = "/".join(["", *filter(None, [st.get_option("server.baseUrlPath").strip("/")])])
+    root = f"{base}/{ASSETS}"
     return [
+        *(Route(f"{base}/{page}", send_first_page) for page in ("", *pages)),
         Route(f"{root}/plotly.min.js", lambda request: FileResponse(PLOTLY)),
         Route(f"{root}/ask/{{run}}/{{tab}}", answer_question),
         Route(f"{root}/picture/{{id}}", send_picture),
@@ -48,10 +54,12 @@ def stay_offline() -> None:
 
 
 @asynccontextmanager
-async def warm_up(app: st.App) -> AsyncIterator[None]:
-    """Compile the kernels while the browser is still loading."""
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    """Compile the kernels while the browser is still loading, and free memory as visitors go."""
     threading.Thread(target=_run_every_algorithm, daemon=True).start()
+    tidying = asyncio.create_task(keep_tidy())
     yield
+    tidying.cancel()
 
 
 def _run_every_algorithm() -> None:
@@ -66,6 +74,8 @@ def _run_every_algorithm() -> None:
 
 
 def _opening_run(algorithm: Algorithm) -> Run:
-    run = Runs().run(Visitor().job(algorithm))
+    visitor = Visitor()
+    run = Runs().run(visitor.job(algorithm))
+    describe_run(run, visitor)
     gc.freeze()  # or each full collection walks the compiler's objects, and a slider stutters
     return run

@@ -6,10 +6,12 @@ from typing import TypeVar
 from urllib.parse import urlencode
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from clustering.locales import LANGUAGES, text
 from clustering.ui.classroom import Classroom
 from clustering.ui.runs import Runs
+from clustering.ui.seats import SEATS, Seat
 from clustering.ui.visitor import Visitor
 
 State = TypeVar("State")
@@ -23,16 +25,24 @@ def kept(name: str, make: Callable[[], State]) -> State:
     return state
 
 
+def seat() -> Seat:
+    context = get_script_run_ctx()
+    assert context is not None
+    own = SEATS[context.session_id] = kept("seat", Seat)
+    own.use()
+    return own
+
+
 def visitor() -> Visitor:
-    return kept("visitor", Visitor)
-
-
-def runs() -> Runs:
-    return kept("runs", Runs)
+    return seat().visitor
 
 
 def classroom() -> Classroom:
-    return kept("classroom", Classroom)
+    return seat().classroom
+
+
+def runs(side: str = "a") -> Runs:
+    return seat().runs[side]
 
 
 def language() -> str:
@@ -66,6 +76,7 @@ def read_address(page: str) -> dict[str, str] | None:
     address, query = _address(), st.query_params.to_dict()
     if address.page != page:
         visitor().problems, visitor().opening = [], None
+        seat().forget_runs()  # which stops any that the last page was waiting for
     elif query in address.queries:
         return None
     address.page, address.queries, address.just_arrived = page, (query,), True

@@ -14,6 +14,7 @@ from clustering.ui.drawing import can_draw
 from clustering.ui.links import make_link
 from clustering.ui.message import describe_run, describe_teaching
 from clustering.ui.packing import pack
+from clustering.ui.runs import PATIENCE_SECONDS
 from clustering.ui.server import ASSETS
 from clustering.ui.session import classroom, runs, visitor, write_address
 from clustering.ui.visitor import Opening, Visitor
@@ -30,11 +31,23 @@ def latest_request(key: str) -> Values:
 
 def mount(key: str, message: dict[str, Any], link: dict[str, str], obey: Callable[[Values], None]) -> None:
     """Show the component. `obey` gets its next request, before the script runs again."""
+
+    def obey_once() -> None:
+        request = latest_request(key)
+        if request["id"] != st.session_state.get("obeyed"):  # one that seemed lost is sent again
+            st.session_state["obeyed"] = request["id"]
+            for side, wish in request["sides"].items():
+                if wish.get("stop"):
+                    runs(side).stop()
+                elif wish.get("again"):
+                    runs(side).forget()
+            obey(request)
+
     component = st.components.v2.component("player", js=_LOADER, isolate_styles=False)
     request = latest_request(key)
     address = None if request.get("dragging") else write_address(link)  # one entry in the history for a drag
     data = pack(message | {"answers": request.get("id"), "address": address})
-    component(key=key, data=data, on_request_change=lambda: obey(latest_request(key)))
+    component(key=key, data=data, on_request_change=obey_once)
 
 
 @st.fragment
@@ -44,13 +57,13 @@ def show_player(algorithm: Algorithm, toolbar_shows: object) -> None:
     request = latest_request(key)
     if not request.get("dragging") and toolbar_shows != toolbar_state(algorithm):
         st.rerun()
-    run = runs().run(visitor().job(algorithm))
+    run = runs().run(visitor().job(algorithm), PATIENCE_SECONDS)
     pane = describe_run(run, visitor(), request.get("has", ())) | describe_teaching(run.job, visitor())
     mount(
         key,
         {"panes": [pane]},
         make_link(visitor(), run.job),
-        lambda request: _obey(algorithm, request.get("sides", {}).get("a", {})),
+        lambda request: _obey(algorithm, request["sides"].get("a", {})),
     )
 
 

@@ -167,6 +167,13 @@ class Visitor:
         self.problems += problems
         return values
 
+    def forget(self) -> None:
+        """Drop the samples, and all that was worked out from the visitor's own data: a copy has no clouds."""
+        self._samples = {}
+        self.upload = self.upload and replace(self.upload)
+        for drawing in self.drawings.values():
+            drawing.source = replace(drawing.source)
+
     def _sample(self, values: Values) -> Source:
         key = (values, values["sample"] == "animals" and self.language)
         for known, source in self._samples.values():
@@ -174,8 +181,9 @@ class Visitor:
                 return source
         source = open_sample(values, self.language)
         slot = "chosen" if values["sample"] == self.data.get("sample") else "stand-in"
-        self._samples[slot] = (key, _selected(source, values.get("selection", {})))
-        return self._samples[slot][1]
+        source = _selected(source, values.get("selection", {}))
+        self._samples[slot] = (key, source)
+        return source
 
 
 def _selected(sample: Source, changes: Values) -> Source:

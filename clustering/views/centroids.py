@@ -62,6 +62,7 @@ class _KMeansPainter:
 
         self.centers = np.empty((0, 2))
         self.labels: Integers | None = None
+        self.outlined = np.empty(0, np.intp)  # the points that have just changed cluster
         self.full_weight = 0.0
         self.curves: list[list[tuple[float, float]]] = []  # (round, SSE) for each restart
         self.best_restart = 1
@@ -101,11 +102,11 @@ class _KMeansPainter:
 
     def _clear(self, centers: Floats, looks: Integers | int = WAITING) -> None:
         """Nothing but these centres and points that have no cluster."""
-        self.labels = None
+        self.labels, self.outlined = None, self.outlined[:0]
         self.cells.hide()
         self.trails.hide()
         self._place(centers)
-        self.timeline.paint(point_codes(np.full(len(self.cloud), NO_CLUSTER), looks))
+        self.timeline.paint(np.broadcast_to(point_codes(NO_CLUSTER, looks), len(self.cloud)))
 
     def _pick(self, step: CenterPicked | FarthestPicked) -> None:
         values: dict[str, float] = {"center": len(step.centers) - 1, "point": self.cloud.number(step.row)}
@@ -122,13 +123,13 @@ class _KMeansPainter:
         levels = np.sqrt(step.weights / (self.full_weight or 1.0)) * (WEIGHT_LEVELS - 1)
         self._clear(step.centers, FIRST_WEIGHT + levels.astype(np.int32))
         values["distance"] = np.sqrt(step.weights[step.row])
-        if isinstance(step, FarthestPicked) or (probabilities := step.probabilities) is None:
+        if isinstance(step, FarthestPicked):
             self.timeline.frame(("kmeans.farthest_pick", values), lines=[START_LINE])
             return
-        percents = 100 * probabilities
+        one_percent = step.weights.sum() / 100
         if len(self.cloud) <= MOST_POINTS_WITH_CHANCES:
-            self.chances.show(percents)
-        values |= {"chance": percents[step.row], "even": 100 / len(self.cloud)}
+            self.chances.show(step.weights / one_percent)
+        values |= {"chance": step.weights[step.row] / one_percent, "even": 100 / len(self.cloud)}
         self.timeline.frame(("kmeans.weighted_pick", values), lines=[START_LINE])
 
     def _start(self, step: Started) -> None:
@@ -146,26 +147,33 @@ class _KMeansPainter:
         self.timeline.frame(*sentences, lines=[START_LINE], chapter=True)
 
     def _assign(self, step: Assigned) -> None:
-        codes = point_codes(step.labels, SETTLED)
         if self.labels is None:
             key = "kmeans.first_assigned"
+            self.timeline.paint(point_codes(step.labels, SETTLED))
             self.timeline.edit_frame = self.timeline.edit_frame or len(self.timeline.frames)
         else:
             key = "kmeans.assigned"
-            codes[np.flatnonzero(step.labels != self.labels)] += CHANGED - SETTLED
+            self._outline(np.flatnonzero(step.labels != self.labels), step.labels)
         self.labels = step.labels
-        self.timeline.paint(codes)
         self._place(step.centers)
         self._show_cells()
         self.curves[-1].append((step.round, step.sse))
         values = {"round": step.round, "changed": step.changed, "sse": step.sse}
         self.timeline.frame((key, values), lines=[ASSIGN_LINE], chapter=True, cursor=self.curves[-1][-1])
 
+    def _outline(self, rows: Integers, labels: Integers) -> None:
+        """Outline these points in place of the last ones. The rest, however many, are not touched."""
+        both = np.concatenate([self.outlined, rows])
+        looks = np.repeat([SETTLED, CHANGED], [len(self.outlined), len(rows)])
+        self.timeline.change(both, point_codes(labels[both], looks))
+        self.outlined = rows
+
     def _reseed(self, step: Reseeded) -> None:
         assert self.labels is not None
         self.labels = self.labels.copy()
         self.labels[step.row] = step.cluster
         self.timeline.change(np.array([step.row]), point_codes(np.array([step.cluster]), CHANGED))
+        self.outlined = np.append(self.outlined, step.row)
         self._place(step.centers)
         self.spot.show([step.row])
         values = {"cluster": step.cluster, "point": self.cloud.number(step.row)}
@@ -180,7 +188,7 @@ class _KMeansPainter:
 
     def _stop(self, step: Stopped) -> None:
         assert self.labels is not None
-        self.timeline.paint(point_codes(self.labels, SETTLED))
+        self._outline(self.outlined[:0], self.labels)
         sentence = (f"kmeans.stopped_{step.reason}", {"rounds": step.iterations, "sse": step.sse})
         self.timeline.frame(sentence, lines=[STOP_LINE], cursor=self.curves[-1][-1])
 

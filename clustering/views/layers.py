@@ -86,4 +86,4 @@ def joined(chunks: Sequence[Any]) -> np.ndarray:
 
 
 def compact(values: Integers) -> Integers:
-    return values.astype(np.min_scalar_type(values.max(initial=0)))
+    return values.astype(np.min_scalar_type(values.max(initial=0)), copy=False)

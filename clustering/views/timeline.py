@@ -15,6 +15,7 @@ from clustering.views.panels import Sentence, Table
 LOOKS_PER_CLUSTER = 16
 NO_CLUSTER = -1
 BLEND_LEVELS = 6
+MANY_CHANGES = 1000  # in one go: worth storing in the smallest type
 MOST_CHANGES = 25_000_000  # at up to 6 bytes each, this stays within one Streamlit message
 
 
@@ -56,7 +57,7 @@ class Timeline:
         self.fact: object = None  # kept with each frame, for explaining a point there. It is not sent.
         self._table: int | None = None
         self._layers: list[Layer] = []
-        self._shown = point_codes(np.full(size, NO_CLUSTER), 0)
+        self._shown = np.zeros(size, np.int32)
         self._changes: list[tuple[Integers | None, Integers]] = []  # (rows, or None for all; their codes)
         self._change_ends: list[int] = []
         self._row_count = self._code_count = 0
@@ -87,7 +88,7 @@ class Timeline:
     def paint(self, codes: Integers) -> None:
         """Give a code to every point, as a frame's only change. Just the differences are kept."""
         differs = codes != self._shown
-        if np.count_nonzero(differs) > self.size // 3:  # then listing the rows would cost more
+        if np.count_nonzero(differs) > self.size // 5:  # then listing the rows would cost more
             self._shown[:] = codes
             self._record(None, codes)
         else:
@@ -95,6 +96,8 @@ class Timeline:
             self.change(rows, codes[rows])
 
     def _record(self, rows: Integers | None, codes: Integers) -> None:
+        if len(codes) > MANY_CHANGES:
+            rows, codes = None if rows is None else compact(rows), compact(codes)
         self._changes.append((rows, codes))
         self._code_count += len(codes)
         if self._code_count > MOST_CHANGES:
@@ -134,7 +137,6 @@ class Timeline:
     def describe(self) -> dict[str, Any]:
         codes = compact(joined([codes for _, codes in self._changes]))
         return {
-            "id": self.id,
             "looks": [asdict(look) for look in self.looks],
             "looksPerCluster": LOOKS_PER_CLUSTER,
             "frames": self.frames,

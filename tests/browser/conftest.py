@@ -108,10 +108,10 @@ class Tab:
 
 @pytest.fixture
 def visit(browser, server):
-    """Opens tabs. Whatever a test does, no script may fail and no other host may be asked for anything."""
+    """Opens tabs. Whatever a test does, no script may fail or log an error, and no other host is asked."""
     contexts, faults = [], []
 
-    def open_tab(path, url=server.url, wait=True, **options):
+    def open_tab(path, url=server.url, wait=True, may_log_errors=False, **options):
         contexts.append(browser.new_context(viewport=PROJECTOR, **options))
         page = contexts[-1].new_page()
 
@@ -122,6 +122,10 @@ def visit(browser, server):
         page.on("request", check_host)
         page.on("websocket", check_host)
         page.on("pageerror", faults.append)
+        if not may_log_errors:
+            page.on(
+                "console", lambda line: line.type == "error" and faults.append((line.text, line.location))
+            )
         page.goto(url + path)
         tab = Tab(page)
         if wait:

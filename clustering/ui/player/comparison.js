@@ -33,6 +33,8 @@ export class Comparison {
 
   show({ panes, algorithms, texts, agreement }, isLatest) {
     const key = `${panes.map(({ sceneId }) => sceneId)} ${panes[0].language}`;
+    if (key === this.key) agreement = this.agreement; // Python has none while it works on the next run
+    this.agreement = agreement;
     const words = new Words({ ...panes[0].texts, ...texts }, "compare");
     for (const [side, player] of this.players.entries()) {
       player.marks = agreement?.marks[side];
@@ -70,8 +72,7 @@ export class Comparison {
   }
 
   #askForScores(words, bothFinished) {
-    const [first, second] = this.players;
-    const query = { language: first.root.lang, other: second.timeline.scene.id };
+    const query = [["language", this.players[0].root.lang]];
     clearTimeout(this.timer);
     this.hangUp?.();
     if (!bothFinished) return this.scores.show([]);
@@ -86,7 +87,7 @@ export class Comparison {
       this.scores.node.ariaBusy = false;
     };
     this.timer = setTimeout(() => {
-      this.hangUp = this.question(`${first.timeline.scene.id}/scores`, query, onAnswer, onEnd);
+      this.hangUp = this.question("scores", query, onAnswer, onEnd);
     }, SETTLE_MS);
   }
 

@@ -94,7 +94,7 @@ export class Drawing {
   }
 
   #send(edit, dragging = false) {
-    this.player.ask({ edits: [{ ...edit, frame: this.player.frame }], dragging });
+    this.player.ask({ edits: [{ ...edit, frame: this.player.message.frame }], dragging });
   }
 
   #choose(tool) {

@@ -21,14 +21,20 @@ export function offerPictures(player) {
   offer("exports.svg", "svg", (slide) => new Blob([slide.svg(MOST_VECTOR_POINTS)], { type: "image/svg+xml" }));
 }
 
-// These need the server that has the run. `root` is the address of its exports.
-export function offerRun(player, root) {
+// These need the server that has the run.
+export function offerRun(player, connection) {
+  const fail = (reason) => {
+    throw Object.assign(new Error("The server gave no file."), { sentence: [`exports.${reason}`] });
+  };
   const request = async ({ sceneId }, path, options) => {
-    const response = await fetch(new URL(`${sceneId}/${path}`, root), options).catch(() => null);
-    if (response?.ok) return response.blob();
-    const reasons = { 404: "exports.no_run", 413: "exports.too_large" };
-    const sentence = [response ? (reasons[response.status] ?? "exports.failed") : "exports.no_server"];
-    throw Object.assign(new Error("The server gave no file."), { sentence });
+    const file = await connection.withRuns(async ([run]) => {
+      if (!run || sceneId !== player.message.sceneId) fail("no_run");
+      const address = new URL(`export/${run}/${path}`, import.meta.url);
+      const response = await fetch(address, options).catch(() => fail("no_server"));
+      if (response.status === 404) return null;
+      return response.ok ? response.blob() : fail(response.status === 413 ? "too_large" : "failed");
+    });
+    return file ?? fail("no_run");
   };
 
   player.menu.add("exports.gif", async ({ signal, report }) => {

@@ -1,4 +1,4 @@
-// Messages over the plot: problems, a way out of one, and what a click will do.
+// Messages over the plot: problems, a way out of one, progress, and what a click will do.
 
 import { element, setText } from "./dom.js";
 
@@ -6,21 +6,28 @@ export class Notices {
   #problems = element("div", { class: "problems", role: "alert" });
   #offer = element("button", { type: "button", class: "primary", hidden: "" });
   #instruction = element("div", { class: "instruction", role: "status" });
-  node = element("div", { class: "notes" }, this.#problems, this.#offer, this.#instruction);
+  #done = element("span");
+  #stop = element("button", { type: "button", click: () => this.player.ask({ stop: true }) });
+  #working = element("div", { class: "working", hidden: "" }, element("progress"), this.#done, this.#stop);
+  node = element("div", { class: "notes" }, this.#problems, this.#offer, this.#instruction, this.#working);
   remarks = element("p", { class: "remarks", "data-testid": "remarks" });
 
   constructor(player) {
     this.player = player;
   }
 
-  show({ problems, offer, remarks }) {
+  show({ problems, offer, remarks, progress }) {
     const { words } = this.player;
     setText(this.#problems, problems.join("\n"));
     setText(this.remarks, remarks.map((remark) => words.of(remark)).join(" "));
+    this.#working.hidden = !progress?.seconds; // a shorter wait needs no words
+    setText(this.#done, progress ? words.say("player.working", progress) : "");
+    setText(this.#stop, words.say("player.stop"));
     this.#offer.hidden = !offer;
     if (!offer) return;
-    setText(this.#offer, words.of(offer.says));
-    this.#offer.onclick = () => this.player.ask({ settings: offer.settings });
+    const { says, ...wish } = offer;
+    setText(this.#offer, words.of(says));
+    this.#offer.onclick = () => this.player.ask(wish);
   }
 
   instruct(text) {

@@ -88,8 +88,12 @@ export class Player {
 
   // Python leaves out a cloud or a scene that one of `players` has. Whether the message is now whole.
   complete(message, players) {
-    message.cloud ??= players.find(({ cloud }) => cloud?.id === message.cloudId)?.cloud;
-    if (message.sceneId === this.timeline?.scene.id) message.scene = this.timeline.scene;
+    const shown = this.message;
+    message.cloud ??= players.find((player) => player.message?.cloudId === message.cloudId)?.cloud;
+    // While the next run is worked out, the last is better to look at than bare points.
+    if (message.progress && message.cloudId === shown?.cloudId && message.topic === shown.topic)
+      Object.assign(message, { sceneId: shown.sceneId, colors: shown.colors });
+    if (message.sceneId === shown?.sceneId) message.scene = shown.scene;
     return message.cloud && message.scene;
   }
 
@@ -97,10 +101,9 @@ export class Player {
     const theme = readTheme(this.root, message.palettes);
     const newTheme = theme.paper !== this.theme?.paper;
     const newWords = message.language !== this.root.lang || message.topic !== this.words?.topic;
-    const newCloud = message.cloudId !== this.cloud?.id;
-    const newFrame = message.frame !== this.frame;
-    this.frame = message.frame;
-    const newScene = message.sceneId !== this.timeline?.scene.id;
+    const newCloud = message.cloudId !== this.message?.cloudId;
+    const newFrame = message.frame !== this.message?.frame;
+    const newScene = message.sceneId !== this.message?.sceneId;
     const newColors = String(message.colors) !== String(this.timeline?.scene.colors);
     message.scene.colors = message.colors;
     this.message = message;
@@ -141,14 +144,22 @@ export class Player {
     if (newCloud || newFrame || newTheme) this.plot.fit(newFrame);
     // A slider shows the finished run. Things placed by hand stay under the hand, ready to play.
     if (newScene) this.transport.goTo(this.byHand ? (this.timeline.scene.editFrame ?? 0) : this.timeline.last, 0);
-    if (message.opening && message.opening.id !== this.#opened) this.#open(message.opening);
-    this.predict.show(message.predict);
+    if (!message.progress) this.#begin(message, isLatest, newScene);
+    this.redraw();
+  }
+
+  // What waits for the finished run: a link's step, predict mode, and playing.
+  #begin({ opening, predict }, isLatest, newScene) {
+    // A server that has restarted follows the address again, which must not cut into a run that is playing.
+    const leadsOn = opening && (newScene || opening.tab || opening.step !== null);
+    if (leadsOn && opening.id !== this.#opened) this.#open(opening);
+    this.#opened = opening?.id;
+    this.predict.show(predict);
     if (isLatest && this.#playsNext) {
       this.#playsNext = false;
       this.transport.goTo(0);
       this.transport.play();
     }
-    this.redraw();
   }
 
   act({ settings, plays }) {
@@ -192,8 +203,7 @@ export class Player {
     this.#aside.style.setProperty("--share", this.cloud.drawn ? tableShare : 1);
   }
 
-  #open({ id, step, tab, points }) {
-    this.#opened = id;
+  #open({ step, tab, points }) {
     this.byHand = false;
     this.transport.goTo(step ?? this.timeline.last, 0);
     if (!tab) return;
@@ -203,6 +213,17 @@ export class Player {
       tab,
       points.filter((point) => point < this.cloud.rows.length),
     );
+  }
+
+  #publishState() {
+    const { timeline, cloud, message } = this;
+    Object.assign(this.root.dataset, {
+      step: timeline.index,
+      steps: timeline.last + 1,
+      points: cloud.rows.length,
+      clusters: message.colors.length,
+      run: message.sceneId,
+    });
   }
 
   #showChart() {
@@ -226,13 +247,7 @@ export class Player {
       timeline.frame.cursor,
     );
     this.tabs.follow();
-    Object.assign(this.root.dataset, {
-      step: timeline.index,
-      steps: timeline.last + 1,
-      points: this.cloud.rows.length,
-      clusters: timeline.scene.colors.length,
-      run: timeline.scene.id,
-    });
+    if (!this.message.progress || timeline.last) this.#publishState();
     this.onDraw?.(motion);
     if (transport.playing || motion.glide < 1) this.redraw();
   }

@@ -118,8 +118,8 @@ export class Predict {
   }
 
   #load() {
-    const { timeline, root, words } = this.player;
-    const [run, language] = [timeline.scene.id, root.lang];
+    const { timeline, message, root, words } = this.player;
+    const [run, language] = [message.sceneId, root.lang];
     if (run === this.#loaded.run && language === this.#loaded.language) return;
     if (run !== this.#loaded.run) {
       this.#quiz = null;
@@ -135,7 +135,12 @@ export class Predict {
     const onEnd = () => this.#quiz || take({ blocks: [{ says: [["player.no_answer", {}]] }] });
     this.stop();
     this.#timer = setTimeout(() => {
-      this.#hangUp = this.question(`${run}/predict`, { language }, ({ answer, texts }) => take(answer, texts), onEnd);
+      this.#hangUp = this.question(
+        "predict",
+        [["language", language]],
+        ({ answer, texts }) => take(answer, texts),
+        onEnd,
+      );
     }, SETTLE_MS);
   }
 

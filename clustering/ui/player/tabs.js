@@ -23,7 +23,7 @@ export class Tabs {
   #hangUp = null;
   #timer = null;
 
-  // `question(path, query, onAnswer, onEnd)` asks Python, and returns a function that hangs up.
+  // `question(tab, query, onAnswer, onEnd)` asks Python, and returns a function that hangs up.
   constructor(player, question) {
     Object.assign(this, { player, question });
     this.blocks = new Blocks(player);
@@ -85,17 +85,17 @@ export class Tabs {
 
   // Shapes made for another run would point at centres, or even points, that are gone.
   layers() {
-    if (this.#layersRun !== this.player.timeline.scene.id) return [];
+    if (this.#layersRun !== this.player.message.sceneId) return [];
     return this.#layers.map((layer) => [layer, layerRows(layer)]);
   }
 
   // Called after each drawing. It asks again if the answer on show is out of date.
   follow() {
     if (this.#current === STEPS) return;
-    const { timeline, root, theme } = this.player;
+    const { timeline, message, root, theme } = this.player;
     const query = [["language", root.lang]];
     if (this.#current === POINT) query.push(["step", timeline.index], ...this.points.map((point) => ["point", point]));
-    const path = `${timeline.scene.id}/${this.#current}`;
+    const path = `${message.sceneId}/${this.#current}`;
     const key = `${path} ${query} ${theme.paper} ${this.player.root.clientWidth}`;
     if (key === this.#asked?.key) return;
     // Steps can come faster than answers, so an answer about this very run is left to arrive.
@@ -105,7 +105,7 @@ export class Tabs {
     this.stop();
     this.#asked = { key, path };
     this.panel.ariaBusy = true;
-    this.#timer = setTimeout(() => this.#ask(path, query), isNewRun ? SETTLE_MS : 0);
+    this.#timer = setTimeout(() => this.#ask(message.sceneId, query), isNewRun ? SETTLE_MS : 0);
   }
 
   stop() {
@@ -114,8 +114,7 @@ export class Tabs {
     this.#hangUp = null;
   }
 
-  #ask(path, query) {
-    const [run] = path.split("/");
+  #ask(run, query) {
     let answered = false;
     const onAnswer = ({ answer, texts }) => {
       const { words } = this.player;
@@ -124,12 +123,10 @@ export class Tabs {
       this.panel.ariaBusy = false;
       this.#show(answer, new Words({ ...words.texts, ...texts }, words.topic));
     };
-    this.#hangUp = this.question(path, query, onAnswer, () => {
+    this.#hangUp = this.question(this.#current, query, onAnswer, () => {
       this.#hangUp = null;
       this.panel.ariaBusy = false;
-      // Python forgets a run as soon as it has the next one, which may still be on its way here.
-      if (!answered && this.player.root.ariaBusy === "true") this.#asked = {};
-      else if (!answered) this.#show({ blocks: [{ says: [["player.no_answer", {}]] }] }, this.player.words);
+      if (!answered) this.#show({ blocks: [{ says: [["player.no_answer", {}]] }] }, this.player.words);
       this.player.redraw();
     });
   }

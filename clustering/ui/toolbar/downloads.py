@@ -5,7 +5,7 @@ import streamlit as st
 from clustering.catalog.algorithm import Algorithm
 from clustering.takeaway.results import rows_csv, summary_csv, summary_table
 from clustering.takeaway.snippet import python_snippet
-from clustering.ui.runs import Run
+from clustering.ui.runs import PATIENCE_SECONDS, Run
 from clustering.ui.session import runs, say, visitor
 
 CLUSTERS_SHOWN = 200
@@ -13,11 +13,14 @@ CLUSTERS_SHOWN = 200
 
 def offer_downloads(algorithm: Algorithm) -> None:
     if st.button(say("page.download"), icon=":material/download:"):
-        run = runs().run(visitor().job(algorithm))
+        run = runs().run(visitor().job(algorithm), PATIENCE_SECONDS)
         st.dialog(say("files.download_title"), width="large")(_downloads)(run)
 
 
 def _downloads(run: Run) -> None:
+    if run.progress:
+        st.text(say("player.still_working"))
+        return
     job, result = run.job, run.scene.result
     stem = job.file_stem
     with st.container(horizontal=True):

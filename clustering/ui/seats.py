@@ -1,0 +1,92 @@
+"""What the server holds for each browser tab, and when it lets go."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
+
+import pyarrow
+import streamlit as st
+from streamlit.runtime import Runtime
+
+from clustering.ui.classroom import Classroom
+from clustering.ui.runs import Runs
+from clustering.ui.visitor import Visitor
+from clustering.ui.weighing import bytes_held
+
+MOST_IDLE_BYTES = 500_000_000  # in all idle seats together
+IDLE_SECONDS = 10  # since the last request
+AWAY_SECONDS = 10  # a shorter break in the connection changes nothing
+SWEEP_SECONDS = 2
+
+
+@dataclass
+class Seat:
+    visitor: Visitor = field(default_factory=Visitor)
+    classroom: Classroom = field(default_factory=Classroom)
+    runs: defaultdict[str, Runs] = field(default_factory=lambda: defaultdict(Runs))  # one for each player
+    used_at: float = field(default_factory=time.monotonic)
+    connected_at: float = field(default_factory=time.monotonic)  # when it was last seen to be
+    idle_bytes: int | None = None  # None until it is weighed, and 0 once it has forgotten
+
+    def use(self) -> None:
+        self.used_at, self.idle_bytes = time.monotonic(), None
+
+    def forget_runs(self) -> None:
+        for runs in list(self.runs.values()):
+            runs.forget()
+
+    def forget(self) -> None:
+        """Drop all that can be worked out again. Uploads, drawings, lessons and settings stay."""
+        self.idle_bytes = 0
+        self.forget_runs()
+        self.visitor.forget()
+        self.classroom.guest.forget()
+
+
+SEATS: WeakValueDictionary[str, Seat] = WeakValueDictionary()  # by session id
+
+
+def make_room(seats: Iterable[Seat], now: float, most_bytes: int = MOST_IDLE_BYTES) -> bool:
+    """Seats forget if their visitors are away, or if later ones fill `most_bytes`. Whether any did."""
+    held, has_forgotten = 0, False
+    for seat in sorted(seats, key=lambda seat: -seat.used_at):
+        if seat.idle_bytes == 0 or now - seat.used_at < IDLE_SECONDS:
+            continue
+        size = seat.idle_bytes = seat.idle_bytes or bytes_held(seat)
+        if held + size > most_bytes or now - seat.connected_at > AWAY_SECONDS:
+            seat.forget()
+            has_forgotten = True
+        else:
+            held += size
+    return has_forgotten
+
+
+async def keep_tidy() -> None:
+    """Runs for as long as the server does."""
+    while True:
+        await asyncio.sleep(SWEEP_SECONDS)
+        has_closed = _close_abandoned(Runtime.instance(), time.monotonic())
+        await asyncio.to_thread(_release_memory, has_closed)
+
+
+def _close_abandoned(runtime: Runtime, now: float) -> bool:
+    """Streamlit frees a session that has expired only when some other visitor leaves, so this goes first."""
+    longest_absence = st.get_option("server.disconnectedSessionTTL") - 2 * SWEEP_SECONDS
+    has_closed = False
+    for session, seat in list(SEATS.items()):
+        if runtime.is_active_session(session):
+            seat.connected_at = now
+        elif now - seat.connected_at > longest_absence:
+            runtime.close_session(session)
+            del SEATS[session]
+            has_closed = True
+    return has_closed
+
+
+def _release_memory(has_closed: bool) -> None:
+    if make_room(list(SEATS.values()), time.monotonic()) or has_closed:
+        for pool in (pyarrow.default_memory_pool(), pyarrow.system_memory_pool()):
+            pool.release_unused()  # the second has the C library hand NumPy's freed memory back too
