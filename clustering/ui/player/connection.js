@@ -117,6 +117,7 @@ export class Connection {
 
   // A server that has restarted, or has closed our session, takes no request until it has run the whole page.
   #reconnected() {
+    this.#send();
     this.#isRejoining = true;
     postMessage({ stCommVersion: 1, type: "RERUN_SCRIPT" });
   }
