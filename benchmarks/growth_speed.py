@@ -81,7 +81,7 @@ def algorithm_cases() -> Iterator[Case]:
     for name, algorithm in ALGORITHMS.items():
         declared = {each.name: each for each in algorithm.parameters}
         fixed = {key: value for key, value in {"k": K, "max_iter": ROUNDS}.items() if key in declared}
-        variants = {
+        variants: dict[str, Values] = {
             f"{name}, {option}": {**fixed, key: option}
             for key in COSTLY_CHOICES
             if isinstance(choice := declared.get(key), Choice)

@@ -28,7 +28,8 @@ def duplicated(n: int) -> Floats:
 def gridded(n: int) -> Floats:
     """In reading order, and full of equal distances."""
     side = math.ceil(math.sqrt(n))
-    return np.column_stack(np.divmod(np.arange(n), side)) * (100 / side)
+    places: Floats = np.column_stack(np.divmod(np.arange(n), side)) * (100 / side)
+    return places
 
 
 def far_from_origin(n: int) -> Floats:
