@@ -15,7 +15,7 @@ from sklearn import metrics as peer
 
 from clustering import GreatCircle, InputError, MinkovDM, Minkowski, kmeans, metrics, run
 from clustering.data.samples import watermelon
-from clustering.metrics import estimates, report, score_all, silhouette_profile
+from clustering.metrics import estimates, score_all, silhouette_profile
 
 INTERNAL = {
     "sse": metrics.sse,
@@ -141,7 +141,7 @@ def test_other_metrics(metric, oracle, monkeypatch):
     assert (exact["silhouette"], exact["dunn"]) == approx((silhouettes.mean(), brute_dunn(distances, labels)))
     if isinstance(metric, str):
         assert exact["davies_bouldin_pairwise"] == approx(metrics.davies_bouldin(points, labels, "pairwise"))
-    monkeypatch.setattr(report, "EXACT_POINTS", 0)  # the way for large data, with a sample of every point
+    monkeypatch.setattr(estimates, "EXACT_POINTS", 0)  # the way for large data, with a sample of every point
     assert values_of(score_all(points, labels, metric=metric)) == approx(exact)
 
 
@@ -293,19 +293,29 @@ def test_estimates_are_close_repeatable_and_declared(k, sampled_forms):
 
 
 def test_a_small_budget_gives_fewer_true_silhouettes_and_a_dunn_that_is_too_high(monkeypatch):
-    monkeypatch.setattr(estimates, "BUDGET", 200_000)
+    monkeypatch.setattr(estimates, "BUDGET", 600_000)
+    monkeypatch.setattr(estimates, "WANTED_PROBES", 1)
     points, labels = clustered(10_500, 20, d=6)
     profile = silhouette_profile(points, labels)
     assert 0 < len(profile.rows) < 100
     assert profile.values == approx(metrics.silhouettes(points, labels)[profile.rows])
     dunn = score_all(points, labels).scores["dunn"]
-    assert dunn.estimated_from == approx(estimates.DUNN_SAMPLE, abs=4)
+    assert dunn.estimated_from == approx(estimates.EXACT_POINTS / 2, abs=4)
     assert metrics.dunn(points, labels) <= dunn.value < math.inf
+
+
+def test_wide_data_is_estimated_sooner_and_from_enough_points():
+    rng = np.random.default_rng(0)
+    labels = rng.integers(4, size=3500)
+    points = rng.normal(size=(3500, 800)) + rng.normal(size=(4, 800))[labels]
+    profile = silhouette_profile(points, labels)
+    assert profile.estimated_from > 200
+    assert profile.values.mean() == approx(peer.silhouette_score(points, labels), abs=0.005)
 
 
 def test_a_sampled_dunn_never_misses_the_only_other_cluster(monkeypatch):
     monkeypatch.setattr(estimates, "MOST_SEARCHED", 0)
-    monkeypatch.setattr(estimates, "DUNN_SAMPLE", 3)
+    monkeypatch.setattr(estimates, "EXACT_POINTS", 6)
     points, labels = clustered(10_500, 1)
     labels[77] = 1
     dunn = score_all(points, labels).scores["dunn"]

@@ -5,6 +5,7 @@ Budgets count distances, not seconds, and samples have a fixed seed: the same in
 
 import math
 from bisect import bisect_right
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -16,12 +17,15 @@ from clustering.metrics.internal import dunn_ratio, pairwise_scatters, silhouett
 from clustering.metrics.pairs import between_clusters, probe_clusters, within_clusters
 from clustering.metrics.partition import Partition
 
-BUDGET = 100_000_000  # Euclidean distances in the plane, for each index
+# Work is counted in the terms of distances: a Euclidean one in the plane has two squares and a root.
 POWER_COST = 30  # a general Minkowski power or an arcsine, against a square
+BUDGET = 300_000_000  # for each estimate
+EXACT_BUDGET = 4_000_000_000  # for one pass over all the pairs
+EXACT_POINTS = 10_000  # noise does not count
 MOST_PROBES = 5_000
+WANTED_PROBES = 250  # fewer members stand for each cluster, to pay for these
 MOST_MEMBERS = 4_000  # that stand for a cluster
 FEWEST_MEMBERS = 30
-DUNN_SAMPLE = 5_000
 MOST_SEARCHED = 4_000_000  # coordinates: with more, building Dunn's trees alone takes too long
 EXACT_CLUSTERS = 10_000  # for Davies–Bouldin, which compares every two of them
 CENTER_PAIRS = 30_000_000  # beyond that
@@ -32,11 +36,18 @@ class Estimate(NamedTuple):
     points: int | None = None  # the sample's size, or None if the value is exact
 
 
+def most_exact_points(partition: Partition) -> int:
+    """How many points may have every pair measured: fewer, where each distance is dear."""
+    return min(EXACT_POINTS, math.isqrt(2 * EXACT_BUDGET // _distance_cost(partition)))
+
+
 def sampled_silhouettes(partition: Partition) -> tuple[Integers, Floats]:
     """Random points and their silhouettes. Every cluster takes part, the largest by a sample of members."""
     probes = _random(len(partition), MOST_PROBES)
     places, homes = partition.space.columns.T[probes], partition.cluster[probes]
-    own, nearest = probe_clusters(_thinned(partition, MOST_MEMBERS), places, homes, _budget(partition))
+    budget = _budget(partition)
+    members = _thinned(partition, _most_members(partition, budget, lambda sizes: WANTED_PROBES * sizes))
+    own, nearest = probe_clusters(members, places, homes, budget)
     sizes = partition.sizes[homes[: len(own)]]
     own *= sizes / np.maximum(sizes - 1, 1)  # the mean included the point itself
     return probes[: len(own)], silhouette_ratios(own, nearest, sizes)
@@ -45,11 +56,7 @@ def sampled_silhouettes(partition: Partition) -> tuple[Integers, Floats]:
 def sampled_scatters(partition: Partition) -> tuple[Floats, Integers]:
     """Each cluster's mean pairwise Euclidean distance, and how many of its members that is from."""
     partition = partition.euclidean()
-    limits = range(FEWEST_MEMBERS, MOST_MEMBERS + 1)
-    affordable = bisect_right(
-        limits, _budget(partition), key=lambda limit: int((np.minimum(partition.sizes, limit) ** 2).sum())
-    )
-    sample = _thinned(partition, limits[max(affordable - 1, 0)])
+    sample = _thinned(partition, _most_members(partition, _budget(partition), np.square))
     return pairwise_scatters(sample), sample.sizes
 
 
@@ -74,17 +81,29 @@ def bounded_dunn(partition: Partition) -> Estimate:
             return Estimate(dunn_ratio(least, greatest))
     largest = partition.starts[partition.sizes.argmax()]
     needed = [0, len(partition) - 1, largest, largest + 1]  # a pair in two clusters, and a pair in one
-    sample = partition.take(np.union1d(_random(len(partition), DUNN_SAMPLE), needed))
+    sample = partition.take(np.union1d(_random(len(partition), most_exact_points(partition) // 2), needed))
     least = min(least, between_clusters(sample).separation)
     return Estimate(dunn_ratio(least, max(greatest, within_clusters(sample).diameter)), len(sample))
 
 
-def _budget(partition: Partition) -> int:
+def _distance_cost(partition: Partition) -> int:
     columns, p, globe_radius = partition.space
-    cost = (
-        1 + len(columns) * (1 if p in (1, 2, math.inf) else POWER_COST) + (POWER_COST if globe_radius else 0)
+    term = 1 if p in (1, 2, math.inf) else POWER_COST
+    return 1 + len(columns) * term + (POWER_COST if globe_radius else 0)
+
+
+def _budget(partition: Partition) -> int:
+    """In distances."""
+    return BUDGET // _distance_cost(partition)
+
+
+def _most_members(partition: Partition, budget: int, distances: Callable[[Integers], Integers]) -> int:
+    """How many members may stand for each cluster, given the `distances` that clusters of some sizes take."""
+    limits = range(FEWEST_MEMBERS, MOST_MEMBERS + 1)
+    affordable = bisect_right(
+        limits, budget, key=lambda limit: int(distances(np.minimum(partition.sizes, limit)).sum())
     )
-    return 3 * BUDGET // cost
+    return limits[max(affordable - 1, 0)]
 
 
 def _random(count: int, most: int) -> Integers:

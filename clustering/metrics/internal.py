@@ -1,6 +1,9 @@
 """Indices that judge a clustering by its own points. All are exact, and all leave the noise out.
 
 Except for the SSE, they are NaN unless there are two clusters, a cluster of two, and two distinct points.
+
+Cost: O(n·d) memory. The silhouette and pairwise scatters take O(n²·d) time. Dunn takes about O(n log n) with
+few columns, nearing O(n²) with many. The others take O(n·d), and Davies–Bouldin O(k²·d) more.
 """
 
 import math

@@ -19,8 +19,6 @@ from clustering.metrics.labels import check_length, code_labels, share_of_noise
 from clustering.metrics.pairs import between_clusters, within_clusters
 from clustering.metrics.partition import Partition, partition_of
 
-EXACT_POINTS = 10_000  # noise does not count
-
 Better = Literal["higher", "lower"]
 INTERNAL: dict[str, Better] = {
     "sse": "lower",
@@ -91,7 +89,7 @@ def silhouette_profile(points: Any, labels: ArrayLike, *, metric: Metric = "eucl
     partition = partition_of(points, coded, metric)
     if partition.flaw:
         return Profile(np.empty(0), coded.names[:0], partition.rows[:0], None, partition.flaw)
-    exact = len(partition) <= EXACT_POINTS
+    exact = len(partition) <= estimates.most_exact_points(partition)
     if exact:
         rows, values = partition.rows, exact_silhouettes(partition)
     else:
@@ -124,7 +122,7 @@ def _internal_scores(partition: Partition) -> list[Score]:
 
 def _comparisons(partition: Partition, centroids: Centroids) -> dict[str, Estimate]:
     """The indices that set the clusters against one another."""
-    if len(partition) <= EXACT_POINTS:
+    if len(partition) <= estimates.most_exact_points(partition):
         within, between = within_clusters(partition), between_clusters(partition)
         values = silhouette_ratios(within.own, between.nearest, partition.sizes[partition.cluster])
         silhouette = Estimate(float(values.mean()))
