@@ -13,6 +13,7 @@ from clustering.insights import TABS, choose_k, reruns, starts
 from clustering.insights.answers import Figure, Question
 from clustering.job import Job
 from clustering.locales import texts
+from clustering.metrics import estimates
 from clustering.parameters import parse_settings
 from clustering.tuning.attempts import Outcome, local_optima
 from clustering.tuning.bic import bic
@@ -161,9 +162,22 @@ def test_a_dropped_sweep_goes_on_and_moving_k_starts_no_other(monkeypatch, brief
     assert set(tried) == set(range(1, 9))
 
 
+def test_large_data_is_swept_on_a_sample_and_a_click_sets_only_k(monkeypatch, brief):
+    monkeypatch.setattr(choose_k, "MOST_ROWS", 100)
+    monkeypatch.setattr(reruns, "SECONDS_BETWEEN_ANSWERS", -1)  # so that it also draws the empty curve
+    monkeypatch.setattr(choose_k, "MOST_STARTS", 1)
+    cloud = cloud_of(sample("blobs", 400))
+    advice, objective, *_, remarks = blocks_of("choose_k", ask("kmeans", cloud, k=2))
+    assert advice.button[1].settings == {"k": "4"}
+    assert objective.picks[0].y == pytest.approx(100 * cloud.sample(100).points.var(axis=0).sum())
+    assert len(objective.chart.traces) == 1  # no ring
+    assert (remarks.says[0], remarks.button) == (("choose_k.how_sampled", {"count": 100}), None)
+
+
 def test_an_estimated_silhouette_says_so(monkeypatch):
     monkeypatch.setattr(choose_k, "MOST_K", 2)
-    *_, curve, _, remarks = blocks_of("choose_k", ask("kmeans", cloud_of(sample("blobs", 11_000))))
+    monkeypatch.setattr(estimates, "EXACT_POINTS", 100)
+    *_, curve, _, remarks = blocks_of("choose_k", ask("kmeans", cloud_of(sample("blobs"))))
     assert curve.chart.title[0] == "choose_k.silhouettes_estimated"
     assert "scores.estimated" in dict(remarks.says)
 

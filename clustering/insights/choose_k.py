@@ -4,22 +4,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count, takewhile
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from clustering.errors import InputError
-from clustering.insights.answers import Answer, Block, Figure, Note, Pick, Question, Tab
+from clustering.insights.answers import Answer, Block, Note, Pick, Question, Tab
+from clustering.insights.k_curve import k_curve
 from clustering.insights.reruns import Reruns, watched
 from clustering.insights.silhouettes import profile_of, silhouette_plot, silhouette_words
 from clustering.metrics import Profile
 from clustering.tuning.attempts import Outcome, sweep_k
 from clustering.tuning.elbow import CLEAR_SILHOUETTE, bic_elbow, cost_elbow, first_trough, widest_gap
-from clustering.views.panels import CHART_BLUE, CHART_GREY, CHART_ORANGE, Chart, Sentence, Words
+from clustering.views.panels import Sentence, Words
 
 MOST_K = 24  # an elbow at 20 shows only if the curve goes on
-WORK = 600_000  # for each k
-SECOND_LOOK = 20  # times as much
+MOST_ROWS = 100_000  # more would draw the same curves, only later
+WORK = 600_000  # coordinates clustered for each k: see `Reruns.seeds`
+SECOND_LOOK = 20  # times as much, for the k before a suggestion
 MOST_STARTS = 40
 
 
@@ -41,7 +41,7 @@ class Advice(NamedTuple):
 
 
 def _answer(question: Question) -> Iterator[Answer]:
-    reruns, job = Reruns(question), question.job
+    reruns, job = Reruns(question, MOST_ROWS), question.job
     most = min(MOST_K, len(job.cloud))
     known: dict[int, Measured] = reruns.remembered("sweep")
     profile = profile_of(job, question.scene.result.labels)
@@ -51,7 +51,7 @@ def _answer(question: Question) -> Iterator[Answer]:
 
     def measure(ks: Sequence[int], seeds: range) -> Iterator[Answer]:
         def keep(best: Outcome) -> None:
-            found = profile_of(job, best.labels)
+            found = profile_of(reruns.job, best.labels)
             known[best.k] = Measured(
                 best.k, best.seed, len(seeds), best.value, _mean(found), found.estimated_from
             )
@@ -122,15 +122,15 @@ def _figures(
 
     now = reruns.value_on_screen
     # On a plain axis the first few values would flatten the rest, elbow and all.
-    shown = [now, *(each.value for each in curve)]
-    is_log = name != "bic" and 0 < 10 * min(shown) < max(shown)
+    shown = [value for value in (now, *(each.value for each in curve)) if value is not None]
+    is_log = name != "bic" and 0 < 10 * min(shown, default=0) < max(shown)
     key = "choose_k.logarithmic" if is_log else "choose_k.by_k"
     title: Sentence = (key, {"name": (f"choose_k.{name}_name", {})})
-    blocks: list[Block] = [_curve(title, values, most, (k, now), suggested, is_log)]
+    blocks: list[Block] = [k_curve(title, values, most, (k, now), suggested, is_log)]
     if silhouettes:
         estimated = any(each.estimated_from for each in curve)
         title = ("choose_k.silhouettes_estimated" if estimated else "choose_k.silhouettes", {})
-        blocks.append(_curve(title, silhouettes, most, (k, _mean(profile)), suggested))
+        blocks.append(k_curve(title, silhouettes, most, (k, _mean(profile)), suggested))
     return blocks if profile.undefined_because else [*blocks, silhouette_plot(profile)]
 
 
@@ -138,45 +138,10 @@ def _label(k: int, name: str, value: Words) -> Sentence:
     return ("choose_k.pick", {"k": k, "value": (f"choose_k.{name}", {"value": value})})
 
 
-def _curve(
-    title: Sentence,
-    picks: Sequence[Pick],
-    most: int,
-    now: tuple[int, float | None],
-    suggested: int | None,
-    is_log: bool = False,
-) -> Figure:
-    """A ring marks the run on screen, which is off the curve if its start was a worse one."""
-    points = {"x": [pick.x for pick in picks], "y": [pick.y for pick in picks]}
-    traces = [{**points, "mode": "lines+markers", "marker": {"color": CHART_BLUE, "size": 5}}]
-    if now[0] <= most and now[1] is not None:
-        ring = {"symbol": "circle-open", "size": 13, "color": CHART_ORANGE, "line": {"width": 2.5}}
-        traces.append({"x": [now[0]], "y": [now[1]], "mode": "markers", "marker": ring})
-    upright = {
-        "type": "line",
-        "yref": "paper",
-        "y0": 0,
-        "y1": 1,
-        "line": {"color": CHART_GREY, "dash": "dot"},
-    }
-    layout = {
-        "showlegend": False,
-        "xaxis": {"range": [0.4, most + 0.6], "dtick": 2 if most > 12 else 1, "tickangle": 0},
-        "yaxis": _log_axis([pick.y for pick in picks if pick.y]) if is_log and picks else {"nticks": 4},
-        "shapes": [{**upright, "x0": suggested, "x1": suggested}] if suggested else [],
-    }
-    return Figure(Chart(title, traces, layout), picks, height=5.8)
-
-
-def _log_axis(values: Sequence[float]) -> dict[str, Any]:
-    """Plotly's own ticks are too many for so low a chart."""
-    ticks = [float(f"{tick:.1g}") for tick in np.geomspace(1.2 * min(values), max(values) / 1.2, 3)]
-    return {"type": "log", "tickvals": ticks, "tickformat": "~s" if ticks[0] >= 1 else "~g"}
-
-
 def _remarks(reruns: Reruns, curve: Sequence[Measured], profile: Profile) -> Note:
     job, values = reruns.job, [each.value for each in curve]
-    says: list[Sentence] = [("choose_k.how", {})]
+    how = "choose_k.how_sampled" if reruns.on_sample else "choose_k.how"
+    says: list[Sentence] = [(how, {"count": len(job.cloud)})]
     if job.algorithm.reshuffle:
         says.append(("choose_k.starts", {"starts": min(each.starts for each in curve)}))
     if reruns.objective.name == "bic" and min(values) < values[first_trough(values) - 1]:
@@ -190,7 +155,7 @@ def _remarks(reruns: Reruns, curve: Sequence[Measured], profile: Profile) -> Not
         says += [("choose_k.no_profile", {}), (f"scores.because_{profile.undefined_because}", {})]
     # The slider and this button reach every point of the curve without a pointer.
     best, now = next((each for each in curve if each.k == job.values["k"]), None), reruns.value_on_screen
-    if best and now - best.value > 1e-6 * abs(now):
+    if best and now is not None and now - best.value > 1e-6 * abs(now):
         return Note(says, (("choose_k.use_best", {"k": best.k}), reruns.action(best.k, best.seed)))
     return Note(says)
 

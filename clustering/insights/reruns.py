@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from typing import TypeVar
 
+from clustering.data.limits import MAX_ROWS
 from clustering.insights.answers import Action, Question
 from clustering.parameters import parse_settings
 from clustering.tuning.attempts import Outcome
@@ -16,11 +17,16 @@ Kept = TypeVar("Kept")
 
 
 class Reruns:
-    def __init__(self, question: Question) -> None:
+    """Past `most_rows`, they are runs on a sample of that many, which no click can repeat."""
+
+    def __init__(self, question: Question, most_rows: int = MAX_ROWS) -> None:
         self.job, self.result = question.job, question.scene.result
         algorithm, values = self.job.algorithm, self.job.values
         assert algorithm.objective
         self.objective = algorithm.objective
+        self.on_sample = len(self.job.cloud) > most_rows and not self.objective.recut
+        if self.on_sample:
+            self.job = self.job._replace(cloud=self.job.cloud.sample(most_rows))
         # Each seed has to be one random start, even if the page has a fixed start or keeps the best of many.
         self._changes = dict(algorithm.reshuffle(values)) if algorithm.reshuffle else {}
         if values.get("restarts", 1) > 1:
@@ -28,8 +34,9 @@ class Reruns:
         self._values = {**values, **parse_settings(algorithm.parameters, self._changes)[0]}
 
     @property
-    def value_on_screen(self) -> float:
-        return self.objective.of(self.result, self.job.values)
+    def value_on_screen(self) -> float | None:
+        """None if it cannot be compared with the reruns' values."""
+        return None if self.on_sample else self.objective.of(self.result, self.job.values)
 
     def seeds(self, work: float, least: int, most: int) -> range:
         """As many as `work` pays for. It counts coordinates, not seconds, so the answer never varies."""
@@ -47,7 +54,8 @@ class Reruns:
         return Outcome(k, seed, self.objective.of(result, values), compact(result.labels))
 
     def action(self, k: int, seed: int, plays: bool = False) -> Action:
-        start = {**self._changes, "seed": str(seed)} if self.job.algorithm.reshuffle else {}
+        has_start = self.job.algorithm.reshuffle and not self.on_sample
+        start = {**self._changes, "seed": str(seed)} if has_start else {}
         return Action({"k": str(k), **start}, plays)
 
     def remembered(self, name: str, *follows: object) -> dict[int, Kept]:

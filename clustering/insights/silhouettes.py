@@ -13,7 +13,7 @@ from clustering.views.panels import Chart, Words
 
 CATEGORY_CELLS = 10_000  # in the sample of a table that has no numbers
 FEWEST_ROWS, MOST_ROWS = 50, 1000
-MOST_BARS = 60  # for each cluster: more would be thinner than a pixel
+MOST_BARS = 300  # shared among the clusters: more would be thinner than a pixel
 MOST_NUMBERED = 16
 
 
@@ -41,7 +41,7 @@ def silhouette_plot(profile: Profile) -> Figure:
     gap = 0.15 * len(profile.values) / max(len(clusters), 10)
     bars, middles, left = Layer("polygons", "bar"), [], gap
     for cluster, values in zip(clusters, np.split(profile.values, np.cumsum(sizes)[:-1]), strict=True):
-        count = min(len(values), MOST_BARS)
+        count = min(len(values), 2 + MOST_BARS * len(values) // len(profile.values))
         xs = np.linspace(left, left + len(values), count + 1).repeat(2)
         ys = np.pad(values[np.linspace(0, len(values) - 1, count).astype(int)].repeat(2), 1)
         bars.add([(x, y, cluster, cluster) for x, y in zip(xs, ys, strict=True)])

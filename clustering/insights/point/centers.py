@@ -8,7 +8,7 @@ import numpy as np
 from clustering.algorithms.metric import Metric, Minkowski, as_space
 from clustering.geometry.compiled import Floats
 from clustering.geometry.distances import fill_distances
-from clustering.insights.answers import Answer, Block, Note
+from clustering.insights.answers import Answer, Note
 from clustering.insights.point.ranking import Ranking
 from clustering.insights.point.subject import Subject
 from clustering.insights.scores import measured_as_clustered
@@ -89,12 +89,11 @@ def _answer(
 ) -> Answer:
     subject, best = ranking.subject, ranking.best
     table = ranking.table(["", subject.say("distance")], lambda each: [name(each), distances[each]])
-    blocks: list[Block] = [Note(says), table]
     notes = subject.caveats()
     if isinstance(metric, Minkowski) and len(subject.place) <= MOST_TERMS:
         working = _written_out(np.abs(centers[best] - subject.place), metric)
         notes.insert(0, subject.say("working", working=working, distance=distances[best]))
-    return Answer([*blocks, Note(notes)], layers=ranking.lines(centers))
+    return Answer([Note(says), table, Note(notes)], layers=ranking.lines(centers))
 
 
 def _written_out(gaps: Floats, metric: Minkowski) -> str:
