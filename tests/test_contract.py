@@ -6,6 +6,7 @@ import inspect
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -15,9 +16,11 @@ import clustering as cl
 from clustering.catalog import ALGORITHMS
 from clustering.data.selection import Needs
 from clustering.parameters import Choice, Length, Number
+from clustering.takeaway.calls import job_of
 from clustering.ui.packing import pack
 from tests.scenes import cloud_of, replay, scene_of
 
+ROOT = Path(__file__).parents[1]
 LENGTH = 0.5  # for eps and the like; on the grid below, many distances equal it exactly
 NOT_FOR_ANY_POINTS = {"great_circle", "minkovdm"}
 
@@ -84,6 +87,19 @@ def record(steps):
     seen = []
     result = cl.run(steps, seen.append)
     return [as_plain(each) for each in [*seen, result]]
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_has_a_page_and_a_manual(name):
+    assert (ROOT / "pages" / f"{name}.py").is_file()
+    assert (ROOT / "docs" / "algorithms" / f"{name}.md").is_file()
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS.values(), ids=ALGORITHMS)
+def test_a_notebook_can_show_a_call(algorithm):
+    job = job_of(start((algorithm, {}), blobs()))
+    shown = job.algorithm.scene(job.cloud, job.values).result
+    np.testing.assert_array_equal(shown.labels, cl.run(start((algorithm, {}), blobs())).labels)
 
 
 def test_is_a_public_generator_of_frozen_records(case):

@@ -12,7 +12,7 @@ import clustering as cl
 from clustering.catalog import ALGORITHMS
 from clustering.data.selection import make_cloud
 from clustering.insights.answers import Note, Question
-from clustering.insights.point import POINT
+from clustering.insights.point import EXPLAINERS, POINT
 from clustering.job import Job
 from clustering.locales import text
 from clustering.ui.packing import pack
@@ -72,14 +72,13 @@ def assert_fillable(words):
             assert_fillable(value)
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", EXPLAINERS)
 @pytest.mark.parametrize(
     ("points", "k"),
     [(POINTS[:12], 3), (POINTS.reshape(-1, 4)[:9], 2), (POINTS[:9, :1], 2), ([[1, 2]], 1), ([[1, 2]] * 6, 1)],
     ids=["flat", "wide", "one column", "one point", "identical"],
 )
-def test_every_algorithm_has_an_answer_at_every_step(name, points, k):
-    assert POINT.suits(ALGORITHMS[name])
+def test_every_explainer_has_an_answer_at_every_step(name, points, k):
     has_k = any(each.name == "k" for each in ALGORITHMS[name].parameters)
     ask = Asker(name, points, **({"k": k} if has_k else {}))
     for step in ask.steps[:: 1 + len(ask.steps) // 40]:

@@ -18,11 +18,11 @@ from tests.scenes import cloud_of
 ROOT = Path(clustering.__file__).parent.parent
 POINTS = np.random.default_rng(3).normal(size=(40, 2))
 CASES = [
-    *((name, {}) for name in PAGES),
+    *((name, {}) for name in QUOTES),
     *(
         (name, {each.name: option})
-        for name, algorithm in PAGES.items()
-        for each in algorithm.parameters
+        for name in QUOTES
+        for each in PAGES[name].parameters
         if isinstance(each, Choice) and each.name in ("init", "method", "linkage", "kernel")
         for option in each.options[1:]
     ),
@@ -85,6 +85,12 @@ def test_every_step_lights_real_lines_that_the_run_went_through(name, chosen, mo
         for file, number, text in lit:
             assert linecache.getline(str(file), number).strip() == text.strip()
             assert (file, number) in ran or text.strip() == ")", (frame["says"], text)
+
+
+def test_an_algorithm_with_no_quotations_still_shows_its_source(monkeypatch):
+    monkeypatch.delitem(QUOTES, "kmeans")
+    listing = listing_of(PAGES["kmeans"], {})
+    assert (len(listing.functions), listing.lit, listing.lost) == (1, {}, [])
 
 
 def test_dbscan_lights_the_branch_that_gave_the_point_its_state():

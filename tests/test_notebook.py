@@ -12,7 +12,6 @@ import pandas as pd
 import pytest
 
 import clustering as cl
-from clustering.catalog import ALGORITHMS
 from clustering.takeaway.calls import job_of
 from tests.scenes import replay
 
@@ -55,10 +54,6 @@ def tags_in(markup):
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
     parser.feed(markup)
     return tags
-
-
-def test_every_algorithm_has_a_call():
-    assert {call().__name__ for call in CALLS} == set(ALGORITHMS)
 
 
 @pytest.mark.parametrize("call", CALLS, ids=lambda call: call().__name__)

@@ -19,7 +19,7 @@ NOISE = -1
 
 
 def find_mistakes(problem: Problem, clusters: Sequence[int | None], core: Sequence[bool]) -> list[Sentence]:
-    """None if the answer is right. `clusters` has None for a point that is unanswered."""
+    """An empty list if the answer is right. `clusters` has None for a point that is unanswered."""
     if blank := [point for point, cluster in enumerate(clusters) if cluster is None]:
         return [("exercises.unanswered", {"points": listed(blank)})]
     labels, mistakes = np.array(clusters), list[Sentence]()

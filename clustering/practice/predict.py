@@ -14,12 +14,14 @@ from clustering.geometry.compiled import Floats, Integers
 from clustering.geometry.distances import distances_from
 from clustering.geometry.ties import rounding_slack, tie_limit
 from clustering.insights.answers import Answer, Note, Question, Tab
+from clustering.insights.point.subject import layer_of
+from clustering.insights.scores import measured_as_clustered
 from clustering.job import Job
 from clustering.practice.measuring import groups_at, linkage_distances
 from clustering.practice.puzzles import Pair, Place, Puzzle, YesOrNo
 from clustering.views.balls import Ball
 from clustering.views.dendrogram import Branches
-from clustering.views.layers import Layer, compact
+from clustering.views.layers import compact
 from clustering.views.panels import Sentence, Words
 from clustering.views.scene import Scene
 from clustering.views.timeline import NO_CLUSTER
@@ -63,15 +65,14 @@ def where_centers_go(job: Job, scene: Scene) -> Iterator[Puzzle]:
 def _center_puzzle(frame: int, center: int, place: Place, members: Floats) -> Puzzle:
     (x, y), (sum_x, sum_y) = place.xy, members.sum(axis=0)
     values = {"center": center, "count": len(members), "sum_x": sum_x, "sum_y": sum_y, "x": x, "y": y}
-    ring = Layer("markers", "center asked")
-    ring.show([(*place.start, center)])
+    ring = layer_of("markers", "center asked", [(*place.start, center)])
     return Puzzle(frame, [("predict.where", {"center": center})], place, [("predict.mean", values)], [ring])
 
 
 def which_points_are_core(job: Job, scene: Scene) -> Iterator[Puzzle]:
     """About close calls from all through the run, with as many of each answer as there are to be had."""
     cloud, eps, min_pts = job.cloud, job.values["eps"], job.values["min_pts"]
-    metric = job.algorithm.arguments(cloud, job.values)["metric"]
+    points, metric = measured_as_clustered(job)
     visits: list[Visited] = list(job.algorithm.steps(cloud, job.values))
     counts = np.array([visit.neighbours for visit in visits])
     # In random order, clusters start from points that are known to be core.
@@ -85,7 +86,7 @@ def which_points_are_core(job: Job, scene: Scene) -> Iterator[Puzzle]:
             if len(stretch):
                 chosen.append(int(stretch[np.abs(counts[stretch] - (min_pts - 0.5)).argmin()]))
 
-    space, ball = as_space(cloud.points, metric), Ball(cloud, metric, eps)
+    space, ball = as_space(points, metric), Ball(cloud, metric, eps)
     for index in sorted(chosen):
         point, count = visits[index].point, int(counts[index])
         values = {"point": cloud.number(point), "eps": eps, "min_pts": min_pts}
@@ -100,18 +101,16 @@ def which_points_are_core(job: Job, scene: Scene) -> Iterator[Puzzle]:
         ]
         if 1 < min_pts <= len(cloud):
             why.append(("predict.needs_eps", {"distance": nearest[min_pts - 1]}))
-        reach, ring = ball.layer("reach dashed"), Layer("spots", "halo asked")
+        reach, ring = ball.layer("reach dashed"), layer_of("spots", "halo asked", [point])
         x, y = cloud.xy[point].tolist()
         reach.show(ball.around(x, y, NO_CLUSTER))
-        ring.show([point])
         yield Puzzle(index + 1, asks, YesOrNo(count >= min_pts), why, [reach, ring])  # frame 0 has no visit
 
 
 def which_pair_merges(job: Job, scene: Scene) -> Iterator[Puzzle]:
     """About merges among clusters that are few enough to tell apart, and more than two."""
     cloud, linkage = job.cloud, job.values["linkage"]
-    arguments = job.algorithm.arguments(cloud, job.values)
-    space, branches = as_space(arguments["points"], arguments["metric"]), Branches(scene.result.merges)
+    space, branches = as_space(*measured_as_clustered(job)), Branches(scene.result.merges)
     most = len(cloud) if cloud.numbered else MOST_UNNUMBERED_GROUPS
     # By the number of clusters: the last such frame has two.
     frames = dict(enumerate(reversed(_frames_saying(scene, "agnes.closest")), start=2))
