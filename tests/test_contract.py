@@ -6,6 +6,7 @@ import inspect
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -54,8 +55,15 @@ def settings(case, unit=1.0):
     } | options
 
 
+@cache
+def shared_cloud(content, shape, needs):
+    """Making a cloud takes longer than most of these runs."""
+    return cloud_of(np.frombuffer(content).reshape(shape), needs)
+
+
 def arguments(case, points, unit=1.0):
-    return dict(case[0].arguments(cloud_of(points, case[0].needs), settings(case, unit)))
+    cloud = shared_cloud(points.tobytes(), points.shape, case[0].needs)
+    return dict(case[0].arguments(cloud, settings(case, unit)))
 
 
 def start(case, points, unit=1.0):
@@ -167,11 +175,13 @@ def test_writing_on_a_step_cannot_change_the_run(case):
 
 
 @pytest.mark.parametrize("make", [blobs, grid])
-@pytest.mark.parametrize(("unit", "shift"), [(1, 1.7e9), (0.1, -37.3), (1e-9, 0), (3e12, 1e13)])
-def test_shift_and_unit_make_no_difference(case, make, unit, shift):
+def test_shift_and_unit_make_no_difference(case, make):
+    """On the grid, this needs distances that differ only by rounding to be tied: see `geometry/ties.py`."""
     for seed in range(3):
         expected = cl.run(start(case, make(seed))).labels
-        np.testing.assert_array_equal(cl.run(start(case, make(seed) * unit + shift, unit)).labels, expected)
+        for unit, shift in [(1, 1.7e9), (0.1, -37.3), (1e-9, 0), (3e12, 1e13)]:
+            labels = cl.run(start(case, make(seed) * unit + shift, unit)).labels
+            np.testing.assert_array_equal(labels, expected, f"{seed=}, {unit=}, {shift=}")
 
 
 @pytest.mark.parametrize("size", [120, 2500])
