@@ -16,6 +16,7 @@ import pytest
 import clustering as cl
 from clustering.catalog import ALGORITHMS
 from clustering.data.selection import Needs
+from clustering.locales import texts
 from clustering.parameters import Choice, Length, Number
 from clustering.takeaway.calls import job_of
 from clustering.ui.packing import pack
@@ -193,6 +194,11 @@ def test_replaying_the_steps_as_the_player_does_gives_the_result(case, size):
     if not scene.timeline.class_names:  # or else the points show their classes
         np.testing.assert_array_equal(clusters, scene.result.labels)
     assert pack(scene.timeline.describe() | {"chart": scene.chart, "summary": scene.summary})  # all finite
+
+    sent = {topic: texts(topic, "en") for topic in ("player", case[0].name, *case[0].topics)}
+    said = [*scene.summary, *(sentence for frame in scene.timeline.frames for sentence in frame["says"])]
+    for topic, name in {tuple(key.split(".")) for key, _ in said}:
+        assert name in sent.get(topic, ()), f"{topic}.{name} is missing, or {topic} is not among its topics"
 
 
 @pytest.mark.parametrize(
