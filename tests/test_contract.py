@@ -6,6 +6,8 @@ import inspect
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,10 +16,13 @@ import pytest
 import clustering as cl
 from clustering.catalog import ALGORITHMS
 from clustering.data.selection import Needs
+from clustering.locales import texts
 from clustering.parameters import Choice, Length, Number
+from clustering.takeaway.calls import job_of
 from clustering.ui.packing import pack
 from tests.scenes import cloud_of, replay, scene_of
 
+ROOT = Path(__file__).parents[1]
 LENGTH = 0.5  # for eps and the like; on the grid below, many distances equal it exactly
 NOT_FOR_ANY_POINTS = {"great_circle", "minkovdm"}
 
@@ -51,8 +56,15 @@ def settings(case, unit=1.0):
     } | options
 
 
+@cache
+def shared_cloud(content, shape, needs):
+    """Making a cloud takes longer than most of these runs."""
+    return cloud_of(np.frombuffer(content).reshape(shape), needs)
+
+
 def arguments(case, points, unit=1.0):
-    return dict(case[0].arguments(cloud_of(points, case[0].needs), settings(case, unit)))
+    cloud = shared_cloud(points.tobytes(), points.shape, case[0].needs)
+    return dict(case[0].arguments(cloud, settings(case, unit)))
 
 
 def start(case, points, unit=1.0):
@@ -84,6 +96,19 @@ def record(steps):
     seen = []
     result = cl.run(steps, seen.append)
     return [as_plain(each) for each in [*seen, result]]
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_has_a_page_and_a_manual(name):
+    assert (ROOT / "pages" / f"{name}.py").is_file()
+    assert (ROOT / "docs" / "algorithms" / f"{name}.md").is_file()
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS.values(), ids=ALGORITHMS)
+def test_a_notebook_can_show_a_call(algorithm):
+    job = job_of(start((algorithm, {}), blobs()))
+    shown = job.algorithm.scene(job.cloud, job.values).result
+    np.testing.assert_array_equal(shown.labels, cl.run(start((algorithm, {}), blobs())).labels)
 
 
 def test_is_a_public_generator_of_frozen_records(case):
@@ -151,11 +176,13 @@ def test_writing_on_a_step_cannot_change_the_run(case):
 
 
 @pytest.mark.parametrize("make", [blobs, grid])
-@pytest.mark.parametrize(("unit", "shift"), [(1, 1.7e9), (0.1, -37.3), (1e-9, 0), (3e12, 1e13)])
-def test_shift_and_unit_make_no_difference(case, make, unit, shift):
+def test_shift_and_unit_make_no_difference(case, make):
+    """On the grid, this needs distances that differ only by rounding to be tied: see `geometry/ties.py`."""
     for seed in range(3):
         expected = cl.run(start(case, make(seed))).labels
-        np.testing.assert_array_equal(cl.run(start(case, make(seed) * unit + shift, unit)).labels, expected)
+        for unit, shift in [(1, 1.7e9), (0.1, -37.3), (1e-9, 0), (3e12, 1e13)]:
+            labels = cl.run(start(case, make(seed) * unit + shift, unit)).labels
+            np.testing.assert_array_equal(labels, expected, f"{seed=}, {unit=}, {shift=}")
 
 
 @pytest.mark.parametrize("size", [120, 2500])
@@ -167,6 +194,11 @@ def test_replaying_the_steps_as_the_player_does_gives_the_result(case, size):
     if not scene.timeline.class_names:  # or else the points show their classes
         np.testing.assert_array_equal(clusters, scene.result.labels)
     assert pack(scene.timeline.describe() | {"chart": scene.chart, "summary": scene.summary})  # all finite
+
+    sent = {topic: texts(topic, "en") for topic in ("player", case[0].name, *case[0].topics)}
+    said = [*scene.summary, *(sentence for frame in scene.timeline.frames for sentence in frame["says"])]
+    for topic, name in {tuple(key.split(".")) for key, _ in said}:
+        assert name in sent.get(topic, ()), f"{topic}.{name} is missing, or {topic} is not among its topics"
 
 
 @pytest.mark.parametrize(
