@@ -3,11 +3,11 @@
 import streamlit as st
 
 from clustering.ui import server
-from clustering.ui.page import PAGE_NAMES, pages_by_family, show_frame
+from clustering.ui.page import PAGE_NAMES, pages_by_family, show_surround
 
 
 def main() -> None:
-    show_frame()
+    show_surround()
     st.navigation(pages_by_family(), position="top").run()
 
 

@@ -3,18 +3,23 @@
 import tempfile
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from playwright.sync_api import Browser, Page
 
-from benchmarks.real_app import PROJECTOR, chromium, serve, wait_for_picture
+from benchmarks.inputs import overlapping_blobs
+from benchmarks.real_app import PROJECTOR, Server, chromium, serve, wait_for_picture, warm_server
 from benchmarks.timing import print_table
+from clustering.data.samples import SHAPES
 
+UPLOAD = "a file"
 # (page, slider, sample, points)
 CASES = [
     *(
         (page, slider, sample, size)
-        for size in (5_000, 100_000)
+        for size in (5_000, 100_000, 1_000_000)
         for page, slider, sample in [
             ("kmeans", "k", "blobs"),
             ("kmeans", "k", "uniform"),
@@ -22,55 +27,22 @@ CASES = [
             ("dbscan", "min_pts", "smiley"),
         ]
     ),
-    ("kmeans", "k", "blobs", 1_000_000),
-    ("dbscan", "eps", "smiley", 1_000_000),
     ("bisecting_kmeans", "k", "blobs", 5_000),
     ("lvq", "prototypes", "moons", 5_000),
     ("gaussian_mixture", "k", "stretched", 5_000),
     ("mean_shift", "bandwidth", "blobs", 5_000),
     ("distances", "p", "uniform", 5_000),
+    ("kmodes", "k", UPLOAD, 5_000),
+    ("kprototypes", "k", UPLOAD, 5_000),
+    ("compare", "k", "moons", 5_000),
+    ("compare", "eps", "moons", 5_000),
     ("kmedoids", "k", "blobs", 1_000),
     ("agnes", "k", "blobs", 1_000),
     ("diana", "k", "blobs", 1_000),
+    ("image", "k", "the photo", 273_280),
 ]
 MOVES = 40
-WARM_UP_SECONDS = 12  # with the kernels on disk; run the tests or the app once first
-
-# Milliseconds from each input event until the frame that shows its run has been painted.
-_MOVE_SLIDER = """async ([name, moves]) => {
-    const player = document.querySelector("[data-testid=player]");
-    const slider = player.querySelector(`[name=${name}]`);
-    const times = [];
-    for (let move = 0; times.length < moves; move++) {
-        const [before, run] = [slider.value, player.dataset.run];
-        const share = (move * 0.618034) % 1;  // visits the whole range evenly
-        slider.value = Number(slider.min) + share * (slider.max - slider.min);
-        if (slider.value === before) continue;
-        const start = performance.now();
-        slider.dispatchEvent(new Event("input"));
-        await new Promise((drawn) => {
-            const watch = new MutationObserver(() => player.dataset.run !== run && drawn(watch.disconnect()));
-            watch.observe(player, { attributeFilter: ["data-run"] });
-        });
-        await new Promise((painted) => setTimeout(painted));
-        times.push(performance.now() - start);
-    }
-    slider.dispatchEvent(new Event("change"));
-    return times;
-}"""
-
-# Frames a second, when every frame takes a step. The run starts over if it ends too soon.
-_PLAY = """async () => {
-    const player = document.querySelector("[data-testid=player]");
-    const press = (name) => player.querySelector(`[aria-label="${name}"]`).click();
-    const start = performance.now();
-    let frames = 0;
-    for (; performance.now() - start < 2000; frames++) {
-        press(player.dataset.step == player.dataset.steps - 1 ? "First step" : "Next step");
-        await new Promise(requestAnimationFrame);
-    }
-    return (1000 * frames) / (performance.now() - start);
-}"""
+IN_THE_PAGE = Path(__file__).with_name("browser_moves.js")
 
 
 def _open(browser: Browser, url: str) -> Page:
@@ -93,22 +65,62 @@ def _starts(browser: Browser) -> Iterator[list[str]]:
         yield row
 
 
+def _upload_mixed_table(page: Page, size: int) -> None:
+    xy, rng = overlapping_blobs(size), np.random.default_rng(0)
+    bands = (xy[:, [0, 1, 0, 1]] + rng.normal(0, 15, (size, 4))).clip(0, 99) // 20
+    table = pd.DataFrame(xy, columns=["x", "y"]).join(
+        pd.DataFrame(bands, columns=list("abcd")).map("band {}".format)
+    )
+    content = table.to_csv(index=False).encode()
+    page.set_input_files("input[type=file]", {"name": "mixed.csv", "mimeType": "text/csv", "buffer": content})
+    page.wait_for_selector(f"[data-points='{size}']")
+    wait_for_picture(page)
+
+
+def _interaction(
+    browser: Browser, server: Server, path: str, slider: str, sample: str, size: int
+) -> list[str]:
+    page = _open(browser, f"{server.url}/{path}" + f"?sample={sample}&size={size}" * (sample in SHAPES))
+    if sample == UPLOAD:
+        _upload_mixed_table(page, size)
+    page.add_script_tag(path=IN_THE_PAGE)
+    count = MOVES if size < 1_000_000 else MOVES // 2
+    moves, empty_trips = page.evaluate(f"benchmark.moveSlider('{slider}', {count})")
+    wait_for_picture(page)
+    rate = page.evaluate("benchmark.play()")
+    page.close()
+    median, slow, empty = *np.percentile(moves, [50, 95]), np.percentile(empty_trips, 95)
+    times = [f"{each:,.0f} ms" for each in (median, slow, empty)]
+    return [path, slider, sample, f"{size:,}", *times, f"{slow / empty:.1f}×", f"{rate:.0f}"]
+
+
+def _overview(browser: Browser, server: Server) -> list[str]:
+    """Its slider is Streamlit's own, which reports on release. A move ends when the page has run."""
+    page = browser.new_page(viewport=PROJECTOR)
+    page.goto(f"{server.url}/overview?sample=smiley&size=5000&k=1")
+    moves = []
+    for k in range(2, 16):
+        page.wait_for_selector(f"[data-test-script-state=notRunning] a[href*='k={k - 1}']")
+        start = time.perf_counter()
+        page.get_by_role("slider").press("ArrowRight")
+        page.wait_for_function(
+            f"""document.querySelector("[data-test-script-state=notRunning] a[href*='k={k}']")"""
+        )
+        moves.append(1000 * (time.perf_counter() - start))
+    page.close()
+    times = [f"{each:,.0f} ms" for each in np.percentile(moves, [50, 95])]
+    return ["overview", "k", "smiley", "5,000", *times, "", "", ""]
+
+
 def _interactions(browser: Browser) -> Iterator[list[str]]:
-    with serve() as server:
-        time.sleep(WARM_UP_SECONDS)
-        for path, slider, sample, size in CASES:
-            page = _open(browser, f"{server.url}/{path}?sample={sample}&size={size}")
-            median, slow = np.percentile(
-                page.evaluate(_MOVE_SLIDER, [slider, MOVES if size < 1_000_000 else MOVES // 3]), [50, 95]
-            )
-            wait_for_picture(page)
-            rate = page.evaluate(_PLAY)
-            page.close()
-            yield [path, slider, sample, f"{size:,}", f"{median:.0f} ms", f"{slow:.0f} ms", f"{rate:.0f}"]
+    with warm_server() as server:
+        yield from (_interaction(browser, server, *case) for case in CASES)
+        yield _overview(browser, server)
 
 
 def main() -> None:
     with chromium() as browser:
-        header = ["Page", "Slider", "Sample", "Points", "Median", "95th percentile", "Frames a second"]
+        times = ["Median", "95th percentile", "Of an empty round trip", "Ratio"]
+        header = ["Page", "Slider", "Data", "Points", *times, "Frames a second"]
         print_table("Slider to repaint, and playback", header, _interactions(browser))
         print_table("Start to first picture", ["Page", "First time, compiling", "Later"], _starts(browser))

@@ -5,19 +5,13 @@ from functools import partial
 import numpy as np
 from sklearn.cluster import KMeans
 
+from benchmarks.inputs import overlapping_blobs
 from benchmarks.timing import best_time, print_table
 from clustering.algorithms.kmeans import kmeans
 from clustering.algorithms.steps import run
-from clustering.geometry.compiled import Floats
 
 ROUNDS = 50
-BLOBS = 30
 REPEATS = {1_000: 30, 100_000: 7, 1_000_000: 3}
-
-
-def overlapping_blobs(n: int) -> Floats:
-    rng = np.random.default_rng(0)
-    return rng.uniform(0, 100, (BLOBS, 2))[rng.integers(BLOBS, size=n)] + rng.normal(0, 5, (n, 2))
 
 
 def beside_scikit_learn(n: int, k: int) -> list[str]:

@@ -1,5 +1,6 @@
 """What a declaration says."""
 
+import secrets
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -16,6 +17,11 @@ from clustering.views.scene import Scene
 Steps = Generator[Any, None, Any]
 
 SEED = Number("seed", default=0, least=0, most=999_999_999, rare=True)
+
+
+def new_seed() -> int:
+    """Short enough to read out to a class."""
+    return secrets.randbelow(100_000)
 
 
 def on_points(cloud: Cloud, values: Values) -> Values:

@@ -15,7 +15,7 @@ from clustering.parameters import Choice
 from clustering.ui.links import data_link, follow_data_link, follow_settings_link, settings_link
 from clustering.ui.message import describe_run
 from clustering.ui.runs import PATIENCE_SECONDS, Run
-from clustering.ui.session import language, read_address, runs, say, visitor
+from clustering.ui.session import kept, language, read_address, runs, say, visitor
 from clustering.ui.stage import latest_request, mount, obey_settings
 from clustering.ui.toolbar import show_toolbar
 from clustering.views.agreement import disagreeing, pair_clusters, partner_colors
@@ -42,11 +42,8 @@ class Comparison:
 
 
 def _comparison() -> Comparison:
-    if "comparison" not in st.session_state:
-        st.session_state["comparison"] = Comparison()
-        visitor().settings["a.kmeans"] = {"k": 2}  # as many as there are moons
-    current: Comparison = st.session_state["comparison"]
-    return current
+    visitor().settings.setdefault("a.kmeans", {"k": 2})  # as many as there are moons
+    return kept("comparison", Comparison)
 
 
 def show_comparison() -> None:
@@ -83,10 +80,10 @@ def _show_players() -> None:
     mount(_KEY, message, query | data_link(visitor(), COMPARE), _obey)
 
 
-def _obey(request: Mapping[str, Any]) -> None:
+def _obey(wishes: Mapping[str, Any]) -> None:
     comparison = _comparison()
     for side in SIDES:
-        if wish := request["sides"].get(side):
+        if wish := wishes.get(side):
             obey_settings(visitor(), comparison.job(side), wish, comparison.slot(side))
             comparison.choose_algorithms({side: wish["algorithm"]} if "algorithm" in wish else {})
 

@@ -1,13 +1,12 @@
 """The image page: k-means chooses a photo's palette."""
 
-import secrets
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
 import streamlit as st
 
-from clustering.catalog.algorithm import SEED
+from clustering.catalog.algorithm import SEED, new_seed
 from clustering.data.names import file_stem
 from clustering.errors import InputError
 from clustering.images.decoding import MOST_MEGAPIXELS, decode
@@ -92,13 +91,13 @@ class Darkroom:
         photo = {PHOTO.name: "upload"} if self.has_upload else {}
         return {name: spell(value) for name, value in self.chosen.items()} | photo
 
-    def obey(self, request: Values) -> None:
-        wish = request["sides"].get("a", {})
+    def obey(self, wishes: Values) -> None:
+        wish = wishes.get("a", {})
         if wish:
             visitor().problems = []
             self.chosen |= visitor().parse(PARAMETERS, wish["settings"])
         if wish.get("reshuffle"):
-            self.chosen["seed"] = secrets.randbelow(100_000)
+            self.chosen["seed"] = new_seed()
             if self.values["init"] == "merged":  # it starts so near the end that every run looks the same
                 self.chosen["init"] = "random"
 

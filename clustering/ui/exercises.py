@@ -17,7 +17,7 @@ from clustering.practice.problems import RECIPES, Problem, make_problem
 from clustering.practice.wording import spell_out
 from clustering.source import Source
 from clustering.ui.drawing import Drawing
-from clustering.ui.page import page_of
+from clustering.ui.page import page_of, show_problem
 from clustering.ui.session import language, read_address, say, visitor, write_address
 from clustering.ui.toolbar.binding import bound
 
@@ -39,8 +39,7 @@ def show_exercises() -> None:
 
     st.html(STYLES)
     _show_toolbar(problem, settings)
-    for mistake in visitor().problems[:1]:
-        st.container(key="problem").text(mistake.message(language()))
+    show_problem()
     question, answer = st.columns(2, gap="medium")
     with answer:
         clusters = _take_answer(problem)

@@ -117,8 +117,8 @@ def _show_scene(lessons_listed: int) -> None:
     mount(_KEY, {"panes": [pane]}, {"lesson": room.chosen, "scene": str(room.place + 1)}, _obey)
 
 
-def _obey(request: Values) -> None:
-    room, wish = classroom(), request["sides"].get("a", {})
+def _obey(wishes: Values) -> None:
+    room, wish = classroom(), wishes.get("a", {})
     obey_settings(room.guest, room.job(), wish, room.scene.algorithm)
     if "scene" in wish:
         room.go_to(room.chosen, wish["scene"])

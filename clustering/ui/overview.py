@@ -6,12 +6,12 @@ import streamlit as st
 from clustering.algorithms.steps import run
 from clustering.catalog import ALGORITHMS
 from clustering.catalog.algorithm import Algorithm, DataUse
+from clustering.data.cloud import Cloud
 from clustering.data.selection import Needs
 from clustering.errors import InputError
-from clustering.job import make_job
-from clustering.parameters import Number, spell
+from clustering.parameters import Number, Values, spell
 from clustering.ui.links import data_link, follow_data_link
-from clustering.ui.page import page_of
+from clustering.ui.page import page_of, show_problem
 from clustering.ui.picture import picture_svg
 from clustering.ui.session import language, read_address, say, visitor, write_address
 from clustering.ui.toolbar import show_toolbar
@@ -31,8 +31,7 @@ def show_overview() -> None:
     k = settings.get("k", K.default)
     write_address({"k": str(k)} | data_link(visitor(), OVERVIEW))
     show_toolbar(OVERVIEW)
-    for problem in visitor().problems[:1]:
-        st.container(key="problem").text(problem.message(language()))
+    show_problem()
 
     rows = range(len(ALGORITHMS) // TILES_IN_A_ROW + 1)
     with st.container(key="overview", gap="xsmall"):
@@ -48,21 +47,15 @@ def show_overview() -> None:
 
 
 def _show_tile(algorithm: Algorithm, k: int) -> None:
-    source = visitor().source(OVERVIEW)
     chosen = {each.name: k for each in algorithm.parameters if each.name == K.name}
-    job, picture = make_job(algorithm, source, chosen), None
     try:
-        if job.problem:
-            raise job.problem
-        cloud, drawn = job.cloud, source.cloud(Needs.NUMBERS)
-        if len(cloud) > MOST_ROWS:
-            cloud = cloud.sample(MOST_ROWS)
-        labels = run(algorithm.steps(cloud, algorithm.complete(cloud, chosen))).labels
-        _, in_cloud, in_drawn = np.intersect1d(cloud.rows, drawn.rows, return_indices=True)
-        picture = picture_svg(drawn.xy[in_drawn], labels[in_cloud], 300, 150) if len(in_drawn) else None
-        words = say("overview.found", count=len(np.unique(labels[labels >= 0])))
+        cloud = visitor().source(OVERVIEW).cloud(algorithm.needs)
+        picture, count = cloud.remember(
+            f"{algorithm.name}_tile", tuple(chosen.values()), lambda: _draw(algorithm, cloud, chosen)
+        )
+        words = say("overview.found", count=count)
     except InputError as problem:
-        words = problem.message(language())
+        picture, words = None, problem.message(language())
 
     title = f"**{say(f'{algorithm.name}.title')}**" + (f" · {words}" if picture else "")
     query = {name: spell(value) for name, value in chosen.items()} | data_link(visitor(), OVERVIEW)
@@ -71,3 +64,16 @@ def _show_tile(algorithm: Algorithm, k: int) -> None:
         st.image(picture, width="stretch")
     else:
         st.text(words)
+
+
+def _draw(algorithm: Algorithm, cloud: Cloud, chosen: Values) -> tuple[str | None, int]:
+    """A picture, if any row has numbers to draw; and the number of clusters."""
+    drawn = visitor().source(OVERVIEW).cloud(Needs.NUMBERS)
+    if len(cloud) > MOST_ROWS:
+        cloud = cloud.sample(MOST_ROWS)
+    labels = run(algorithm.steps(cloud, algorithm.complete(cloud, chosen))).labels
+    is_drawn = np.isin(cloud.rows, drawn.rows)
+    xy = drawn.xy[np.searchsorted(drawn.rows, cloud.rows[is_drawn])]
+    return picture_svg(xy, labels[is_drawn], 300, 150) if len(xy) else None, len(
+        np.unique(labels[labels >= 0])
+    )

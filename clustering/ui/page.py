@@ -1,4 +1,4 @@
-"""The page that every algorithm shares, and the frame around all pages."""
+"""The page that every algorithm shares, and what surrounds all pages."""
 
 from itertools import chain
 from pathlib import Path
@@ -25,11 +25,17 @@ def show_algorithm(algorithm: Algorithm) -> None:
     show_player(algorithm, toolbar_state(algorithm))
 
 
+def show_problem() -> None:
+    """For a page that has no player to show it."""
+    for problem in visitor().problems[:1]:
+        st.container(key="problem").text(problem.message(language()))
+
+
 def page_of(algorithm: Algorithm) -> str:
     return f"pages/{algorithm.name}.py"
 
 
-def show_frame() -> None:
+def show_surround() -> None:
     """The logo, the style sheet and the language switch."""
     read_language()
     st.set_page_config(page_icon=str(_HERE / "logo.svg"), layout="wide")

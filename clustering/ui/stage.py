@@ -1,12 +1,11 @@
 """The player on a page: it asks for settings and edits, and gets back the run to play."""
 
-import secrets
 from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
-from clustering.catalog.algorithm import Algorithm
+from clustering.catalog.algorithm import Algorithm, new_seed
 from clustering.errors import InputError
 from clustering.job import Job
 from clustering.parameters import Values
@@ -30,7 +29,7 @@ def latest_request(key: str) -> Values:
 
 
 def mount(key: str, message: dict[str, Any], link: dict[str, str], obey: Callable[[Values], None]) -> None:
-    """Show the component. `obey` gets its next request, before the script runs again."""
+    """Show the component. `obey` gets the next wishes, by side, before the script runs again."""
 
     def obey_once() -> None:
         request = latest_request(key)
@@ -41,7 +40,7 @@ def mount(key: str, message: dict[str, Any], link: dict[str, str], obey: Callabl
                     runs(side).stop()
                 elif wish.get("again"):
                     runs(side).forget()
-            obey(request)
+            obey(request["sides"])
 
     component = st.components.v2.component("player", js=_LOADER, isolate_styles=False)
     request = latest_request(key)
@@ -63,7 +62,7 @@ def show_player(algorithm: Algorithm, toolbar_shows: object) -> None:
         key,
         {"panes": [pane]},
         make_link(visitor(), run.job),
-        lambda request: _obey(algorithm, request["sides"].get("a", {})),
+        lambda wishes: _obey(algorithm, wishes.get("a", {})),
     )
 
 
@@ -86,7 +85,7 @@ def obey_settings(user: Visitor, job: Job, wish: Values, slot: str) -> None:
         user.choose(algorithm, wish["settings"], slot, job.source)
     if wish.get("reshuffle") and algorithm.reshuffle:
         changes = algorithm.reshuffle({**job.values, **user.chosen(slot, job.source)})
-        user.choose(algorithm, {**changes, "seed": str(secrets.randbelow(100_000))}, slot)
+        user.choose(algorithm, {**changes, "seed": str(new_seed())}, slot)
 
 
 def _obey(algorithm: Algorithm, wish: Values) -> None:

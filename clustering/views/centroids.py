@@ -62,7 +62,7 @@ class _KMeansPainter:
 
         self.centers = np.empty((0, 2))
         self.labels: Integers | None = None
-        self.outlined = np.empty(0, np.intp)  # the points that have just changed cluster
+        self.outlined: Integers = np.empty(0, np.intp)  # the points that have just changed cluster
         self.full_weight = 0.0
         self.curves: list[list[tuple[float, float]]] = []  # (round, SSE) for each restart
         self.best_restart = 1

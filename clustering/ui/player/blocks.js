@@ -74,7 +74,7 @@ export class Blocks {
 }
 
 // A small picture of a clustering, with equal scales. `colors` are palette indices + 1, and 0 for noise.
-export function thumbnail(xy, colors, theme, width = 320, height = 200) {
+function thumbnail(xy, colors, theme, width = 320, height = 200) {
   const canvas = element("canvas", { width, height });
   const context = canvas.getContext("2d", { willReadFrequently: true });
   const [[left, right], [bottom, top]] = [0, 1].map((axis) => {

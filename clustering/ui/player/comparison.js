@@ -6,7 +6,6 @@ import { Player } from "./player.js";
 import { Words } from "./words.js";
 
 const SIDES = ["a", "b"];
-const SETTLE_MS = 120;
 
 export class Comparison {
   #transport = element("div");
@@ -66,14 +65,12 @@ export class Comparison {
   }
 
   remove() {
-    clearTimeout(this.timer);
     this.hangUp?.();
     this.root.remove();
   }
 
   #askForScores(words, bothFinished) {
     const query = [["language", this.players[0].root.lang]];
-    clearTimeout(this.timer);
     this.hangUp?.();
     if (!bothFinished) return this.scores.show([]);
     this.scores.node.ariaBusy = true;
@@ -86,9 +83,7 @@ export class Comparison {
       if (!answered) this.scores.show([]);
       this.scores.node.ariaBusy = false;
     };
-    this.timer = setTimeout(() => {
-      this.hangUp = this.question("scores", query, onAnswer, onEnd);
-    }, SETTLE_MS);
+    this.hangUp = this.question("scores", query, onAnswer, onEnd);
   }
 
   #keepInStep(side, motion) {

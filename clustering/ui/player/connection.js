@@ -21,6 +21,7 @@ function merged(wish, more) {
 }
 
 export class Connection {
+  askedAt = 0; // when a request last went out
   #waiting = null; // wishes by side
   #inFlight = null;
   #dragging = false;
@@ -100,6 +101,7 @@ export class Connection {
     if (this.#waiting && !this.#inFlight) {
       const id = Math.random().toString(36);
       [this.#inFlight, this.#waiting] = [{ id, sides: this.#waiting, dragging: this.#dragging, sent: 0 }, null];
+      this.askedAt = performance.now();
       this.#send();
     }
     for (const { root } of this.players) root.ariaBusy = Boolean(this.#inFlight);

@@ -5,8 +5,6 @@ import { GUESSES } from "./guesses.js";
 import { layerRows } from "./timeline.js";
 import { Words } from "./words.js";
 
-const SETTLE_MS = 120; // a slider that is still moving asks for no questions
-
 export class Predict {
   toggle = element("button", { type: "button", hidden: "", "aria-pressed": false, click: () => this.#switch() });
   #text = element("p", { "aria-live": "polite" });
@@ -24,7 +22,6 @@ export class Predict {
   #marks = new Map(); // by puzzle's index: right or not, or null if it was passed over
   #open = null; // { index, puzzle, guess, frame }, and a `verdict` once it is answered
   #shownAt = null;
-  #timer = null;
   #hangUp = null;
 
   // `question` asks Python, as it does for the tabs.
@@ -103,7 +100,6 @@ export class Predict {
   }
 
   stop() {
-    clearTimeout(this.#timer);
     this.#hangUp?.();
   }
 
@@ -134,14 +130,12 @@ export class Predict {
     };
     const onEnd = () => this.#quiz || take({ blocks: [{ says: [["player.no_answer", {}]] }] });
     this.stop();
-    this.#timer = setTimeout(() => {
-      this.#hangUp = this.question(
-        "predict",
-        [["language", language]],
-        ({ answer, texts }) => take(answer, texts),
-        onEnd,
-      );
-    }, SETTLE_MS);
+    this.#hangUp = this.question(
+      "predict",
+      [["language", language]],
+      ({ answer, texts }) => take(answer, texts),
+      onEnd,
+    );
   }
 
   #restart(frame) {

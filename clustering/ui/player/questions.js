@@ -2,6 +2,8 @@
 
 import { unpack } from "./unpack.js";
 
+const SETTLE_MS = 120; // a slider that is still moving asks no questions
+
 // Returns a function that hangs up. Unless that is called, `onEnd` follows the last answer.
 export function ask(connection, tab, query, onAnswer, onEnd) {
   const scenes = () => String(connection.players.map(({ message }) => message.sceneId));
@@ -24,10 +26,12 @@ export function ask(connection, tab, query, onAnswer, onEnd) {
         resolve(answered);
       };
     });
-  connection.withRuns(listen).then(() => hasHungUp || onEnd());
+  const start = () => connection.withRuns(listen).then(() => hasHungUp || onEnd());
+  const timer = setTimeout(start, connection.askedAt + SETTLE_MS - performance.now());
 
   return () => {
     hasHungUp = true;
+    clearTimeout(timer);
     stream?.close();
   };
 }

@@ -7,7 +7,6 @@ import { Words } from "./words.js";
 
 const STEPS = "steps";
 const POINT = "point";
-const SETTLE_MS = 120; // a slider that is still moving asks no questions
 
 export class Tabs {
   points = []; // the last two that were clicked
@@ -21,7 +20,6 @@ export class Tabs {
   #layersRun = null;
   #asked = null;
   #hangUp = null;
-  #timer = null;
 
   // `question(tab, query, onAnswer, onEnd)` asks Python, and returns a function that hangs up.
   constructor(player, question) {
@@ -101,15 +99,13 @@ export class Tabs {
     // Steps can come faster than answers, so an answer about this very run is left to arrive.
     if (path === this.#asked?.path && this.#hangUp) return;
 
-    const isNewRun = this.#asked && path !== this.#asked.path;
     this.stop();
     this.#asked = { key, path };
     this.panel.ariaBusy = true;
-    this.#timer = setTimeout(() => this.#ask(message.sceneId, query), isNewRun ? SETTLE_MS : 0);
+    this.#ask(message.sceneId, query);
   }
 
   stop() {
-    clearTimeout(this.#timer);
     this.#hangUp?.();
     this.#hangUp = null;
   }

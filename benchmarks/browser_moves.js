@@ -1,0 +1,52 @@
+// Run in the page by browser_speed.py. Times are in milliseconds, from an input event until its answer is painted.
+
+const painted = () => new Promise((done) => setTimeout(done));
+
+function changeOf(node, attribute, isAwaited) {
+  return new Promise((done) => {
+    const watch = new MutationObserver(() => isAwaited() && done(watch.disconnect()));
+    watch.observe(node, { attributeFilter: [attribute] });
+  });
+}
+
+async function timed(act) {
+  const start = performance.now();
+  await act();
+  await painted();
+  return performance.now() - start;
+}
+
+window.benchmark = {
+  // Across the slider's whole range. Between moves it reports the same value again: an empty round trip.
+  async moveSlider(name, count) {
+    const slider = document.querySelector(`[data-testid=player] [type=range][name=${name}]`);
+    const player = slider.closest("[data-testid=player]");
+    const [moves, emptyTrips] = [[], []];
+    for (let tried = 0; moves.length < count; tried++) {
+      const [before, run] = [slider.value, player.dataset.run];
+      slider.value = Number(slider.min) + ((tried * 0.618034) % 1) * (slider.max - slider.min);
+      if (slider.value === before) continue;
+      const report = (attribute, isAwaited) => {
+        slider.dispatchEvent(new Event("input"));
+        return changeOf(player, attribute, isAwaited);
+      };
+      moves.push(await timed(() => report("data-run", () => player.dataset.run !== run)));
+      emptyTrips.push(await timed(() => report("data-run", () => player.ariaBusy === "false")));
+    }
+    slider.dispatchEvent(new Event("change"));
+    return [moves, emptyTrips];
+  },
+
+  // Frames a second, when every frame takes a step. The run starts over if it ends too soon.
+  async play() {
+    const press = (name) => document.querySelector(`[aria-label="${name}"]`).click();
+    const scrubber = document.querySelector('[aria-label="Step"]');
+    const start = performance.now();
+    let frames = 0;
+    for (; performance.now() - start < 2000; frames++) {
+      press(scrubber.value === scrubber.max ? "First step" : "Next step");
+      await new Promise(requestAnimationFrame);
+    }
+    return (1000 * frames) / (performance.now() - start);
+  },
+};
