@@ -50,7 +50,7 @@ def beside_package(points: Floats, eps: float, ours: float, result: DbscanResult
     pairs = np.unique(np.stack([labels[core], result.labels[core]]), axis=1)
     if not np.array_equal(core, result.core) or any(len(set(side)) != len(side) for side in pairs):
         raise AssertionError(f"The dbscan package disagrees at eps={eps}")
-    return f"{seconds * 1000:.0f}", f"{seconds / ours:.1f}×"
+    return f"{seconds * 1000:.1f}", f"{seconds / ours:.2f}×"
 
 
 def beside_scikit_learn(points: Floats, eps: float, ours: float, result: DbscanResult) -> tuple[str, str]:
@@ -58,11 +58,11 @@ def beside_scikit_learn(points: Floats, eps: float, ours: float, result: DbscanR
     seconds, labels = best_time(partial(peer.fit_predict, points), repeats=1 if len(points) >= MILLION else 3)
     if not np.array_equal(labels, result.labels):
         raise AssertionError(f"scikit-learn disagrees at eps={eps}")
-    return f"{seconds * 1000:.0f}", f"{seconds / ours:.0f}×"
+    return f"{seconds * 1000:.1f}", f"{seconds / ours:.1f}×"
 
 
 def speed_rows() -> Iterator[tuple[str, ...]]:
-    for count in (100_000, MILLION):
+    for count in (1000, 100_000, MILLION):
         points = uniform(count)
         for neighbours in NEIGHBOURS:
             eps = eps_for(neighbours, count)
@@ -72,7 +72,13 @@ def speed_rows() -> Iterator[tuple[str, ...]]:
             scikit_learn = (
                 beside_scikit_learn(points, eps, seconds, result) if fits else ("skipped: memory", "")
             )
-            yield f"{count:,}", f"{neighbours:,}", f"{seconds * 1000:.0f}", *package, *scikit_learn
+            yield (
+                f"{count:,}",
+                f"{min(neighbours, count):,}",
+                f"{seconds * 1000:.1f}",
+                *package,
+                *scikit_learn,
+            )
 
 
 def two_discs(count: int) -> Floats:
@@ -83,9 +89,15 @@ def two_discs(count: int) -> Floats:
     return points.T
 
 
+def skewed(count: int) -> Floats:
+    return np.random.default_rng(0).lognormal(sigma=3, size=(count, 2))
+
+
 # By name: the points for a given count, eps, and MinPts.
 AWKWARD: dict[str, Callable[[int], tuple[Floats, float, int]]] = {
     "One outlier at 1e15": lambda n: (np.vstack([uniform(n - 1), [1e15, 1e15]]), eps_for(20, n), MIN_PTS),
+    "Shifted by 1.7e9": lambda n: (uniform(n) + 1.7e9, eps_for(20, n), MIN_PTS),
+    "Skewed: log-normal, σ = 3": lambda n: (skewed(n), eps_for(20, n), MIN_PTS),
     "Tiny eps, a cluster per point": lambda n: (uniform(n), 1e-12, 1),
     "Huge eps": lambda n: (uniform(n), 1e6, MIN_PTS),
     "Duplicates of 121 points": lambda n: (uniform(n).round(1), 0.1, n // 25),

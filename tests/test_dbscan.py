@@ -129,7 +129,9 @@ def test_minkowski_labels_equal_scikit_learns(p, weights):
     apart = cdist(points, points, "minkowski", p=p, w=weights)
     for eps, min_pts in [(0.025, 5), (0.12, 150)]:
         peer = DBSCAN(eps=eps, min_samples=min_pts, metric="precomputed").fit_predict(apart)
-        assert np.array_equal(run(dbscan(points, eps, min_pts, metric=Minkowski(p, weights))).labels, peer)
+        for max_steps in (1, 1000):
+            result = run(dbscan(points, eps, min_pts, metric=Minkowski(p, weights), max_steps=max_steps))
+            assert np.array_equal(result.labels, peer)
 
 
 @pytest.mark.parametrize("kilometres", [150, 600])
@@ -179,7 +181,7 @@ def test_random_order_starts_from_core_points_and_follows_the_seed():
     assert changes_of(record(points, 0.03, 6, order="random", seed=5)[0]) != changes_of(steps)
 
 
-@pytest.mark.parametrize(("max_steps", "visits_per_step"), [(1, 1500), (7, 215), (1000, 2), (1499, 2)])
+@pytest.mark.parametrize(("max_steps", "visits_per_step"), [(150, 10), (220, 7), (1000, 2), (1499, 2)])
 def test_folding_only_regroups_the_changes(max_steps, visits_per_step):
     points = scattered(1500)
     single, _ = record(points, 0.02, 4, max_steps=1500)
@@ -195,6 +197,32 @@ def test_folding_only_regroups_the_changes(max_steps, visits_per_step):
         assert all(array.flags.owndata for array in (step.rows, step.labels, step.states))
         labels[step.rows] = step.labels
     assert np.array_equal(labels, result.labels)
+
+
+def generations_of(steps):
+    """Each row's cluster and generation. The visits to one generation queue the next."""
+    places, visited = {}, None
+    for row, label, state in changes_of(steps):
+        if state in (State.CORE, State.NOISE):
+            visited = places.setdefault(row, (label, 0))
+        elif state == State.QUEUED:
+            places[row] = (label, visited[1] + 1)
+        else:
+            visited = places[row] if places[row][0] == label else visited  # not noise that is rescued
+    return places
+
+
+@pytest.mark.parametrize("order", ["rows", "random"])
+@pytest.mark.parametrize(("eps", "min_pts"), [(0.02, 4), (0.06, 60)])
+def test_searching_together_keeps_each_points_generation(eps, min_pts, order):
+    points = scattered(1500)
+    single, expected = record(points, eps, min_pts, order=order, max_steps=1500)
+    folded, result = record(points, eps, min_pts, order=order, max_steps=7)
+    assert changes_of(folded) != changes_of(single)
+    assert sorted(changes_of(folded)) == sorted(changes_of(single))
+    assert generations_of(folded) == generations_of(single)
+    assert [step.visits for step in folded] == [*range(215, 1500, 215), 1500]
+    assert np.array_equal(result.labels, expected.labels)
 
 
 @pytest.mark.parametrize(

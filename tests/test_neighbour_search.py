@@ -6,7 +6,7 @@ import pytest
 from clustering.geometry.compiled import kernel
 from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, PARALLEL_SIZE, build_tree
 from clustering.geometry.neighbourhoods import count_neighbours, neighbourhoods
-from clustering.geometry.unclaimed import all_unclaimed, claim
+from clustering.geometry.unclaimed import all_unclaimed, claim, sort_by_row
 
 SHAPES = {
     "uniform": lambda rng, count: rng.random((2, count)),
@@ -25,8 +25,10 @@ def columns_of(shape, count):
 
 
 @kernel
-def compiled_claim(tree, unclaimed, point, eps):
-    return claim(tree, unclaimed, point, eps)
+def claim_by_row(tree, unclaimed, points, core, eps):
+    claimed = unclaimed.claimed[: claim(tree, unclaimed, points, core, eps)]
+    sort_by_row(tree, claimed)
+    return claimed
 
 
 def test_the_mask_includes_the_point_and_the_rim():
@@ -61,12 +63,15 @@ def test_counts_agree_with_the_mask(shape, eps, p, count):
 
 @every_shape
 @every_eps
-def test_each_claim_takes_the_neighbours_that_are_left_in_row_order(shape, eps):
+def test_each_claim_takes_the_core_points_neighbours_that_are_left(shape, eps):
     columns = columns_of(shape, 3000)
-    tree = build_tree(columns)
-    unclaimed = all_unclaimed(tree)
-    left = np.ones(3000, bool)
-    for point, near in zip(tree.points, neighbourhoods(columns, eps), strict=True):
-        count = compiled_claim(tree, unclaimed, point, eps)
-        assert np.array_equal(tree.rows[unclaimed.claimed[:count]], np.flatnonzero(near & left))
-        left &= ~near
+    tree, near = build_tree(columns), neighbourhoods(columns, eps)
+    core = np.arange(3000) % 5 > 0
+    neighbouring = np.arange(3000, dtype=np.uint32).reshape(-1, 30)
+    for searches in (tree.points[:600, None], np.sort(tree.points.reshape(-1, 500)), neighbouring):
+        unclaimed, left = all_unclaimed(tree), np.ones(3000, bool)
+        for points in searches:
+            reached = near[tree.rows[points[core[points]]]].any(axis=0)
+            claimed = claim_by_row(tree, unclaimed, points, core, eps)
+            assert np.array_equal(tree.rows[claimed], np.flatnonzero(reached & left))
+            left &= ~reached

@@ -14,11 +14,12 @@ from clustering.algorithms import checks
 from clustering.algorithms.metric import Metric, as_space
 from clustering.errors import InputError
 from clustering.geometry.compiled import Integers, Mask, kernel
-from clustering.geometry.kd_tree import Tree, build_tree
+from clustering.geometry.kd_tree import Tree, build_tree, by_row, unsigned
 from clustering.geometry.neighbourhoods import count_neighbours
-from clustering.geometry.unclaimed import Unclaimed, all_unclaimed, claim
+from clustering.geometry.unclaimed import Unclaimed, all_unclaimed, claim, sort_by_row
 
 NO_CLUSTER = -1
+MOST_IN_TURN = 10  # visits in a step. With more, nobody could follow whose search found which point
 
 
 class State(IntEnum):
@@ -78,9 +79,12 @@ def dbscan(
     `metric` is a name in `METRICS`, a `Minkowski` with any p and weights, or a `GreatCircle` (eps in km).
     `order` says where clusters start: "rows", "random" (core points first, as Zhou does), or a list of rows
     to try before the rest. Each visit is a step, unless that would make more than `max_steps` steps.
+    With over `MOST_IN_TURN` visits in a step, the points in the queue search all together, and the next
+    breadth-first generation joins it at once, sorted by place. No point's generation or label changes.
 
     Reference: Ester, Kriegel, Sander and Xu (1996); Zhou, *Machine Learning*, section 9.5.
-    Cost: O(n) memory whatever eps, and about O(n log n) time with few columns, nearing O(n²) with many.
+    Cost: O(n) memory whatever eps. Time is about O(n · (log n + √min_pts)) in a plane, and nears O(n²) with
+    many columns.
     Ties: neighbours join the queue in row order, and a border point stays with the first cluster to reach it.
     """
     space = as_space(points, metric)
@@ -95,18 +99,19 @@ def dbscan(
 
     sizes = count_neighbours(tree, eps, enough=min_pts if folded else None)
     core = sizes >= min_pts
-    core_rows = core.take(tree.points)
+    core_rows = by_row(tree, core, np.bool_)
     starts = np.concatenate([tree.points[_first_rows(order, core_rows, seed)], tree.points])
     _visit_all(tree, all_unclaimed(tree), eps, core, starts, journal)
 
-    begin = 0
+    rows, labels, states, begin = journal.rows, journal.labels, journal.states, 0
     for end, row, visits, clusters, queued in map(np.ndarray.tolist, journal.steps):
-        changes = slice(begin, end)
-        rows, labels, states = journal.rows[changes], journal.labels[changes], journal.states[changes]
-        neighbours = None if folded else int(sizes[tree.points[row]])
-        yield Visited(rows.copy(), labels.copy(), states.copy(), row, neighbours, visits, clusters, queued)
+        part = slice(begin, end)
+        size = None if folded else sizes.item(tree.points.item(row))
+        yield Visited(
+            rows[part].copy(), labels[part].copy(), states[part].copy(), row, size, visits, clusters, queued
+        )
         begin = end
-    return DbscanResult(journal.final_labels.take(tree.points).astype(np.intp), core_rows)
+    return DbscanResult(by_row(tree, journal.final_labels, np.intp), core_rows)
 
 
 @kernel
@@ -117,12 +122,14 @@ def _visit_all(
     states = np.zeros(len(core), np.uint8)  # all UNVISITED
     queue = np.empty(len(core), np.uint32)
     head = tail = clusters = changes = visits = steps = 0
+    in_turn = journal.visits_per_step <= MOST_IN_TURN
 
     def mark(point: int, state: State, label: int) -> None:
         nonlocal changes
         row = tree.rows[point]
         states[point], journal.final_labels[point] = state, label
-        journal.rows[changes], journal.states[changes], journal.labels[changes] = row, state, label
+        entry = unsigned(changes)
+        journal.rows[entry], journal.states[entry], journal.labels[entry] = row, state, label
         changes += 1
 
     def end_visit(point: int) -> None:
@@ -135,6 +142,8 @@ def _visit_all(
             steps += 1
 
     for start in starts:
+        if visits == len(core):
+            break
         if states[start] != State.UNVISITED:
             continue
         if not core[start]:
@@ -144,23 +153,28 @@ def _visit_all(
 
         cluster = clusters
         clusters += 1
-        queue[0], head, tail = start, 0, 1
+        queue[0], head, searched, tail = start, 0, 0, 1
         while head < tail:
-            point = queue[head]
-            head += 1
+            point = queue[unsigned(head)]
             if core[point]:
                 mark(point, State.CORE, cluster)
-                # Unlike the textbook's search, this one skips the neighbours that are already in a cluster.
-                for index in range(claim(tree, unclaimed, point, eps)):
-                    neighbour = unclaimed.claimed[index]
+            else:
+                mark(point, State.BORDER, cluster)
+            if head == searched:  # or else an earlier point of its generation has searched for it
+                searched = head + 1 if in_turn else tail
+                # Only core points search. Unlike the textbook's, they skip what is already in a cluster.
+                found = claim(tree, unclaimed, queue[head:searched], core, eps)
+                neighbours = unclaimed.claimed[:found]
+                if in_turn:
+                    sort_by_row(tree, neighbours)
+                for neighbour in neighbours:
                     if states[neighbour] == State.UNVISITED:
                         mark(neighbour, State.QUEUED, cluster)
-                        queue[tail] = neighbour
+                        queue[unsigned(tail)] = neighbour
                         tail += 1
                     elif states[neighbour] == State.NOISE:
                         mark(neighbour, State.BORDER, cluster)
-            else:
-                mark(point, State.BORDER, cluster)
+            head += 1
             end_visit(point)
 
 

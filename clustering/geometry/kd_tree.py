@@ -4,6 +4,7 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numba.extending import register_jitable
+from numpy.typing import NDArray
 
 from clustering.geometry.compiled import CORES, Floats, Function, Integers, in_parallel, kernel
 
@@ -11,6 +12,8 @@ LEAF_SIZE = 64  # so that any set of a leaf's points is the bits of one integer
 ROOT = 0
 LOW, HIGH = 0, 1
 PARALLEL_SIZE = 20_000  # fewer points are not worth a second thread
+POINTS_PER_CELL = 8
+MOST_CELLS = 2**16  # in one pass of the sort, so that their tally fits in the cache
 
 Axes = tuple[int, int] | Integers  # a tuple's length is known when compiling, which unrolls loops over it
 
@@ -19,6 +22,7 @@ Power = float | None
 
 # An unsigned index cannot count from the end, which saves compiled code a check on every access.
 unsigned: Any = np.uint64
+signed: Any = np.intp
 
 
 def inlined(function: Function) -> Function:
@@ -55,13 +59,15 @@ def as_power(p: float) -> Power:
 
 def build_tree(columns: Floats, p: float = 2.0) -> Tree:
     dimensions, count = columns.shape
-    columns = np.pad(np.ascontiguousarray(columns), ((0, 0), (0, LEAF_SIZE)))
+    columns = np.ascontiguousarray(columns)
     rows = np.arange(count, dtype=np.uint32)
-    start, size = np.array(_split_in_parallel(columns, rows, 0, count, 2 * CORES).T, order="C")
+    nodes, pending = np.empty((2, 2 * count, 2), np.uint32)  # for the worst case; the rest is never touched
+    found = _split(columns, rows, _empty_grid(dimensions, count), pending, nodes)
+    start, size = np.array(nodes[:found].T, order="C")
     tree = Tree(
         axes=(0, 1) if dimensions == 2 else np.arange(dimensions),
         p=as_power(p),
-        columns=columns,
+        columns=np.zeros((dimensions, count + LEAF_SIZE)),
         points=np.empty_like(rows),
         rows=rows,
         leaf=np.empty_like(rows),
@@ -71,142 +77,189 @@ def build_tree(columns: Floats, p: float = 2.0) -> Tree:
         after=np.empty_like(start),
         boxes=np.empty((len(start), 2, dimensions)),
     )
+    in_parallel(lambda leaves: _fill_leaves(tree, leaves, columns), shares_of_leaves(tree))
     _link_nodes(tree)
     return tree
 
 
-def _split_in_parallel(columns: Floats, rows: Integers, start: int, size: int, parts: int) -> Integers:
-    """The start and size of a node and of every node below it."""
-    whole = parts == 1 or size < PARALLEL_SIZE
-    nodes = np.empty((2 * size, 2), np.uint32)  # room for the worst case; the unused part is never touched
-    cells = np.empty((size if whole else 2, 2, len(columns)))
-    pending = np.empty((len(cells), 2), np.int64)
-    misplaced = np.empty(size + 1, np.uint32)
-    count = _split(
-        columns, rows, start, size, LEAF_SIZE if whole else size - 1, nodes, cells, pending, misplaced
-    )
-    if whole:
-        return nodes[:count]
-    halves = in_parallel(
-        lambda half: _split_in_parallel(columns, rows, half[0], half[1], parts // 2), nodes[1:3].tolist()
-    )
-    return np.concatenate([nodes[:1], *halves])
+def shares_of_leaves(tree: Tree) -> list[Integers]:
+    """The leaves, shared out between as many threads as are worth using."""
+    leaves = np.flatnonzero(tree.size <= LEAF_SIZE).astype(np.uint32)
+    return [leaves] if len(tree.rows) < PARALLEL_SIZE else np.array_split(leaves, CORES)
+
+
+def by_row(tree: Tree, by_point: NDArray[Any], dtype: type) -> NDArray[Any]:
+    values: NDArray[Any] = np.empty(len(by_point), dtype)
+    _gather(by_point, tree.points, values)
+    return values
 
 
 @kernel
-def _split(
-    columns: Floats,
-    rows: Integers,
-    start: int,
-    size: int,
-    largest: int,
-    nodes: Integers,
-    cells: Floats,
-    pending: Integers,
-    misplaced: Integers,
-) -> int:
-    """Halve cells across their longest side until none has over `largest` points. Returns the node count.
+def _gather(source: NDArray[Any], places: Integers, values: NDArray[Any]) -> None:
+    """NumPy's `take` is three times slower, as it first widens the places."""
+    for index, place in enumerate(places):
+        values[index] = source[place]
 
-    `pending` and `cells` are a stack of the nodes still to be split: their start and size, and their bounds.
+
+class _Grid(NamedTuple):
+    """Room to sort a run of points into the cells that come of halving their box again and again.
+
+    A cell's number has a bit for each halving, the first one highest, which is set in the upper half.
+    """
+
+    cells: Integers  # by point
+    unsorted: Integers  # the run's rows
+    tally: Integers  # by cell
+    box: Floats  # LOW or HIGH, and axis
+    sides: Floats  # of a cell, by axis
+    axis_bits: Integers  # by axis: the bits for the halvings across it
+    slab_bits: Integers  # by slab along one axis: its part of a cell's number
+
+
+def _empty_grid(dimensions: int, count: int) -> _Grid:
+    cells, unsorted, tally, slab_bits = np.zeros((4, count), np.uint32)
+    box, sides = np.empty((2, dimensions)), np.empty(dimensions)
+    return _Grid(cells, unsorted, tally, box, sides, np.empty(dimensions, np.int64), slab_bits)
+
+
+@kernel
+def _split(columns: Floats, rows: Integers, grid: _Grid, pending: Integers, nodes: Integers) -> int:
+    """Halve boxes across their longest side until each is a leaf, sorting `rows` to match.
+
+    Writes each node's start and size in `nodes`, and counts them. `pending` is a stack of the same.
     """
     count, top = 0, 0
-    pending[0, 0], pending[0, 1] = start, size
-    for side in range(len(columns)):
-        cells[0, LOW, side], cells[0, HIGH, side] = _extent(columns, side, start, size)
+    pending[0, 0], pending[0, 1] = 0, len(rows)
     while top >= 0:
-        start, size = pending[top, 0], pending[top, 1]
+        start, size = signed(pending[top, 0]), signed(pending[top, 1])
         nodes[count, 0], nodes[count, 1] = start, size
         count += 1
-        if size <= largest:
+        if size <= LEAF_SIZE:
             top -= 1
             continue
-
-        axis, middle = _halve(cells, top)
-        below = _partition(columns, rows, start, size, axis, middle, misplaced)
-        if below in (0, size):  # the cell is mostly empty, so fit it to its points and try again
-            for side in range(len(columns)):
-                cells[top, LOW, side], cells[top, HIGH, side] = _extent(columns, side, start, size)
-            axis, middle = _halve(cells, top)
-            below = _partition(columns, rows, start, size, axis, middle, misplaced)
-        if below == size:  # the points are identical
-            below = size // 2
-
-        for side in range(len(columns)):
-            cells[top + 1, LOW, side] = cells[top, LOW, side]
-            cells[top + 1, HIGH, side] = cells[top, HIGH, side]
-        cells[top, LOW, axis] = cells[top + 1, HIGH, axis] = middle
-        pending[top, 0], pending[top, 1] = start + below, size - below
-        pending[top + 1, 0], pending[top + 1, 1] = start, below
+        if grid.cells[start] == grid.cells[start + size - 1]:  # the grid so far does not part these points
+            _sort_into_cells(columns, rows, grid, start, start + size)
+        middle = _upper_half(grid.cells, start, start + size - 1)
+        pending[top, 0], pending[top, 1] = middle, start + size - middle
+        pending[top + 1, 0], pending[top + 1, 1] = start, middle - start
         top += 1
     return count
 
 
 @inlined
-def _halve(cells: Floats, cell: int) -> tuple[int, float]:
-    """The longest axis of a cell, and the middle of it."""
-    axis, longest = 0, 0.0
-    for side in range(cells.shape[2]):
-        if cells[cell, HIGH, side] - cells[cell, LOW, side] > longest:
-            axis, longest = side, cells[cell, HIGH, side] - cells[cell, LOW, side]
-    low, high = cells[cell, LOW, axis], cells[cell, HIGH, axis]
-    middle = (low + high) / 2
-    return axis, middle if middle < high else low  # between neighbouring floats, the middle can round up
+def _upper_half(cells: Integers, first: int, last: int) -> int:
+    """Where the first halving that parts two points falls between them, by bisection."""
+    lowest, highest = cells[first], cells[last]
+    while last - first > 1:
+        middle = (first + last) // 2
+        if cells[middle] ^ lowest < cells[middle] ^ highest:
+            first = middle
+        else:
+            last = middle
+    return last
 
 
 @inlined
-def _partition(
-    columns: Floats, rows: Integers, start: int, size: int, axis: int, middle: float, misplaced: Integers
-) -> int:
-    """Move the points at or below `middle` to the front, and count them. No branch depends on the data."""
-    below = 0
-    for point in range(start, start + size):
-        below += columns[axis, unsigned(point)] <= middle
-    found = 0
-    for point in range(start, start + below):
-        misplaced[unsigned(found)] = point
-        found += columns[axis, unsigned(point)] > middle
-    swaps = found
-    for point in range(start + below, start + size):
-        misplaced[unsigned(found)] = point
-        found += columns[axis, unsigned(point)] <= middle
+def _sort_into_cells(columns: Floats, rows: Integers, grid: _Grid, start: int, end: int) -> None:
+    """A counting sort, which does many halvings for the cost of about three."""
+    for axis in range(len(columns)):
+        low, high = np.inf, -np.inf
+        for point in range(start, end):
+            low, high = widened(low, high, columns[axis, rows[unsigned(point)]])
+        grid.box[LOW, axis], grid.box[HIGH, axis] = low, high
+    cell_count = _plan_halvings(grid, end - start)
+    if cell_count == 1:  # the points are identical, so any split will do
+        for point in range(start, end):
+            grid.cells[point] = (point - start) // LEAF_SIZE
+        return
 
-    for side in range(len(columns)):
-        for swap in range(swaps):
-            a, b = misplaced[unsigned(swap)], misplaced[unsigned(swaps + swap)]
-            columns[side, a], columns[side, b] = columns[side, b], columns[side, a]
-    for swap in range(swaps):
-        a, b = misplaced[unsigned(swap)], misplaced[unsigned(swaps + swap)]
-        rows[a], rows[b] = rows[b], rows[a]
-    return below
+    for point in range(start, end):
+        grid.cells[unsigned(point)], grid.unsorted[unsigned(point)] = 0, rows[unsigned(point)]
+    for axis in range(len(columns)):
+        if grid.axis_bits[axis]:
+            _place_along(columns, axis, grid, start, end)
+
+    for cell in range(cell_count):
+        grid.tally[cell] = 0
+    for point in range(start, end):
+        grid.tally[grid.cells[unsigned(point)]] += 1
+    place = start
+    for cell in range(cell_count):
+        grid.tally[cell], place = place, place + grid.tally[cell]
+    for point in range(start, end):
+        cell = grid.cells[unsigned(point)]
+        rows[grid.tally[cell]] = grid.unsorted[unsigned(point)]
+        grid.tally[cell] += 1
+    for cell in range(cell_count):
+        for point in range(start, grid.tally[cell]):
+            grid.cells[unsigned(point)] = cell
+        start = grid.tally[cell]
 
 
 @inlined
-def _extent(columns: Floats, axis: int, start: int, size: int) -> tuple[float, float]:
-    low, high = np.inf, -np.inf
-    for point in range(start, start + size):
-        value = columns[axis, unsigned(point)]
-        low = value if value < low else low
-        high = value if value > high else high
-    return low, high
+def _plan_halvings(grid: _Grid, size: int) -> int:
+    """Halve the longest side until a cell has a few points on average. Returns the number of cells."""
+    for axis in range(len(grid.sides)):
+        grid.sides[axis], grid.axis_bits[axis] = grid.box[HIGH, axis] - grid.box[LOW, axis], 0
+    cell_count = 1
+    while cell_count < min(size // POINTS_PER_CELL, MOST_CELLS):
+        longest = 0
+        for axis in range(len(grid.sides)):
+            longest = axis if grid.sides[axis] > grid.sides[longest] else longest
+        if grid.sides[longest] == 0:
+            break
+        for axis in range(len(grid.sides)):
+            grid.axis_bits[axis] = 2 * grid.axis_bits[axis] + (axis == longest)
+        grid.sides[longest] /= 2
+        cell_count *= 2
+    return cell_count
+
+
+@inlined
+def _place_along(columns: Floats, axis: int, grid: _Grid, start: int, end: int) -> None:
+    """Add one axis's bits to each point's cell."""
+    bits, last = grid.axis_bits[axis], 0
+    while grid.slab_bits[last] != bits:  # count from 0, using only those bits
+        grid.slab_bits[last + 1] = (grid.slab_bits[last] - bits) & bits
+        last += 1
+    low, width = grid.box[LOW, axis], grid.box[HIGH, axis] - grid.box[LOW, axis]
+    for point in range(start, end):
+        slab = int((columns[axis, grid.unsorted[unsigned(point)]] - low) / width * (last + 1))
+        grid.cells[unsigned(point)] |= grid.slab_bits[unsigned(min(slab, last))]
+
+
+@inlined
+def widened(low: float, high: float, value: float) -> tuple[float, float]:
+    """A range that takes in the value too, spelled so that it compiles to two instructions."""
+    return value if value < low else low, value if value > high else high
+
+
+@kernel
+def _fill_leaves(tree: Tree, leaves: Integers, columns: Floats) -> None:
+    """Copy in the points of some leaves, and fit the leaves' boxes to them."""
+    for axis in range(len(tree.axes)):
+        for leaf in leaves:
+            low, high = np.inf, -np.inf
+            for point in range(tree.start[leaf], tree.start[leaf] + tree.size[leaf]):
+                tree.columns[axis, point] = value = columns[axis, tree.rows[point]]
+                low, high = widened(low, high, value)
+            tree.boxes[leaf, LOW, axis], tree.boxes[leaf, HIGH, axis] = low, high
+    for leaf in leaves:
+        for point in range(tree.start[leaf], tree.start[leaf] + tree.size[leaf]):
+            tree.leaf[point], tree.points[tree.rows[point]] = leaf, point
 
 
 @kernel
 def _link_nodes(tree: Tree) -> None:
-    """Fill in the links and the tight boxes, children before parents."""
+    """Fill in the links and the boxes above the leaves, children before parents."""
     boxes = tree.boxes
     for node in range(len(tree.start) - 1, -1, -1):
-        start, size = tree.start[node], tree.size[node]
-        if size <= LEAF_SIZE:
+        if tree.size[node] <= LEAF_SIZE:
             tree.after[node] = node + 1
-            for point in range(start, start + size):
-                tree.leaf[unsigned(point)] = node
-                tree.points[tree.rows[unsigned(point)]] = point
-            for axis in range(len(tree.axes)):
-                boxes[node, LOW, axis], boxes[node, HIGH, axis] = _extent(tree.columns, axis, start, size)
-        else:
-            left, right = node + 1, tree.after[node + 1]
-            tree.after[node] = tree.after[right]
-            tree.parent[left] = tree.parent[right] = node
-            for axis in range(len(tree.axes)):
-                boxes[node, LOW, axis] = min(boxes[left, LOW, axis], boxes[right, LOW, axis])
-                boxes[node, HIGH, axis] = max(boxes[left, HIGH, axis], boxes[right, HIGH, axis])
+            continue
+        left, right = node + 1, tree.after[node + 1]
+        tree.after[node] = tree.after[right]
+        tree.parent[left] = tree.parent[right] = node
+        for axis in range(len(tree.axes)):
+            boxes[node, LOW, axis] = min(boxes[left, LOW, axis], boxes[right, LOW, axis])
+            boxes[node, HIGH, axis] = max(boxes[left, HIGH, axis], boxes[right, HIGH, axis])

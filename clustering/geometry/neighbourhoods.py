@@ -8,18 +8,18 @@ import math
 
 import numpy as np
 
-from clustering.geometry.compiled import CORES, Floats, Integers, Mask, in_parallel, kernel
+from clustering.geometry.compiled import Floats, Integers, Mask, in_parallel, kernel
 from clustering.geometry.kd_tree import (
     HIGH,
     LEAF_SIZE,
     LOW,
-    PARALLEL_SIZE,
     ROOT,
     Axes,
     Power,
     Tree,
     as_power,
     inlined,
+    shares_of_leaves,
     unsigned,
 )
 
@@ -46,13 +46,18 @@ def _combine(a: float, b: float, p: float) -> float:
 
 
 @inlined
+def total_of(distance: float, p: Power) -> float:
+    return _add_axis(0.0, distance, p)
+
+
+@inlined
 def _limit(eps: float, magnitude: float, p: Power) -> float:
     """The largest total that is within eps of a point whose coordinates' sizes add up to `magnitude`.
 
     In binary, 0.8 - 0.7 is above 0.1. The allowance for that depends only on the point at the centre, so a
     far outlier does not widen anyone else's neighbourhood.
     """
-    return _add_axis(0.0, eps + min(ROUNDING * (magnitude + 4 * eps), LARGEST_ALLOWANCE * eps), p)
+    return total_of(eps + min(ROUNDING * (magnitude + 4 * eps), LARGEST_ALLOWANCE * eps), p)
 
 
 def neighbourhoods(columns: Floats, eps: float, p: float = 2.0) -> Mask:
@@ -119,22 +124,27 @@ def _gap(ahead: float, behind: float) -> float:
 @inlined
 def point_to_box(tree: Tree, point: int, node: int) -> tuple[float, float]:
     """The totals from a point to the nearest and the farthest place in a node's box."""
+    return _point_to(tree, point, tree.boxes, node)
+
+
+@inlined
+def _point_to(tree: Tree, point: int, boxes: Floats, box: int) -> tuple[float, float]:
     nearest = farthest = 0.0
     for axis in range(len(tree.axes)):
-        ahead = tree.boxes[node, LOW, axis] - tree.columns[axis, point]
-        behind = tree.columns[axis, point] - tree.boxes[node, HIGH, axis]
+        ahead = boxes[box, LOW, axis] - tree.columns[axis, point]
+        behind = tree.columns[axis, point] - boxes[box, HIGH, axis]
         nearest = _add_axis(nearest, _gap(ahead, behind), tree.p)
         farthest = _add_axis(farthest, min(ahead, behind), tree.p)
     return nearest, farthest
 
 
 @inlined
-def box_to_box(tree: Tree, node: int, other: int) -> tuple[float, float]:
-    """The smallest and the largest total between places in two nodes' boxes."""
+def between_boxes(tree: Tree, boxes: Floats, box: int, node: int) -> tuple[float, float]:
+    """The smallest and the largest total between places in one of `boxes` and in a node's box."""
     nearest = farthest = 0.0
     for axis in range(len(tree.axes)):
-        ahead = tree.boxes[other, LOW, axis] - tree.boxes[node, HIGH, axis]
-        behind = tree.boxes[node, LOW, axis] - tree.boxes[other, HIGH, axis]
+        ahead = tree.boxes[node, LOW, axis] - boxes[box, HIGH, axis]
+        behind = boxes[box, LOW, axis] - tree.boxes[node, HIGH, axis]
         nearest = _add_axis(nearest, _gap(ahead, behind), tree.p)
         farthest = _add_axis(farthest, min(ahead, behind), tree.p)
     return nearest, farthest
@@ -152,11 +162,11 @@ def neighbours_in(tree: Tree, leaf: int, point: int, limit: float) -> int:
 
 
 @inlined
-def near_box_in(tree: Tree, leaf: int, node: int, limit: float) -> int:
-    """The points from a leaf's start on that are in reach of a node's box, one bit each."""
+def near_box_in(tree: Tree, leaf: int, boxes: Floats, box: int, limit: float) -> int:
+    """The points from a leaf's start on that are in reach of one of `boxes`, one bit each."""
     bits: int = unsigned(0)
     for slot in range(LEAF_SIZE):
-        bits |= unsigned(point_to_box(tree, tree.start[leaf] + slot, node)[0] <= limit) << unsigned(slot)
+        bits |= unsigned(_point_to(tree, tree.start[leaf] + slot, boxes, box)[0] <= limit) << unsigned(slot)
     return bits
 
 
@@ -169,6 +179,12 @@ def bit_count(bits: int) -> int:
     return count
 
 
+@inlined
+def lowest_bit(bits: int) -> int:
+    """The place of the lowest bit that is set."""
+    return bit_count(~bits & (bits - unsigned(1)))
+
+
 def count_neighbours(tree: Tree, eps: float, enough: int | None = None) -> Integers:
     """The size of each point's neighbourhood, itself included.
 
@@ -176,9 +192,10 @@ def count_neighbours(tree: Tree, eps: float, enough: int | None = None) -> Integ
     """
     counts = np.empty(len(tree.rows), np.int32)
     least, most = (0, len(counts)) if enough is None else (enough, enough)
-    leaves = np.flatnonzero(tree.size <= LEAF_SIZE).astype(np.uint32)
-    parts = np.array_split(leaves, 1 if len(counts) < PARALLEL_SIZE else CORES)
-    in_parallel(lambda part: _count(tree, part, eps, least, most, np.empty_like(leaves), counts), parts)
+    in_parallel(
+        lambda leaves: _count(tree, leaves, eps, least, most, np.empty_like(tree.start), counts),
+        shares_of_leaves(tree),
+    )
     return counts
 
 
@@ -208,17 +225,17 @@ def _survey(tree: Tree, leaf: int, eps: float, most: int, doubtful: Integers) ->
     listed in `doubtful`, which make the difference.
     """
     inner, outer = limits_in(tree, leaf, eps)
-    width = box_to_box(tree, leaf, leaf)[1]
+    width = between_boxes(tree, tree.boxes, leaf, leaf)[1]
     sure = unsure = listed = 0
     searched = branch = leaf
     while True:
         node = branch
         while node < tree.after[branch] and sure < most:
-            nearest, farthest = box_to_box(tree, leaf, node)
+            nearest, farthest = between_boxes(tree, tree.boxes, leaf, node)
             if farthest <= inner:
                 sure += tree.size[node]
             elif nearest <= outer:
-                if tree.size[node] > LEAF_SIZE and box_to_box(tree, node, node)[1] > width:
+                if tree.size[node] > LEAF_SIZE and between_boxes(tree, tree.boxes, node, node)[1] > width:
                     node = unsigned(node + 1)
                     continue
                 unsure += tree.size[node]
@@ -239,10 +256,10 @@ def _count_below(tree: Tree, branch: int, point: int, limit: float, most: int) -
     while node < tree.after[branch] and count < most:
         nearest, farthest = point_to_box(tree, point, node)
         if nearest <= limit:
-            if tree.size[node] <= LEAF_SIZE:
-                count += bit_count(neighbours_in(tree, node, point, limit))
-            elif farthest <= limit:
+            if farthest <= limit:
                 count += tree.size[node]
+            elif tree.size[node] <= LEAF_SIZE:
+                count += bit_count(neighbours_in(tree, node, point, limit))
             else:
                 node = unsigned(node + 1)
                 continue

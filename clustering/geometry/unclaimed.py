@@ -1,133 +1,152 @@
 """The points of a k-d tree that no search has returned yet.
 
-A search that skips what earlier ones took returns n points in all, however large eps is.
+A search that skips what earlier ones took returns n points in all, however large eps is. Many points can
+search at once, which spares the work of all those that others hide from the unclaimed points.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from clustering.geometry.compiled import Integers
-from clustering.geometry.kd_tree import LEAF_SIZE, ROOT, Tree, inlined, unsigned
+from clustering.geometry.compiled import Floats, Integers, Mask
+from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, inlined, unsigned, widened
 from clustering.geometry.neighbourhoods import (
-    bit_count,
-    box_to_box,
+    between_boxes,
     limit_at,
     limits_in,
+    lowest_bit,
     near_box_in,
     neighbours_in,
-    point_to_box,
+    total_of,
 )
-
-MOST_NEARBY = 32
-NOT_LISTED = -1
-FEW = 32  # up to here, insertion sort beats radix sort
 
 
 class Unclaimed(NamedTuple):
+    """A "party" is the points of one leaf that search together."""
+
     bits: Integers  # by node: a bit for each unclaimed point of a leaf; above leaves, 0 when none is left
-    nearby: Integers  # by leaf: the leaves that its points may still claim from
-    nearby_count: Integers  # by leaf
     claimed: Integers  # the points that the last `claim` took
-    leaves: Integers  # scratch: the leaves in reach of one point
-    spare: Integers  # scratch for sorting
-    tally: Integers  # scratch for sorting
+    home: Integers  # by party: its leaf
+    members: Integers  # by party: a bit for each of its points
+    boxes: Floats  # by party, LOW or HIGH, and axis
+    limits: Floats  # by party: the largest of its points'
+    parties: Integers  # those in reach of the node being searched come first
+    in_reach: Integers  # by node: how many parties
 
 
 def all_unclaimed(tree: Tree) -> Unclaimed:
     nodes = len(tree.size)
     return Unclaimed(
         bits=~unsigned(0) >> (LEAF_SIZE - np.minimum(tree.size, LEAF_SIZE)),
-        nearby=np.empty((nodes, MOST_NEARBY), np.uint32),
-        nearby_count=np.full(nodes, NOT_LISTED),
         claimed=np.empty_like(tree.rows),
-        leaves=np.empty(nodes, np.uint32),
-        spare=np.empty_like(tree.rows),
-        tally=np.empty(257, np.uint32),
+        home=np.empty(nodes, np.uint32),
+        members=np.empty(nodes, np.uint64),
+        boxes=np.empty_like(tree.boxes),
+        limits=np.empty(nodes),
+        parties=np.empty(nodes, np.uint32),
+        in_reach=np.empty(nodes, np.int64),
     )
 
 
 @inlined
-def claim(tree: Tree, unclaimed: Unclaimed, point: int, eps: float) -> int:
-    """Take the unclaimed points within eps of `point`. Puts them in `claimed` by row, and counts them."""
-    limit = limit_at(tree.columns, tree.axes, tree.p, point, eps)
-    home = tree.leaf[point]
-    if unclaimed.nearby_count[home] == NOT_LISTED:
-        unclaimed.nearby_count[home] = _list_nearby(tree, unclaimed, home, eps)
-    if unclaimed.nearby_count[home] == NOT_LISTED:
-        in_reach = _search_tree(tree, unclaimed, point, limit)
-    else:
-        in_reach = _search_nearby(tree, unclaimed, point, limit)
+def claim(tree: Tree, unclaimed: Unclaimed, points: Integers, core: Mask, eps: float) -> int:
+    """Take the unclaimed points within eps of any core point among `points`. Returns how many.
 
-    count = 0
-    for index in range(in_reach):
-        leaf = unclaimed.leaves[index]
-        taken = neighbours_in(tree, leaf, point, limit) & unclaimed.bits[leaf]
-        if taken:
-            _remove(tree, unclaimed.bits, leaf, taken)
-        while taken:
-            slot = bit_count(~taken & (taken - unsigned(1)))  # of the lowest bit
-            unclaimed.claimed[unsigned(count)] = tree.start[leaf] + slot
-            count += 1
-            taken &= taken - unsigned(1)
+    They are put in `claimed` in the tree's order. So must `points` be, or there is no room for the parties.
+    """
+    parties = _form_parties(tree, unclaimed, points, core, eps)
+    top = unsigned(tree.leaf[points[0]])
+    for party in range(parties):
+        while top != ROOT and not _encloses(tree, top, unclaimed.boxes, party, unclaimed.limits[party]):
+            top = unsigned(tree.parent[top])
+    unclaimed.in_reach[tree.parent[top]] = parties
 
-    if count <= FEW:
-        _insertion_sort(unclaimed.claimed, count, tree.rows)
-    else:
-        _radix_sort(unclaimed.claimed, count, tree.rows, unclaimed.spare, unclaimed.tally)
-    return count
-
-
-@inlined
-def _list_nearby(tree: Tree, unclaimed: Unclaimed, home: int, eps: float) -> int:
-    """List the leaves with unclaimed points in reach of the leaf `home`, unless there are too many."""
-    limit = limits_in(tree, home, eps)[1]
-    count = 0
-    node = unsigned(ROOT)
-    while node < tree.after[ROOT]:
-        if not unclaimed.bits[node] or box_to_box(tree, home, node)[0] > limit:
-            node = tree.after[node]
+    count, node = 0, top
+    while node < tree.after[top]:
+        in_reach = 0
+        if unclaimed.bits[node]:
+            in_reach = _keep_in_reach(tree, unclaimed, node, unclaimed.in_reach[tree.parent[node]], eps)
+        if not in_reach:
+            node = unsigned(tree.after[node])
             continue
-        # Trying the leaf's points, not just its box, keeps a dense rim just out of reach off the list.
-        if tree.size[node] <= LEAF_SIZE and near_box_in(tree, node, home, limit) & unclaimed.bits[node]:
-            if count == MOST_NEARBY:
-                return NOT_LISTED
-            unclaimed.nearby[home, count] = node
-            count += 1
-        node += unsigned(1)
-    return count
-
-
-@inlined
-def _search_tree(tree: Tree, unclaimed: Unclaimed, point: int, limit: float) -> int:
-    """Put the leaves with unclaimed points in reach of `point` in `leaves`, and count them."""
-    count = 0
-    node = unsigned(ROOT)
-    while node < tree.after[ROOT]:
-        if not unclaimed.bits[node] or point_to_box(tree, point, node)[0] > limit:
-            node = tree.after[node]
-            continue
+        unclaimed.in_reach[node] = in_reach
         if tree.size[node] <= LEAF_SIZE:
-            unclaimed.leaves[count] = node
-            count += 1
+            taken = _reached_in(tree, unclaimed, node, eps)
+            _remove(tree, unclaimed.bits, node, taken)
+            while taken:
+                unclaimed.claimed[unsigned(count)] = tree.start[node] + lowest_bit(taken)
+                count += 1
+                taken &= taken - unsigned(1)
         node += unsigned(1)
     return count
 
 
 @inlined
-def _search_nearby(tree: Tree, unclaimed: Unclaimed, point: int, limit: float) -> int:
-    """The same from the list of the point's leaf, which sheds the leaves that have been emptied."""
-    home = tree.leaf[point]
-    count = kept = 0
-    for index in range(unclaimed.nearby_count[home]):
-        # Writing always and advancing sometimes avoids branches that the processor could not predict.
-        leaf = unclaimed.nearby[home, index]
-        unclaimed.nearby[home, unsigned(kept)] = unclaimed.leaves[unsigned(count)] = leaf
-        any_left = unclaimed.bits[leaf] != 0
-        kept += any_left
-        count += any_left & (point_to_box(tree, point, leaf)[0] <= limit)
-    unclaimed.nearby_count[home] = kept
+def _form_parties(tree: Tree, unclaimed: Unclaimed, points: Integers, core: Mask, eps: float) -> int:
+    """Group the core points by leaf, and count the groups."""
+    count = end = 0
+    while end < len(points):
+        begin, home, members = end, tree.leaf[points[end]], unsigned(0)
+        while end < len(points) and tree.leaf[points[unsigned(end)]] == home:
+            point = points[unsigned(end)]
+            members |= unsigned(core[point]) << unsigned(point - tree.start[home])
+            end += 1
+        for axis in range(len(tree.axes)):
+            low, high = np.inf, -np.inf
+            for index in range(begin, end):
+                low, high = widened(low, high, tree.columns[axis, points[unsigned(index)]])
+            unclaimed.boxes[count, LOW, axis], unclaimed.boxes[count, HIGH, axis] = low, high
+        unclaimed.home[count], unclaimed.members[count], unclaimed.parties[count] = home, members, count
+        unclaimed.limits[count] = limits_in(tree, home, eps)[1]
+        count += members != 0
     return count
+
+
+@inlined
+def _encloses(tree: Tree, node: int, boxes: Floats, box: int, limit: float) -> bool:
+    """Whether one of `boxes` is so deep inside a node's that no other node's point can be in its reach."""
+    depth = np.inf
+    for axis in range(len(tree.axes)):
+        depth = min(depth, boxes[box, LOW, axis] - tree.boxes[node, LOW, axis])
+        depth = min(depth, tree.boxes[node, HIGH, axis] - boxes[box, HIGH, axis])
+    return depth > 0 and total_of(depth, tree.p) > limit
+
+
+@inlined
+def _keep_in_reach(tree: Tree, unclaimed: Unclaimed, node: int, count: int, eps: float) -> int:
+    """Of the first `count` parties, move those that may reach a node to the front, and count them."""
+    parties, kept = unclaimed.parties, 0
+    for index in range(count):
+        party = parties[index]
+        nearest, farthest = between_boxes(tree, unclaimed.boxes, party, node)
+        if farthest <= total_of(eps, tree.p):  # it takes the whole node, so no other is needed
+            parties[index], parties[0] = parties[0], party
+            return 1
+        # Swapping always and advancing sometimes avoids a branch that the processor could not predict.
+        parties[index], parties[unsigned(kept)] = parties[unsigned(kept)], party
+        kept += nearest <= unclaimed.limits[party]
+    return kept
+
+
+@inlined
+def _reached_in(tree: Tree, unclaimed: Unclaimed, leaf: int, eps: float) -> int:
+    """The unclaimed points of a leaf that its parties reach, one bit each."""
+    left = unclaimed.bits[leaf]
+    for index in range(unclaimed.in_reach[leaf]):
+        party = unclaimed.parties[index]
+        home, members, limit = unclaimed.home[party], unclaimed.members[party], unclaimed.limits[party]
+        # Trying the points of each side against the other's box spares most pairs, and all of a dense rim
+        # that is just out of reach.
+        wanted = left & near_box_in(tree, leaf, unclaimed.boxes, party, limit)
+        if wanted:
+            members &= near_box_in(tree, home, tree.boxes, leaf, limit)
+        while members and wanted & left:
+            point = tree.start[home] + lowest_bit(members)
+            left &= ~neighbours_in(tree, leaf, point, limit_at(tree.columns, tree.axes, tree.p, point, eps))
+            members &= members - unsigned(1)
+        if not left:
+            break
+    return unclaimed.bits[leaf] ^ left
 
 
 @inlined
@@ -139,29 +158,14 @@ def _remove(tree: Tree, bits: Integers, node: int, taken: int) -> None:
 
 
 @inlined
-def _insertion_sort(points: Integers, count: int, rows: Integers) -> None:
-    for index in range(1, count):
-        point, place = points[index], index
-        while place and rows[points[unsigned(place - 1)]] > rows[point]:
-            points[unsigned(place)] = points[unsigned(place - 1)]
-            place -= 1
-        points[unsigned(place)] = point
-
-
-@inlined
-def _radix_sort(points: Integers, count: int, rows: Integers, spare: Integers, tally: Integers) -> None:
-    """Sort by row, a byte at a time: one search can take every point."""
-    shift = 0
-    while len(rows) >> shift:
-        for byte in range(len(tally)):
-            tally[byte] = 0
-        for index in range(count):
-            spare[index] = points[index]
-            tally[(rows[points[index]] >> shift & 255) + 1] += 1
-        for byte in range(256):
-            tally[byte + 1] += tally[byte]
-        for index in range(count):
-            byte = rows[spare[index]] >> shift & 255
-            points[tally[byte]] = spare[index]
-            tally[byte] += 1
-        shift += 8
+def sort_by_row(tree: Tree, points: Integers) -> None:
+    """Shell's sort, as one search can take every point. Numba's own sorts take seconds to compile."""
+    gap = len(points)
+    while gap > 1:
+        gap = gap // 3 + 1
+        for index in range(gap, len(points)):
+            point, place = points[index], index
+            while place >= gap and tree.rows[points[place - gap]] > tree.rows[point]:
+                points[place] = points[place - gap]
+                place -= gap
+            points[place] = point

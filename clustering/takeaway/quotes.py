@@ -106,7 +106,7 @@ QUOTES: dict[str, tuple[Quote, ...]] = {
         Quote("visit_many", dbscan._visit_all, "for start in starts"),
         Quote("visit_noise", dbscan._visit_all, "mark(start, State.NOISE"),
         Quote("visit_start", dbscan._visit_all, "clusters += 1"),
-        Quote("visit_start", dbscan._visit_all, "queue[0], head, tail ="),
+        Quote("visit_start", dbscan._visit_all, "queue[0], head, searched, tail ="),
         Quote("visit_start visit_core", dbscan._visit_all, "mark(point, State.CORE"),
         Quote("visit_start visit_core", dbscan._visit_all, "claim(tree"),
         Quote("rescues", dbscan._visit_all, "mark(neighbour, State.BORDER"),

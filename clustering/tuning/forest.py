@@ -14,7 +14,13 @@ import numpy as np
 
 from clustering.geometry.compiled import CORES, Floats, Integers, Mask, in_parallel, kernel
 from clustering.geometry.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, inlined, unsigned
-from clustering.geometry.neighbourhoods import bit_count, limit_at, neighbours_in, point_to_box, power_between
+from clustering.geometry.neighbourhoods import (
+    limit_at,
+    lowest_bit,
+    neighbours_in,
+    point_to_box,
+    power_between,
+)
 
 RUNG, FROM, TO = range(3)  # the columns of a table of links
 MIXED, NO_CORES = -1, -2  # in place of a node's group
@@ -132,9 +138,8 @@ def _lowest_link(tree: Tree, cores: _Cores, point: int, floor: int, best: int) -
                     continue
                 near = neighbours_in(tree, node, point, limit)
                 while near:
-                    rest = near & (near - unsigned(1))
-                    other = unsigned(tree.start[node] + bit_count((near ^ rest) - unsigned(1)))
-                    near = rest
+                    other = unsigned(tree.start[node] + lowest_bit(near))
+                    near &= near - unsigned(1)
                     if cores.rung[other] >= best or cores.group[other] == group:
                         continue
                     total = power_between(tree.columns, tree.axes, tree.p, point, other)

@@ -19,7 +19,7 @@ from clustering.geometry.neighbourhoods import (
     point_to_box,
     power_between,
 )
-from clustering.geometry.unclaimed import Unclaimed, all_unclaimed, claim
+from clustering.geometry.unclaimed import Unclaimed, all_unclaimed, claim, sort_by_row
 from clustering.tuning.core_eps import core_eps
 
 UNREACHED = -1
@@ -125,9 +125,10 @@ def _search(
         tail += 1
     while head < tail and parents[goal] == UNREACHED:
         point = queue[head]
+        neighbours = unclaimed.claimed[: claim(tree, unclaimed, queue[head : head + 1], core, eps)]
+        sort_by_row(tree, neighbours)
         head += 1
-        for index in range(claim(tree, unclaimed, point, eps)):
-            neighbour = unclaimed.claimed[index]
+        for neighbour in neighbours:
             if parents[neighbour] == UNREACHED:
                 parents[neighbour] = point
                 if core[neighbour]:
