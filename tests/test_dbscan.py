@@ -255,9 +255,10 @@ def test_200_000_points_all_within_eps(spread, min_pts, label):
 
 
 @pytest.mark.parametrize(("unit", "shift"), [(1, 0), (0.1, 0), (0.1, 1.7e9), (1e-30, 0), (3e30, -1e33)])
-def test_a_grid_spaced_at_eps_in_any_unit(unit, shift):
+@pytest.mark.parametrize("max_steps", [1, 1000])
+def test_a_grid_spaced_at_eps_in_any_unit(unit, shift, max_steps):
     grid = np.indices((60, 60)).reshape(2, -1).T
-    result = run(dbscan(grid * unit + shift, unit, 5))
+    result = run(dbscan(grid * unit + shift, unit, 5, max_steps=max_steps))
     sides_touched = np.isin(grid, (0, 59)).sum(axis=1)
     assert np.array_equal(result.core, sides_touched == 0)
     assert np.array_equal(result.labels, np.where(sides_touched == 2, -1, 0))

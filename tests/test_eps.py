@@ -76,7 +76,7 @@ def test_knee():
 
 def test_joined_sizes_count_the_pairs_that_dbscan_puts_together():
     tree, ladder = build_tree(SCATTER.T), np.geomspace(0.02, 2, 15)
-    forest = grow_forest(tree, ladder, core_eps(tree, np.arange(len(SCATTER)), 3))
+    forest = grow_forest(tree, ladder, ladder.searchsorted(core_eps(tree, np.arange(len(SCATTER)), 3)))
     rungs, one_side, other_side = joined_sizes(forest, len(ladder))
     for rung, eps in enumerate(ladder):
         labels = run(dbscan(SCATTER, eps, 3)).labels  # at MinPts 3 no border point is contested

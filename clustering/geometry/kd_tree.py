@@ -22,7 +22,6 @@ Power = float | None
 
 # An unsigned index cannot count from the end, which saves compiled code a check on every access.
 unsigned: Any = np.uint64
-signed: Any = np.intp
 
 
 def inlined(function: Function) -> Function:
@@ -61,9 +60,9 @@ def build_tree(columns: Floats, p: float = 2.0) -> Tree:
     dimensions, count = columns.shape
     columns = np.ascontiguousarray(columns)
     rows = np.arange(count, dtype=np.uint32)
-    nodes, pending = np.empty((2, 2 * count, 2), np.uint32)  # for the worst case; the rest is never touched
+    nodes, pending = np.empty((2, 2 * count, 2), np.int64)  # for the worst case; the rest is never touched
     found = _split(columns, rows, _empty_grid(dimensions, count), pending, nodes)
-    start, size = np.array(nodes[:found].T, order="C")
+    start, size = np.array(nodes[:found].T, np.uint32, order="C")
     tree = Tree(
         axes=(0, 1) if dimensions == 2 else np.arange(dimensions),
         p=as_power(p),
@@ -88,7 +87,14 @@ def shares_of_leaves(tree: Tree) -> list[Integers]:
     return [leaves] if len(tree.rows) < PARALLEL_SIZE else np.array_split(leaves, CORES)
 
 
+@inlined
+def sibling(tree: Tree, node: int) -> int:
+    first_child: int = unsigned(tree.parent[node] + 1)
+    return unsigned(tree.after[node]) if node == first_child else first_child
+
+
 def by_row(tree: Tree, by_point: NDArray[Any], dtype: type) -> NDArray[Any]:
+    """Values for the tree's points, put back in the order of the rows."""
     values: NDArray[Any] = np.empty(len(by_point), dtype)
     _gather(by_point, tree.points, values)
     return values
@@ -131,7 +137,7 @@ def _split(columns: Floats, rows: Integers, grid: _Grid, pending: Integers, node
     count, top = 0, 0
     pending[0, 0], pending[0, 1] = 0, len(rows)
     while top >= 0:
-        start, size = signed(pending[top, 0]), signed(pending[top, 1])
+        start, size = pending[top, 0], pending[top, 1]
         nodes[count, 0], nodes[count, 1] = start, size
         count += 1
         if size <= LEAF_SIZE:
@@ -161,7 +167,7 @@ def _upper_half(cells: Integers, first: int, last: int) -> int:
 
 @inlined
 def _sort_into_cells(columns: Floats, rows: Integers, grid: _Grid, start: int, end: int) -> None:
-    """A counting sort, which does many halvings for the cost of about three."""
+    """A counting sort, which does many halvings in a few passes over the points."""
     for axis in range(len(columns)):
         low, high = np.inf, -np.inf
         for point in range(start, end):

@@ -20,6 +20,7 @@ from clustering.geometry.kd_tree import (
     as_power,
     inlined,
     shares_of_leaves,
+    sibling,
     unsigned,
 )
 
@@ -78,10 +79,15 @@ def _compare_all(columns: Floats, axes: Axes, p: Power, eps: float, mask: Mask) 
 
 @inlined
 def limit_at(columns: Floats, axes: Axes, p: Power, point: int, eps: float) -> float:
+    return _limit(eps, magnitude_at(columns, axes, point), p)
+
+
+@inlined
+def magnitude_at(columns: Floats, axes: Axes, point: int) -> float:
     magnitude = 0.0
     for axis in range(len(axes)):
         magnitude += abs(columns[axis, point])
-    return _limit(eps, magnitude, p)
+    return magnitude
 
 
 @inlined
@@ -96,7 +102,7 @@ def limits_in(tree: Tree, node: int, eps: float) -> tuple[float, float]:
 
 
 @inlined
-def power_between(columns: Floats, axes: Axes, p: Power, point: int, other: int) -> float:
+def total_between(columns: Floats, axes: Axes, p: Power, point: int, other: int) -> float:
     total = 0.0
     for axis in range(len(axes)):
         total = _add_axis(total, columns[axis, other] - columns[axis, point], p)
@@ -107,11 +113,11 @@ def power_between(columns: Floats, axes: Axes, p: Power, point: int, other: int)
 def _is_within(columns: Floats, axes: Axes, p: Power, point: int, other: int, limit: float) -> bool:
     if p is not None and 1 < p < np.inf:
         # Powers are slow, and the distances for p = ∞ and p = 1, which lie on either side, settle most pairs.
-        if power_between(columns, axes, np.inf, point, other) > limit:
+        if total_between(columns, axes, np.inf, point, other) > limit:
             return False
-        if power_between(columns, axes, 1.0, point, other) <= limit:
+        if total_between(columns, axes, 1.0, point, other) <= limit:
             return True
-    return power_between(columns, axes, p, point, other) <= limit
+    return total_between(columns, axes, p, point, other) <= limit
 
 
 @inlined
@@ -244,9 +250,7 @@ def _survey(tree: Tree, leaf: int, eps: float, most: int, doubtful: Integers) ->
             node = tree.after[node]
         if searched == ROOT or sure >= most:
             return sure, sure + unsure, listed
-        parent = tree.parent[searched]
-        branch = tree.after[searched] if searched == parent + 1 else unsigned(parent + 1)  # its sibling
-        searched = parent
+        branch, searched = sibling(tree, searched), tree.parent[searched]
 
 
 @inlined

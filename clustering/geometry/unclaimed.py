@@ -131,7 +131,8 @@ def _keep_in_reach(tree: Tree, unclaimed: Unclaimed, node: int, count: int, eps:
 @inlined
 def _reached_in(tree: Tree, unclaimed: Unclaimed, leaf: int, eps: float) -> int:
     """The unclaimed points of a leaf that its parties reach, one bit each."""
-    left = unclaimed.bits[leaf]
+    before: int = unclaimed.bits[leaf]
+    left = before
     for index in range(unclaimed.in_reach[leaf]):
         party = unclaimed.parties[index]
         home, members, limit = unclaimed.home[party], unclaimed.members[party], unclaimed.limits[party]
@@ -146,7 +147,7 @@ def _reached_in(tree: Tree, unclaimed: Unclaimed, leaf: int, eps: float) -> int:
             members &= members - unsigned(1)
         if not left:
             break
-    return unclaimed.bits[leaf] ^ left
+    return before ^ left
 
 
 @inlined

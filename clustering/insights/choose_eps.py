@@ -18,9 +18,12 @@ from clustering.views.panels import Chart, Sentence
 
 MAP_EPS_COUNT = 40
 MAP_MIN_PTS = (2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30)
+EPS_TICKS, MIN_PTS_TICKS = list(range(2, MAP_EPS_COUNT, 7)), [0, 3, 6, 9, 11]  # the cells that are labelled
+MOST_AT_ONCE = 5000  # points whose map is done before anyone could watch it grow
 # Counts are labels more than amounts, so neighbouring ones get unlike colours. 0 and 1 are greys.
 COUNT_COLORS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999933")
 NO_CLUSTER_COLOR, ONE_CLUSTER_COLOR = "#c8c8c8", "#808080"
+NOISE_COLORS = ("rgba(213,94,0,0.04)", "rgba(213,94,0,1)")
 UNSTABLE_OPACITY = 0.28
 
 
@@ -74,7 +77,7 @@ def _map(question: Question) -> Iterator[Answer]:
         points, metric = measured_as_clustered(job)
         for row in eps_map(points, eps_values.tolist(), missing, metric=metric):
             known[row.min_pts] = row
-            if len(job.cloud) > 5000:  # a smaller map is done before anyone could watch it grow
+            if len(job.cloud) > MOST_AT_ONCE:
                 yield Answer(_map_blocks(job, eps_values, known), len(known) / len(MAP_MIN_PTS))
     yield Answer(_map_blocks(job, eps_values, known))
 
@@ -84,51 +87,43 @@ def _map_blocks(job: Job, eps_values: Floats, known: dict[int, MapRow]) -> list[
     counts, noise = np.array([row.counts for row in rows]), np.array([row.noise for row in rows])
     stable = stable_cells(counts, noise)
     picks = [
-        Pick(
-            column,
-            line,
-            (
-                "choose_eps.cell",
-                {"eps": eps, "min_pts": row.min_pts, "count": count, "noise": round(100 * share)},
-            ),
-            Action({"eps": spell(eps), "min_pts": str(row.min_pts)}),
-        )
+        Pick(column, line, *_cell(row, column, eps))
         for line, row in enumerate(rows)
-        for column, (eps, count, share) in enumerate(
-            zip(eps_values.tolist(), row.counts, row.noise, strict=True)
-        )
+        for column, eps in enumerate(eps_values.tolist())
     ]
     here = Layer("markers", "bead")
     if eps_values[0] <= job.values["eps"] <= eps_values[-1]:
         x = np.interp(job.values["eps"], eps_values, range(MAP_EPS_COUNT))
         here.show([(x, np.interp(job.values["min_pts"], MAP_MIN_PTS, range(len(MAP_MIN_PTS))), -1)])
 
+    layout = {
+        "xaxis": _axis([f"{eps:.2g}" for eps in eps_values], EPS_TICKS),
+        "yaxis": _axis([str(min_pts) for min_pts in MAP_MIN_PTS], MIN_PTS_TICKS),
+    }
+    count_chart = Chart(("choose_eps.counts", {}), _count_traces(counts, stable), layout)
+    noise_trace = _heatmap(noise, zmin=0, zmax=1, colorscale=_scale(NOISE_COLORS))
+    return [
+        Figure(count_chart, picks, [_labels(counts, stable), here], height=9.4),
+        Figure(Chart(("choose_eps.noise", {}), [noise_trace], layout), picks, [here], height=6.6),
+        Note([("choose_eps.stable" if stable.any() else "choose_eps.nothing_stable", {})]),
+    ]
+
+
+def _cell(row: MapRow, column: int, eps: float) -> tuple[Sentence, Action]:
+    """What a cell of the map says, and what a click on it does."""
+    found = {"count": row.counts[column], "noise": round(100 * row.noise[column])}
+    says = ("choose_eps.cell", {"eps": eps, "min_pts": row.min_pts, **found})
+    return says, Action({"eps": spell(eps), "min_pts": str(row.min_pts)})
+
+
+def _count_traces(counts: np.ndarray, stable: np.ndarray) -> list[dict[str, Any]]:
+    """Every cell faintly, and the stable ones in full colour over them."""
     colors = [NO_CLUSTER_COLOR, ONE_CLUSTER_COLOR, *COUNT_COLORS]
     shades = np.where(counts < 2, counts, 2 + (counts - 2) % len(COUNT_COLORS))
     by_count = {"zmin": 0, "zmax": len(colors) - 1, "colorscale": _scale(colors)}
-    count_traces = [
+    return [
         _heatmap(shades, opacity=UNSTABLE_OPACITY, **by_count),
         _heatmap(np.where(stable, shades, None), **by_count),  # type: ignore[call-overload]
-    ]
-    noise_trace = _heatmap(
-        noise, zmin=0, zmax=1, colorscale=_scale(["rgba(213,94,0,0.04)", "rgba(213,94,0,1)"])
-    )
-    ticks = list(range(2, MAP_EPS_COUNT, 7))
-    layout = {
-        "xaxis": _axis(MAP_EPS_COUNT, ticks, [f"{eps_values[tick]:.2g}" for tick in ticks]),
-        "yaxis": _axis(
-            len(MAP_MIN_PTS), [0, 3, 6, 9, 11], [str(MAP_MIN_PTS[tick]) for tick in (0, 3, 6, 9, 11)]
-        ),
-    }
-    return [
-        Figure(
-            Chart(("choose_eps.counts", {}), count_traces, layout),
-            picks,
-            [_labels(counts, stable), here],
-            9.4,
-        ),
-        Figure(Chart(("choose_eps.noise", {}), [noise_trace], layout), picks, [here], 6.6),
-        Note([("choose_eps.stable" if stable.any() else "choose_eps.nothing_stable", {})]),
     ]
 
 
@@ -150,8 +145,9 @@ def _scale(colors: Sequence[str]) -> list[tuple[float, str]]:
     return [(place / (len(colors) - 1), color) for place, color in enumerate(colors)]
 
 
-def _axis(cells: int, ticks: list[int], texts: list[str]) -> dict[str, Any]:
-    return {"range": [-0.5, cells - 0.5], "tickvals": ticks, "ticktext": texts, "showgrid": False}
+def _axis(cells: list[str], ticks: list[int]) -> dict[str, Any]:
+    texts = [cells[tick] for tick in ticks]
+    return {"range": [-0.5, len(cells) - 0.5], "tickvals": ticks, "ticktext": texts, "showgrid": False}
 
 
 CHOOSE_EPS = Tab("choose_eps", _curve, ("choose_eps",), lambda algorithm: algorithm.name == "dbscan")

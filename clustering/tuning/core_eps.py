@@ -1,6 +1,7 @@
 """The least eps that makes a point a core point: its k-distance, in DBSCAN's own arithmetic."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,47 +11,73 @@ from clustering.geometry.neighbourhoods import (
     LARGEST_ALLOWANCE,
     ROUNDING,
     limit_at,
+    magnitude_at,
     point_to_box,
-    power_between,
+    total_between,
 )
 
 
 def core_eps(tree: Tree, points: Integers, min_pts: int) -> Floats:
     """One value for each of `points`, which are places in the tree. Infinite if the tree has too few."""
-    if min_pts > len(tree.rows):
-        return np.full(len(points), np.inf)
+    values: Floats = core_eps_table(tree, points, [min_pts])[0]
+    return values
 
-    def search(part: Integers) -> Floats:
-        found = np.empty(len(part))
-        _search(tree, part, np.empty(min_pts), np.empty_like(tree.start), found)
-        return found
 
-    parts = 1 if len(points) * min_pts < PARALLEL_SIZE else CORES
-    return np.concatenate(in_parallel(search, np.array_split(points.astype(np.uint32), parts)))
+def core_eps_table(tree: Tree, points: Integers, min_pts_values: Sequence[int]) -> Floats:
+    """A row of `core_eps` for each MinPts, in rising order, for little more than the cost of the last."""
+    table = np.full((len(min_pts_values), len(points)), np.inf)
+    possible = np.array([min_pts for min_pts in min_pts_values if min_pts <= len(tree.rows)])
+    if len(possible):
+        points, most = points.astype(np.uint32), possible[-1]
+        shares = np.array_split(np.arange(len(points)), 1 if len(points) * most < PARALLEL_SIZE else CORES)
+        in_parallel(
+            lambda share: _fill(
+                tree, points, share, possible, np.empty(most), np.empty_like(tree.start), table
+            ),
+            shares,
+        )
+    return table
 
 
 @kernel
-def _search(tree: Tree, points: Integers, heap: Floats, stack: Integers, found: Floats) -> None:
-    """Nearer nodes first. `heap` holds the smallest totals so far, with the largest of them on top."""
-    for index, point in enumerate(points):
-        for slot in range(len(heap)):
-            heap[slot] = np.inf
-        stack[0], waiting = ROOT, 1
-        while waiting:
-            waiting -= 1
-            node = stack[waiting]
-            if point_to_box(tree, point, node)[0] >= heap[0]:  # skipping ties keeps duplicates cheap
-                continue
-            while tree.size[node] > LEAF_SIZE:
-                node, stack[waiting] = _nearer_and_farther_child(tree, node, point)
-                waiting += 1
-            for slot in range(tree.size[node]):
-                total = power_between(
-                    tree.columns, tree.axes, tree.p, point, unsigned(tree.start[node] + slot)
-                )
-                if total < heap[0]:
-                    _replace_top(heap, total)
-        found[index] = _least_eps(tree, point, heap[0], math.sqrt(heap[0]) if tree.p is None else heap[0])
+def _fill(
+    tree: Tree,
+    points: Integers,
+    share: Integers,
+    ranks: Integers,
+    heap: Floats,
+    stack: Integers,
+    table: Floats,
+) -> None:
+    """Fill in some columns of the table, whose rows are for the neighbours of each of `ranks`."""
+    for index in share:
+        _find_nearest(tree, points[index], heap, stack)
+        rank = len(heap)  # of the total on top
+        for row in range(len(ranks) - 1, -1, -1):
+            while rank > ranks[row]:
+                _replace_top(heap, 0.0)
+                rank -= 1
+            table[row, index] = _least_eps(tree, points[index], heap[0])
+
+
+@inlined
+def _find_nearest(tree: Tree, point: int, heap: Floats, stack: Integers) -> None:
+    """Fill `heap` with the smallest totals from a point, the largest on top. Nearer nodes go first."""
+    for slot in range(len(heap)):
+        heap[slot] = np.inf
+    stack[0], waiting = ROOT, 1
+    while waiting:
+        waiting -= 1
+        node = stack[waiting]
+        if point_to_box(tree, point, node)[0] >= heap[0]:  # skipping ties keeps duplicates cheap
+            continue
+        while tree.size[node] > LEAF_SIZE:
+            node, stack[waiting] = _nearer_and_farther_child(tree, node, point)
+            waiting += 1
+        for slot in range(tree.size[node]):
+            total = total_between(tree.columns, tree.axes, tree.p, point, unsigned(tree.start[node] + slot))
+            if total < heap[0]:
+                _replace_top(heap, total)
 
 
 @inlined
@@ -75,11 +102,10 @@ def _replace_top(heap: Floats, total: float) -> None:
 
 
 @inlined
-def _least_eps(tree: Tree, point: int, total: float, distance: float) -> float:
+def _least_eps(tree: Tree, point: int, total: float) -> float:
     """Take DBSCAN's allowance for rounding off the distance, then let DBSCAN's limit settle the last bits."""
-    magnitude = 0.0
-    for axis in range(len(tree.axes)):
-        magnitude += abs(tree.columns[axis, point])
+    distance = math.sqrt(total) if tree.p is None else total
+    magnitude = magnitude_at(tree.columns, tree.axes, point)
     eps = max(distance - ROUNDING * (magnitude + 4 * distance), distance / (1 + LARGEST_ALLOWANCE))
     eps *= 1 - 2 * ROUNDING
     while limit_at(tree.columns, tree.axes, tree.p, point, eps) < total:

@@ -10,7 +10,7 @@ from clustering.algorithms.metric import Metric, as_space
 from clustering.errors import InputError
 from clustering.geometry.compiled import Floats, Integers
 from clustering.geometry.distances import Space
-from clustering.geometry.kd_tree import HIGH, LOW, ROOT, Tree, build_tree
+from clustering.geometry.kd_tree import HIGH, LOW, ROOT, Tree, build_tree, by_row
 from clustering.geometry.neighbourhoods import ROUNDING
 from clustering.tuning.core_eps import core_eps
 from clustering.tuning.forest import RUNG, grow_forest, joined_sizes
@@ -82,7 +82,7 @@ class KDistances:
     def exact(self, min_pts: int) -> Floats:
         """For every row; infinite if there are fewer than MinPts points."""
         by_point = core_eps(self._tree, np.arange(self._count), checks.whole_number("min_pts", min_pts))
-        return self._measured(by_point.take(self._tree.points))
+        return self._measured(by_row(self._tree, by_point, np.float64))
 
     def suggest_eps(self, min_pts: int) -> float:
         """The eps near the knee whose clusters are clearest, or just above the knee if none are clear.
@@ -115,7 +115,8 @@ class KDistances:
         if not 0 < WIDE_SPREAD * dense < sparse:
             return False
         ladder = np.geomspace(2 * dense, 4 * nearly_all, 64)  # by the first rung, dense clusters are whole
-        rungs, *sides = joined_sizes(grow_forest(tree, ladder, distances), len(ladder))
+        forest = grow_forest(tree, ladder, ladder.searchsorted(distances))
+        rungs, *sides = joined_sizes(forest, len(ladder))
         joins = ladder[rungs[(rungs > 0) & (np.minimum(*sides) >= LARGE_SHARE * len(distances))]]
         # Scattered noise is sparse too, but it runs into the clusters as soon as it holds together.
         return len(joins) >= 2 and bool(joins[0] < nearly_all and joins[-1] > STANDS_APART * sparse)
@@ -165,7 +166,7 @@ def _clearest_eps(tree: Tree, distances: Floats) -> tuple[float, float]:
     if len(curve) == 0:
         return 0.0, 0.0
     ladder = curve[knee(curve)] * AROUND_KNEE
-    forest = grow_forest(tree, ladder, distances)
+    forest = grow_forest(tree, ladder, ladder.searchsorted(distances))
     rungs, one_side, other_side = joined_sizes(forest, len(ladder))
     together = np.bincount(rungs, one_side * other_side, len(ladder)).cumsum() / (count * (count - 1) / 2)
     covered = np.bincount(forest.entries[:, RUNG], minlength=len(ladder) + 1).cumsum()[:-1] / count

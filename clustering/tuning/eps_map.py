@@ -12,13 +12,14 @@ from clustering.algorithms.dbscan import NO_CLUSTER, dbscan
 from clustering.algorithms.metric import Metric, as_space
 from clustering.algorithms.steps import run
 from clustering.geometry.compiled import Floats, Integers, Mask
-from clustering.geometry.kd_tree import build_tree
+from clustering.geometry.kd_tree import Tree, build_tree
 from clustering.geometry.neighbourhoods import ROUNDING
-from clustering.tuning.core_eps import core_eps
+from clustering.tuning.core_eps import core_eps_table
 from clustering.tuning.forest import RUNG, grow_forest
 
 STABLE_BLOCK = (3, 3)  # values of MinPts, values of eps
 MOST_NOISE = 0.5
+BATCH = 50_000  # points whose k-distances are held at once, as a rung takes an eighth of the room
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,8 @@ def eps_map(
     """For each MinPts in turn, the number of clusters and the share of noise that `dbscan` gives at each eps.
 
     One spanning forest serves a whole row: at any eps, the clusters are the core points less the joins.
-    Cost: O(n) memory, and about O(n · (MinPts + log² n)) time a row with few columns, whatever the eps.
+    Cost, with few columns and whatever the eps: about O(n · the largest MinPts) time once, then O(n) memory
+    and about O(n log² n) time for each row.
     """
     space = as_space(points, metric)
     eps_values = [checks.positive("eps", eps) for eps in eps_values]
@@ -58,9 +60,10 @@ def eps_map(
     def so_far(rungs: Integers) -> Integers:
         return np.bincount(rungs, minlength=len(ladder)).cumsum()
 
+    core_rungs = _core_rungs(tree, ladder, sorted(set(min_pts_values)))
     for min_pts in min_pts_values:
-        forest = grow_forest(tree, ladder, core_eps(tree, np.arange(count), min_pts))
-        cores, members = so_far(forest.core_rung), so_far(forest.entries[:, RUNG])
+        forest = grow_forest(tree, ladder, core_rungs[min_pts])
+        cores, members = so_far(core_rungs[min_pts]), so_far(forest.entries[:, RUNG])
         links, joins = so_far(forest.links[:, RUNG]), so_far(forest.links[forest.joins, RUNG])
         counts, noise = cores[below] - joins[below], count - members[below]
         changed = np.any([total[below] != total[above] for total in (cores, members, links)], axis=0)
@@ -68,6 +71,15 @@ def eps_map(
             labels = run(dbscan(points, eps_values[cell], min_pts, metric=metric)).labels
             counts[cell], noise[cell] = labels.max() + 1, np.count_nonzero(labels == NO_CLUSTER)
         yield MapRow(min_pts, counts, noise / count)
+
+
+def _core_rungs(tree: Tree, ladder: Floats, min_pts_values: list[int]) -> dict[int, Integers]:
+    """By MinPts, the first rung that makes each point core. One search from each point serves them all."""
+    count = len(tree.rows)
+    rungs = np.empty((len(min_pts_values), count), np.min_scalar_type(len(ladder)))
+    for batch in np.split(np.arange(count), range(BATCH, count, BATCH)):
+        rungs[:, batch] = ladder.searchsorted(core_eps_table(tree, batch, min_pts_values))
+    return dict(zip(min_pts_values, rungs, strict=True))
 
 
 def stable_cells(counts: ArrayLike, noise: ArrayLike) -> Mask:

@@ -13,13 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.geometry.compiled import CORES, Floats, Integers, Mask, in_parallel, kernel
-from clustering.geometry.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, inlined, unsigned
+from clustering.geometry.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, inlined, sibling, unsigned
 from clustering.geometry.neighbourhoods import (
     limit_at,
     lowest_bit,
     neighbours_in,
     point_to_box,
-    power_between,
+    total_between,
 )
 
 RUNG, FROM, TO = range(3)  # the columns of a table of links
@@ -27,7 +27,6 @@ MIXED, NO_CORES = -1, -2  # in place of a node's group
 
 
 class Forest(NamedTuple):
-    core_rung: Integers  # by point
     entries: Integers  # by point: the link by which it stops being noise; to itself if it does so as a core
     links: Integers  # between core points
     joins: Mask  # by link: False for one that closes a loop
@@ -43,11 +42,11 @@ class _Cores(NamedTuple):
     node_group: Integers  # by node: the group of all its points that ever become core
 
 
-def grow_forest(tree: Tree, ladder: Floats, core_eps: Floats) -> Forest:
-    """`core_eps` is the least eps that makes each point of the tree core. Memory is linear at any eps."""
+def grow_forest(tree: Tree, ladder: Floats, core_rung: Integers) -> Forest:
+    """`core_rung` is the first that makes each point of the tree core. Memory is linear at any eps."""
     count, never = len(tree.rows), len(ladder)
     everyone = np.arange(count, dtype=np.int32)
-    rung = np.searchsorted(ladder, core_eps).astype(np.int32)
+    rung = core_rung.astype(np.int32)
     cores = _Cores(ladder, rung, everyone.copy(), *np.empty((2, len(tree.start)), np.int32))
     # Each thread takes whole groups, so no two write to the same place.
     shares = list(pairwise(np.linspace(0, count, 2 if count < PARALLEL_SIZE else CORES + 1, dtype=int)))
@@ -68,7 +67,7 @@ def grow_forest(tree: Tree, ladder: Floats, core_eps: Floats) -> Forest:
         joins.append(np.empty(len(links[-1]), np.bool_))
         _join(cores.group, links[-1], joins[-1])
         if len(links[-1]) == 0:
-            return Forest(rung, entries, np.concatenate(links), np.concatenate(joins))
+            return Forest(entries, np.concatenate(links), np.concatenate(joins))
 
 
 def joined_sizes(forest: Forest, rungs: int) -> Integers:
@@ -142,7 +141,7 @@ def _lowest_link(tree: Tree, cores: _Cores, point: int, floor: int, best: int) -
                     near &= near - unsigned(1)
                     if cores.rung[other] >= best or cores.group[other] == group:
                         continue
-                    total = power_between(tree.columns, tree.axes, tree.p, point, other)
+                    total = total_between(tree.columns, tree.axes, tree.p, point, other)
                     if total <= limit:
                         best = _first_rung(tree, cores, point, total, max(floor, cores.rung[other]), best - 1)
                         partner = other
@@ -152,9 +151,7 @@ def _lowest_link(tree: Tree, cores: _Cores, point: int, floor: int, best: int) -
             node = unsigned(tree.after[node])
         if searched == ROOT:
             return best, partner
-        parent = unsigned(tree.parent[searched])
-        branch = unsigned(tree.after[searched] if searched == parent + 1 else parent + 1)  # its sibling
-        searched = parent
+        branch, searched = sibling(tree, searched), unsigned(tree.parent[searched])
 
 
 @inlined

@@ -17,7 +17,7 @@ from clustering.geometry.neighbourhoods import (
     limit_at,
     limits_in,
     point_to_box,
-    power_between,
+    total_between,
 )
 from clustering.geometry.unclaimed import Unclaimed, all_unclaimed, claim, sort_by_row
 from clustering.tuning.core_eps import core_eps
@@ -108,7 +108,7 @@ def _totals_and_limits(tree: Tree, point: int, others: Integers, eps: float) -> 
     """How far each of the others is from the point, and how far its own neighbourhood goes."""
     totals, limits = np.empty(len(others)), np.empty(len(others))
     for index, other in enumerate(others):
-        totals[index] = power_between(tree.columns, tree.axes, tree.p, other, point)
+        totals[index] = total_between(tree.columns, tree.axes, tree.p, other, point)
         limits[index] = limit_at(tree.columns, tree.axes, tree.p, other, eps)
     return totals, limits
 
@@ -152,7 +152,7 @@ def _find_rivals(tree: Tree, eps: float, labels: Integers, core: Mask, borders: 
             for slot in range(tree.size[node] if tree.size[node] <= LEAF_SIZE else 0):
                 other = unsigned(tree.start[node] + slot)
                 if core[other] and labels[other] != own:
-                    total = power_between(tree.columns, tree.axes, tree.p, other, point)
+                    total = total_between(tree.columns, tree.axes, tree.p, other, point)
                     found[index] |= total <= limit_at(tree.columns, tree.axes, tree.p, other, eps)
             node += unsigned(1)
     return found
@@ -167,8 +167,6 @@ def _clusters_by_node(tree: Tree, labels: Integers, core: Mask) -> tuple[Integer
             lowest[leaf], highest[leaf] = min(lowest[leaf], labels[point]), max(highest[leaf], labels[point])
     for node in range(len(tree.size) - 1, ROOT, -1):
         parent = tree.parent[node]
-        lowest[parent], highest[parent] = (
-            min(lowest[parent], lowest[node]),
-            max(highest[parent], highest[node]),
-        )
+        lowest[parent] = min(lowest[parent], lowest[node])
+        highest[parent] = max(highest[parent], highest[node])
     return lowest, highest
