@@ -121,10 +121,4 @@ def test_stable_cells_show_the_shapes_and_their_coarser_groupings(sample, found)
 
 def test_rows_come_in_the_order_asked_and_agree_across_batches(monkeypatch):
     monkeypatch.setattr(module, "BATCH", 70)
-    asked = [9, 2, 10**6, 9, 1]
-    rows = list(eps_map(SCATTER, TYPED, asked))
-    assert [row.min_pts for row in rows] == asked
-    for row in rows:
-        assert row.counts.tolist() == [
-            run(dbscan(SCATTER, eps, row.min_pts)).labels.max() + 1 for eps in TYPED
-        ]
+    assert_cells_match(SCATTER, TYPED, [9, 2, 10**6, 9, 1])
