@@ -1,9 +1,7 @@
 """How DBSCAN looks: the eps neighbourhood, the queue, and core, border and noise points."""
 
-from collections import deque
-from collections.abc import Generator, Mapping
-from itertools import islice
-from typing import Any
+from collections.abc import Generator, Iterator, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,7 +16,7 @@ from clustering.views.balls import Ball
 from clustering.views.layers import Layer
 from clustering.views.panels import CHART_BLUE, Chart, Handle, Sentence
 from clustering.views.scene import Scene
-from clustering.views.timeline import Look, Timeline, point_codes
+from clustering.views.timeline import Caption, Look, Timeline, point_codes
 
 # A point's look is its state, with one more for border points that were noise first.
 RESCUED = len(State)
@@ -31,6 +29,12 @@ LOOKS = [
     Look("dbscan.rescued", "diamond", scale=1.2, on_top=True),
 ]
 NOISE_LINE, START_LINE, QUEUE_LINE, CORE_LINE, BORDER_LINE, RESCUE_LINE = range(1, 7)
+VISITS = {  # by whether the point came from the queue, and whether it is core
+    (False, False): ("dbscan.visit_noise", NOISE_LINE),
+    (False, True): ("dbscan.visit_start", START_LINE),
+    (True, False): ("dbscan.visit_border", BORDER_LINE),
+    (True, True): ("dbscan.visit_core", CORE_LINE),
+}
 QUEUE_SHOWN = 6
 PLAYING_SECONDS = 25
 CHART_POINTS = 1000
@@ -64,6 +68,26 @@ def dbscan_scene(
     )
 
 
+class _Changes(NamedTuple):
+    """Those of all the steps, end to end."""
+
+    rows: Integers
+    labels: Integers
+    looks: Integers
+    bounds: Integers  # where each step's begin, and where the last one's end
+
+
+def _changes_of(steps: list[Visited], count: int) -> _Changes:
+    rows = np.concatenate([step.rows for step in steps])
+    looks = np.concatenate([step.states for step in steps])
+    was_noise = np.zeros(count, dtype=bool)
+    was_noise[rows[looks == State.NOISE]] = True
+    borders = np.flatnonzero(looks == State.BORDER)
+    looks[borders[was_noise[rows[borders]]]] = RESCUED
+    labels = np.concatenate([step.labels for step in steps])
+    return _Changes(rows, labels, looks, np.cumsum([0, *(len(step.rows) for step in steps)]))
+
+
 class _DbscanPainter:
     """Turns each step into a frame."""
 
@@ -80,80 +104,84 @@ class _DbscanPainter:
         timeline.frame((ready, {"count": len(cloud), "eps": eps, "min_pts": min_pts}), chapter=True)
 
     def draw(self, steps: list[Visited]) -> None:
-        """Draw all the visits, and leave the picture ready for a closing frame."""
-        rows = np.concatenate([step.rows for step in steps])
-        labels = np.concatenate([step.labels for step in steps])
-        looks = np.concatenate([step.states for step in steps])
-        was_noise = np.zeros(len(self.cloud), dtype=bool)
-        was_noise[rows[looks == State.NOISE]] = True
-        borders = np.flatnonzero(looks == State.BORDER)
-        rescues = borders[was_noise[rows[borders]]]
-        looks[rescues] = RESCUED
+        """Draw all the visits, and leave the picture ready for a closing frame.
 
-        ends = np.cumsum([len(step.rows) for step in steps]).tolist()
-        parts = list(map(slice, [0, *ends], ends))
-        codes = point_codes(labels, looks)
+        Every user waits while Python runs, so whatever NumPy can do is done for all the steps at once.
+        """
+        changes = _changes_of(steps, len(self.cloud))
+        points = np.array([step.point for step in steps])
+        clusters = changes.labels[changes.bounds[1:] - 1]
+        self._show_visited(points, clusters)
         if steps[0].neighbours is None:
-            self._draw_folded(steps, [codes[part] for part in parts])
+            captions = self._folded_captions(steps, clusters.tolist())
         else:
-            self._draw_one_by_one(steps, [codes[part] for part in parts], [looks[part] for part in parts])
+            self._show_neighbours(points)
+            captions = self._captions(steps, clusters.tolist(), changes, points)
+        codes = point_codes(changes.labels, changes.looks)
+        self.timeline.many_frames(list(captions), changes.rows, codes, changes.bounds[1:].tolist())
 
-        for layer in (self.reach, self.neighbours, self.visited):
-            layer.hide()
-        self.timeline.change(rows[rescues], point_codes(labels[rescues], State.BORDER))
+        rescued = changes.looks == RESCUED
+        self.timeline.change(changes.rows[rescued], point_codes(changes.labels[rescued], State.BORDER))
         self.timeline.steps_per_second = max(1.5, len(steps) / PLAYING_SECONDS)
 
-    def _visit(self, step: Visited, codes: Integers, cluster: int) -> None:
-        self.timeline.change(step.rows, codes)
-        x, y = self.cloud.xy[step.point].tolist()
-        self.reach.show(self.ball.around(x, y, cluster))
-        self.visited.show([step.point])
+    def _show_visited(self, points: Integers, clusters: Integers) -> None:
+        at_origin = self.ball.around(0, 0, 0)
+        balls = np.tile(np.array(at_origin, np.float64), (len(points), 1, 1))
+        balls[..., :2] += self.cloud.xy[points, None]
+        balls[..., -1] = clusters[:, None]
+        self.reach.show_in_turn(balls.reshape(-1, balls.shape[-1]), [len(at_origin)] * len(points))
+        self.visited.show_in_turn(points, [1] * len(points))
 
-    def _draw_one_by_one(self, steps: list[Visited], codes: list[Integers], looks: list[Integers]) -> None:
+    def _show_neighbours(self, points: Integers) -> None:
         space = self.metric.space(self.cloud.points)
-        near = neighbourhoods(space.columns, space.straight(self.eps), space.p)
+        near = neighbourhoods(space.columns, space.straight(self.eps), space.p)[points]
+        pairs = np.flatnonzero(near).astype(np.uint32)
+        self.neighbours.show_in_turn(pairs % len(points), near.sum(axis=1, dtype=np.int32).tolist())
+
+    def _captions(
+        self, steps: list[Visited], clusters: list[int], changes: _Changes, points: Integers
+    ) -> Iterator[Caption]:
         percentiles = 100 * (self.k_distances.argsort().argsort() + 1) / len(self.cloud)
-        queue: deque[str] = deque()
-        for step, step_codes, step_looks in zip(steps, codes, looks, strict=True):
-            rows, changes = step.rows.tolist(), step_looks.tolist()
-            own = rows.index(step.point)
-            cluster = int(step.labels[own])
-            if queue:
-                queue.popleft()
-                key, line = ("core", CORE_LINE) if changes[own] == State.CORE else ("border", BORDER_LINE)
-            else:
-                key, line = ("start", START_LINE) if changes[own] == State.CORE else ("noise", NOISE_LINE)
-            added = [row for row, look in zip(rows, changes, strict=True) if look == State.QUEUED]
-            queue.extend(str(self.cloud.number(row)) for row in added)
+        cursors = zip(percentiles[points].tolist(), self.k_distances[points].tolist(), strict=True)
+        numbers = (self.cloud.rows[points] + 1).tolist()
+        names = list(map(str, numbers))  # the queue is always the points that are visited next
+        is_core = (changes.looks[changes.bounds[:-1]] == State.CORE).tolist()
+        rescues = np.add.reduceat(changes.looks == RESCUED, changes.bounds[:-1]).tolist()
 
-            values = {"point": self.cloud.number(step.point), "count": step.neighbours, "cluster": cluster}
-            values |= {"min_pts": self.min_pts, "added": len(added)}
-            sentences: list[Sentence] = [(f"dbscan.visit_{key}", values)]
-            if rescued := changes.count(RESCUED):
+        waiting = 0
+        for step, number, cluster, core, rescued, cursor in zip(
+            steps, numbers, clusters, is_core, rescues, cursors, strict=True
+        ):
+            key, line = VISITS[waiting > 0, core]
+            values = {
+                "point": number,
+                "count": step.neighbours,
+                "cluster": cluster,
+                "min_pts": self.min_pts,
+                "added": len(step.rows) - 1 - rescued,
+            }
+            sentences: list[Sentence] = [(key, values)]
+            if rescued:
                 sentences.append(("dbscan.rescues", {"count": rescued}))
-            if queue:
-                listed = ", ".join(islice(queue, QUEUE_SHOWN)) + (", …" if len(queue) > QUEUE_SHOWN else "")
-                sentences.append(("dbscan.queue", {"points": listed}))
+            if waiting := step.queued:
+                listed = ", ".join(names[step.visits : step.visits + min(waiting, QUEUE_SHOWN)])
+                sentences.append(("dbscan.queue", {"points": listed + ", …" * (waiting > QUEUE_SHOWN)}))
+            yield sentences, [line, RESCUE_LINE] if rescued else [line], line == START_LINE, cursor
 
-            self._visit(step, step_codes, cluster)
-            self.neighbours.show(near[step.point].nonzero()[0])
-            self.timeline.frame(
-                *sentences,
-                lines=[line, RESCUE_LINE] if rescued else [line],
-                chapter=key == "start",
-                cursor=(percentiles[step.point], self.k_distances[step.point]),
-            )
-
-    def _draw_folded(self, steps: list[Visited], codes: list[Integers]) -> None:
-        visits = clusters = 0
-        for step, step_codes in zip(steps, codes, strict=True):
-            values = {"count": step.visits - visits, "visits": step.visits, "total": len(self.cloud)}
-            values |= {"clusters": step.clusters, "queued": step.queued}
-            started = step.clusters > clusters
-            self._visit(step, step_codes, int(step.labels[-1]))
-            line = START_LINE if started else QUEUE_LINE if step.labels[-1] >= 0 else NOISE_LINE
-            self.timeline.frame(("dbscan.visit_many", values), lines=[line], chapter=started)
-            visits, clusters = step.visits, step.clusters
+    def _folded_captions(self, steps: list[Visited], clusters: list[int]) -> Iterator[Caption]:
+        visits = started = 0
+        total = len(self.cloud)
+        for step, cluster in zip(steps, clusters, strict=True):
+            values = {
+                "count": step.visits - visits,
+                "visits": step.visits,
+                "total": total,
+                "clusters": step.clusters,
+                "queued": step.queued,
+            }
+            line = START_LINE if step.clusters > started else QUEUE_LINE if cluster >= 0 else NOISE_LINE
+            yield [("dbscan.visit_many", values)], [line], line == START_LINE, None
+            visits, started = step.visits, step.clusters
 
     def chart(self) -> Chart:
         key = "dbscan.chart_sampled" if k_distances_of(self.cloud, self.metric).sampled else "dbscan.chart"
@@ -187,6 +215,6 @@ def _hints(result: DbscanResult, clusters: int) -> list[Sentence]:
         return [("dbscan.all_noise", {})]
     if np.count_nonzero(result.labels < 0) >= NEARLY_ALL * count:
         return [("dbscan.mostly_noise", {})]
-    return (
-        [("dbscan.one_cluster", {})] if np.bincount(result.labels + 1)[1:].max() >= NEARLY_ALL * count else []
-    )
+    if np.bincount(result.labels + 1)[1:].max() >= NEARLY_ALL * count:
+        return [("dbscan.one_cluster", {})]
+    return []
