@@ -77,3 +77,12 @@ def test_a_long_map_shows_progress_and_goes_on_where_it_stopped():
     visitor.choose(dbscan, {"eps": "1"})
     progress = [answer.progress for answer in answers(TABS["eps_map"], visitor, dbscan)]
     assert progress == [*np.arange(2, 13) / 12, None]
+
+
+@pytest.mark.parametrize(("min_pts", "title"), [("5", "curve"), ("500", "curve_sampled")])
+def test_a_k_distance_curve_that_would_take_long_is_sampled_and_says_so(min_pts, title):
+    visitor, dbscan = Visitor(), ALGORITHMS["dbscan"]
+    follow_link(visitor, dbscan, {"sample": "blobs", "size": "70000", "min_pts": min_pts})
+    key, values = answers(TABS["choose_eps"], visitor, dbscan)[-1].blocks[0].chart.title
+    assert key == f"choose_eps.{title}"
+    assert (values["count"] == 70_000) == (title == "curve")

@@ -1,4 +1,4 @@
-"""Choosing eps: the exact k-distance curve, and a map of what each eps and MinPts would find."""
+"""Choosing eps: the k-distance curve, and a map of what each eps and MinPts would find."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -16,6 +16,7 @@ from clustering.views.density import k_distance_chart, k_distances_of
 from clustering.views.layers import Layer
 from clustering.views.panels import Chart, Sentence
 
+MOST_NEIGHBOURS = 30_000_000  # points × MinPts: an exact curve past this takes too long
 MAP_EPS_COUNT = 40
 MAP_MIN_PTS = (2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30)
 EPS_TICKS, MIN_PTS_TICKS = list(range(2, MAP_EPS_COUNT, 7)), [0, 3, 6, 9, 11]  # the cells that are labelled
@@ -45,14 +46,16 @@ def _curve(question: Question) -> Iterator[Answer]:
         return
     distances = k_distances_of(job.cloud, measured_as_clustered(job)[1])
     key = (min_pts, _distance_key(job))
-    curve = job.cloud.remember("exact_k_distances", key, lambda: np.sort(distances.exact(min_pts)))
+    measure = distances.exact if len(job.cloud) * min_pts <= MOST_NEIGHBOURS else distances.at
+    curve = job.cloud.remember("k_distance_curve", key, lambda: np.sort(measure(min_pts)))
     bend = knee(curve)
     place = (100 * (bend + 1) / len(curve), curve[bend])
     marker, label = Layer("markers", "bead"), Layer("texts", "label above")
     marker.show([(*place, -1)])
     label.show([(place[0] - 8, place[1], label.word(("choose_eps.knee", {"eps": place[1]})), -1)])
 
-    title: Sentence = ("choose_eps.curve", {"count": len(curve), "min_pts": min_pts})
+    name = "choose_eps.curve" if len(curve) == len(job.cloud) else "choose_eps.curve_sampled"
+    title: Sentence = (name, {"count": len(curve), "min_pts": min_pts})
     chart = k_distance_chart(title, curve, job.values["eps"], must_show=place[1])
     suggestion = _suggestion(job, min_pts)
     core = np.searchsorted(curve, job.values["eps"], side="right")

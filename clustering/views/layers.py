@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 from typing import Any, Literal
 
 import numpy as np
@@ -66,6 +67,16 @@ class Layer:
 
     def end_frame(self) -> None:
         self._spans.append((self._start, self._end))
+
+    def end_frames(self, total: int) -> None:
+        """Go on showing the same until there are `total` frames."""
+        self._spans += [(self._start, self._end)] * (total - len(self._spans))
+
+    def show_in_turn(self, rows: np.ndarray, counts: Sequence[int]) -> None:
+        """Just before `Timeline.many_frames`: show the next few rows in each of them, and none after."""
+        self._spans += pairwise(accumulate(counts, initial=self._end))
+        self.add(rows)
+        self.hide()
 
     def describe(self) -> dict[str, Any]:
         rows = joined(self._chunks)

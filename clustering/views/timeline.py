@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from itertools import pairwise
 from typing import Any, Literal
 from uuid import uuid4
 
@@ -17,6 +18,8 @@ NO_CLUSTER = -1
 BLEND_LEVELS = 6
 MANY_CHANGES = 1000  # in one go: worth storing in the smallest type
 MOST_CHANGES = 25_000_000  # at up to 6 bytes each, this stays within one Streamlit message
+
+Caption = tuple[Sequence[Sentence], Sequence[int], bool, tuple[float, float] | None]  # what `frame` takes
 
 
 @dataclass(frozen=True)
@@ -119,6 +122,20 @@ class Timeline:
         self._ends.append((self._row_count, self._code_count))
         for layer in self._layers:
             layer.end_frame()
+
+    def many_frames(self, captions: list[Caption], rows: Integers, codes: Integers, ends: list[int]) -> None:
+        """`change` and `frame` for each caption, but far cheaper. A frame's changes stop at its end."""
+        self.frames += [
+            {"says": says, "lines": lines, "chapter": chapter, "cursor": cursor, "table": self._table}
+            for says, lines, chapter, cursor in captions
+        ]
+        self._facts += [self.fact] * len(ends)
+        self._ends += [(self._row_count + end, self._code_count + end) for end in ends]
+        self.change(rows, codes)
+        self._changes[-1:] = [(rows[begin:end], codes[begin:end]) for begin, end in pairwise([0, *ends])]
+        self._change_ends += range(len(self._changes) - len(ends) + 1, len(self._changes) + 1)
+        for layer in self._layers:
+            layer.end_frames(len(self.frames))
 
     def fact_at(self, frame: int) -> object:
         return self._facts[frame]
