@@ -60,10 +60,11 @@ def agnes(
 
     slack = rounding_slack(space)
     clusters = NearestPoints(space, slack) if linkage == "single" else CachedNeighbours(space, linkage, slack)
-    merges = np.empty((count - 1, 4))
+    merges, links, made = clusters.merges, clusters.links, 0
     for start, end in pairwise(folds):
-        link = clusters.merge_closest(merges, start, end)
-        yield Merged(merges[start:end].copy(), link, count - end)
+        while made < end:
+            made = clusters.merge_more(made)
+        yield Merged(merges[start:end].copy(), links[end - 1], count - end)
 
     too_high = np.count_nonzero(merges[:, HEIGHT] > tie_limit(highest, slack))
     return cut(merges, fewest + int(too_high))

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
 from clustering.algorithms.kmeans import KMeansResult, lloyd
+from clustering.algorithms.pauses import pause
 from clustering.algorithms.starts import check_k, choose_centers
 from clustering.algorithms.steps import run
 from clustering.geometry.centers import (
@@ -157,7 +158,7 @@ def _try_split(cluster: _Cluster, trials: int, rng: np.random.Generator, may_sam
     if may_sample and len(rows) > LARGE_CLUSTER:
         radius = math.sqrt(sse / len(rows))
         start = _start_from_sample(cluster, radius, trials, rng)
-        result = run(lloyd(columns, start, MAX_ITER, TOLERANCE * radius))
+        result = run(lloyd(columns, start, MAX_ITER, TOLERANCE * radius), lambda _: pause())
     else:
         result = _two_means(columns, cluster.center, trials, rng, least_shift=0.0)
 
@@ -176,7 +177,7 @@ def _two_means(
     columns: Floats, center: Floats, trials: int, rng: np.random.Generator, least_shift: float
 ) -> KMeansResult:
     starts = (run(choose_centers(columns, 2, "k-means++", rng)) for _ in range(trials))
-    results = [run(lloyd(columns, start, MAX_ITER, least_shift)) for start in starts]
+    results = [run(lloyd(columns, start, MAX_ITER, least_shift), lambda _: pause()) for start in starts]
     return results[_lowest([Cost(each.sse, _rounding(each.sse, columns, center)) for each in results])]
 
 

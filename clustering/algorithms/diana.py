@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
 from clustering.algorithms.merges import Hierarchy, cut
+from clustering.algorithms.pauses import pause, piece_size, pieces
 from clustering.algorithms.starts import check_k
 from clustering.geometry.compiled import Floats, Integers, Mask, kernel
 from clustering.geometry.distances import Space, fill_distances
@@ -74,7 +75,7 @@ def diana(points: ArrayLike, k: int, *, max_steps: int = 400) -> Generator[Diana
     diameters = np.full(count, -np.inf)
     diameters[0] = height = clusters[0].diameter
     merges = np.empty((count - 1, 4))
-    pace = _Pace(count, max_steps)
+    pace, piece = _Pace(count, max_steps), piece_size(columns.size)
     for merge in reversed(range(count - 1)):
         first = _first_largest(diameters, 0.0, slack)
         cluster, diameters[first] = clusters.pop(first), -np.inf
@@ -82,7 +83,7 @@ def diana(points: ArrayLike, k: int, *, max_steps: int = 400) -> Generator[Diana
             yield Chosen(cluster.rows.copy(), cluster.link, cluster.diameter)
 
         inside = np.zeros(len(cluster.rows), dtype=bool)
-        for step in _grow_splinter(columns, cluster, inside, slack, pace.moves if detailed else count):
+        for step in _grow_splinter(columns, cluster, inside, slack, pace.moves if detailed else piece):
             if detailed:
                 pace.steps += 1
                 yield step
@@ -137,6 +138,7 @@ def _grow_splinter(
     count, to_rest, _ = _move_points(own, cluster.totals, to_group, inside, slack, moved[:1])
     yield Splintered(cluster.rows[moved[:count]], to_rest, None)
     while count:
+        pause()
         count, to_rest, to_splinter = _move_points(own, cluster.totals, to_group, inside, slack, moved[:most])
         if count:
             yield Splintered(cluster.rows[moved[:count]], to_rest, to_splinter)
@@ -186,20 +188,26 @@ def _first_largest(values: Floats, scale: float, slack: float) -> int:
 def _survey(columns: Floats, rows: Integers, at_most: float, place: tuple[int, int] | None) -> _Cluster:
     if at_most == 0:  # copies of one point leave one at a time, and measuring them each time would be cubic
         return _Cluster(rows, np.zeros(len(rows)), (int(rows[0]), int(rows[1])), 0.0, place)
-    totals, first, second, diameter = _measure(columns.take(rows, axis=1))
-    return _Cluster(rows, totals, (int(rows[first]), int(rows[second])), diameter, place)
+    own, totals, farthest = columns.take(rows, axis=1), np.zeros(len(rows)), np.zeros(len(rows))
+    for start, end in pieces(len(rows), own.size):
+        _measure(own, start, end, totals, farthest)
+    first, second = _widest_pair(own, farthest)
+    return _Cluster(rows, totals, (rows.item(first), rows.item(second)), farthest.item(first), place)
 
 
 @kernel
-def _measure(columns: Floats) -> tuple[Floats, int, int, float]:
-    """Each point's total distance to the others, the two points farthest apart, and their distance."""
-    space, size = Space(columns, 2.0, 0.0), columns.shape[1]
-    totals, farthest, distances = np.zeros(size), np.zeros(size), np.empty(size)
-    for point in range(size):
+def _measure(columns: Floats, start: int, end: int, totals: Floats, farthest: Floats) -> None:
+    """Count these points toward each point's total and largest distance to the others."""
+    space, distances = Space(columns, 2.0, 0.0), np.empty(len(totals))
+    for point in range(start, end):
         fill_distances(space, columns[:, point].copy(), 0, distances)
-        for other in range(size):
+        for other in range(len(totals)):
             totals[other] += distances[other]
             farthest[other] = max(farthest[other], distances[other])
-    first = _first_largest(farthest, 0.0, 0.0)
-    fill_distances(space, columns[:, first].copy(), 0, distances)
-    return totals, first, _first_largest(distances, 0.0, 0.0), farthest[first]
+
+
+@kernel
+def _widest_pair(columns: Floats, farthest: Floats) -> tuple[int, int]:
+    first, distances = _first_largest(farthest, 0.0, 0.0), np.empty(len(farthest))
+    fill_distances(Space(columns, 2.0, 0.0), columns[:, first].copy(), 0, distances)
+    return first, _first_largest(distances, 0.0, 0.0)

@@ -1,19 +1,24 @@
 """A mixture of Gaussians, and the passes over the points that it takes to fit one."""
 
 import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
+from clustering.algorithms.pauses import pieces
 from clustering.errors import InputError
-from clustering.geometry.compiled import Floats, Integers, in_parallel, kernel
+from clustering.geometry.compiled import CORES, Answer, Floats, Integers, in_parallel, kernel
 from clustering.geometry.vectorised import decay, row_dot, row_sum
 
 BLOCK = 256  # points whose working arrays fit in the first-level cache
-SPAN = 32_768  # points for one thread. It is fixed, so that sums do not depend on the number of cores.
+LONGEST_SPAN = 32_768  # points for one thread
+SPAN_WORK = 200_000_000  # points × k·d², which shortens the spans of wide data
 FACTORS_PER_LOG = 16
 
 
@@ -33,9 +38,12 @@ class Mixture:
         if len(columns) != self.centers.shape[1]:
             raise InputError("gaussian_mixture.width", columns=self.centers.shape[1])
         densities, posteriors = _densities(self), np.empty((len(self.weights), columns.shape[1]))
-        in_parallel(
-            lambda start: _fill_posteriors(columns, densities, start, posteriors),
-            range(0, columns.shape[1], SPAN),
+        list(
+            _by_spans(
+                columns,
+                self,
+                lambda start, stop: _fill_posteriors(columns, densities, start, stop, posteriors),
+            )
         )
         return posteriors.T
 
@@ -69,12 +77,13 @@ def expect(columns: Floats, mixture: Mixture, anchors: Floats, cross_terms: bool
     densities = _densities(mixture)
     k, d = anchors.shape
 
-    def sum_span(start: int) -> Expectation:
+    def sum_span(start: int, stop: int) -> Expectation:
         sums = np.zeros(k), np.zeros((k, d)), np.zeros((k, d, d))
-        return Expectation(_add_sums(columns, densities, start, anchors, cross_terms, *sums), *sums)
+        return Expectation(_add_sums(columns, densities, start, stop, anchors, cross_terms, *sums), *sums)
 
-    first, *others = in_parallel(sum_span, range(0, columns.shape[1], SPAN))
-    return Expectation._make(sum(rest, own) for own, *rest in zip(first, *others, strict=True))
+    return reduce(
+        lambda total, more: Expectation(*map(add, total, more)), _by_spans(columns, mixture, sum_span)
+    )
 
 
 def leaders(posteriors: Floats, tie_margin: float) -> Leaders:
@@ -85,11 +94,29 @@ def leaders(posteriors: Floats, tie_margin: float) -> Leaders:
     return found
 
 
+def _by_spans(columns: Floats, mixture: Mixture, work: Callable[[int, int], Answer]) -> Iterator[Answer]:
+    """`work` on each span of the points. Their length, and so the sums, do not depend on the cores."""
+    count, length = columns.shape[1], min(SPAN_WORK // mixture.covariances.size + 1, LONGEST_SPAN)
+    length += -length % BLOCK
+    starts = range(0, count, length)
+    for first, end in pieces(len(starts), length * mixture.covariances.size // CORES):
+        yield from in_parallel(lambda start: work(start, min(start + length, count)), starts[first:end])
+
+
 def _densities(mixture: Mixture) -> _Densities:
     factors = np.asarray(np.linalg.cholesky(mixture.covariances), np.float64)
-    log_volumes = np.log(math.sqrt(2 * math.pi) * factors.diagonal(axis1=1, axis2=2)).sum(axis=1)
-    with np.errstate(divide="ignore"):  # a weight may be 0
-        return _Densities(mixture.centers, factors, np.log(mixture.weights) - log_volumes)
+    return _Densities(mixture.centers, factors, _log_peaks(mixture.weights, factors))
+
+
+@kernel
+def _log_peaks(weights: Floats, factors: Floats) -> Floats:
+    peaks = np.empty(len(weights))
+    for component in range(len(weights)):
+        log_volume = 0.0
+        for axis in range(factors.shape[1]):
+            log_volume += math.log(math.sqrt(2 * math.pi) * factors[component, axis, axis])
+        peaks[component] = np.log(weights[component]) - log_volume  # a weight may be 0
+    return peaks
 
 
 @kernel
@@ -151,6 +178,7 @@ def _add_sums(
     columns: Floats,
     densities: _Densities,
     start: int,
+    stop: int,
     anchors: Floats,
     cross_terms: bool,
     masses: Floats,
@@ -160,7 +188,7 @@ def _add_sums(
     """Add one span of points to the sums of an `Expectation`, and return its log-likelihood."""
     k, d = anchors.shape
     posteriors, gaps, weighted = np.empty((k, BLOCK)), np.empty((d, BLOCK)), np.empty((d, BLOCK))
-    log_likelihood, stop = 0.0, min(start + SPAN, columns.shape[1])
+    log_likelihood = 0.0
     for first in range(start, stop, BLOCK):
         size = min(BLOCK, stop - first)
         log_likelihood += _block_posteriors(columns, densities, first, size, posteriors, gaps)
@@ -179,9 +207,10 @@ def _add_sums(
 
 
 @kernel
-def _fill_posteriors(columns: Floats, densities: _Densities, start: int, posteriors: Floats) -> None:
+def _fill_posteriors(
+    columns: Floats, densities: _Densities, start: int, stop: int, posteriors: Floats
+) -> None:
     block, whitened = np.empty((len(posteriors), BLOCK)), np.empty((len(columns), BLOCK))
-    stop = min(start + SPAN, columns.shape[1])
     for first in range(start, stop, BLOCK):
         size = min(BLOCK, stop - first)
         _block_posteriors(columns, densities, first, size, block, whitened)

@@ -8,12 +8,11 @@ import numpy as np
 
 from clustering.algorithms import checks
 from clustering.algorithms.medoid_starts import choose_medoids
-from clustering.algorithms.medoid_swaps import first_good_swap
+from clustering.algorithms.medoid_swaps import SwapSearch
 from clustering.algorithms.medoids import Assignment
 from clustering.algorithms.metric import Metric, as_space
 from clustering.algorithms.starts import check_k
 from clustering.geometry.compiled import Integers
-from clustering.geometry.kd_tree import build_tree
 
 METHODS = ("pam", "alternate")
 MOST_IN_ROW_ORDER = 100
@@ -123,11 +122,11 @@ def candidate_order(count: int) -> Integers:
 def _pam(assignment: Assignment, max_iter: int) -> Generator[Swapped, None, tuple[Assignment, Stopped]]:
     """Go round and round the points until each has been tried since the last swap."""
     count = len(assignment.labels)
-    tree, two_rounds = build_tree(assignment.space.columns), np.tile(candidate_order(count), 2)
+    search, two_rounds = SwapSearch(assignment), np.tile(candidate_order(count), 2)
     tried, untried = 0, count
     while True:
         candidates = two_rounds[tried % count :][: min(untried, max_iter * count - tried)]
-        index, cluster, change = first_good_swap(tree, assignment, candidates)
+        index, cluster, change = search.first_good_swap(candidates)
         if index == len(candidates):
             rounds = (tried + index - 1) // count + 1
             return assignment, Stopped(index == untried, rounds, assignment.cost)

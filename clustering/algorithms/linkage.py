@@ -11,11 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clustering.algorithms.pauses import pause, piece_size
 from clustering.geometry.compiled import Floats, Integers, kernel
-from clustering.geometry.distances import Space, fill_distances
-from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, build_tree, inlined
+from clustering.geometry.distances import Space, fill_distances, fill_distances_inline
+from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, build_tree, inlined, unsigned
 from clustering.geometry.nearest import NONE, distance_between, next_leaf, rough_space, signed
 from clustering.geometry.ties import tie_limit
+from clustering.geometry.vectorised import whole_turns
 
 COMPLETE, AVERAGE, WARD = range(3)
 CODES = {"complete": COMPLETE, "average": AVERAGE, "ward": WARD}
@@ -76,9 +78,9 @@ class CachedNeighbours:
         tree = build_tree(space.columns - np.median(space.columns, axis=1, keepdims=True))
         tree = tree._replace(axes=np.arange(dimensions))  # one compiled version serves every width
         width = 1 << (count - 1).bit_length()
-        least = np.where(np.arange(2 * width) < width + count, 0.0, np.inf)
-        for level in range(width.bit_length() - 2, -1, -1):
-            least[1 << level : 2 << level] = least[2 << level : 4 << level].reshape(-1, 2).min(axis=1)
+        least = np.full(2 * width, np.inf)
+        for level in range(width.bit_length()):  # every cluster starts at 0, and so is due for a search
+            least[width >> level :][: ((count - 1) >> level) + 1] = 0.0
         neighbours = _Neighbours(
             tree,
             rough_space(tree, space.p),
@@ -90,23 +92,39 @@ class CachedNeighbours:
         )
         scratch = _Scratch(np.empty(dimensions), np.empty(max(count, LEAF_SIZE)))
         self._state = clusters, neighbours, scratch
+        self._searches = piece_size(LARGE_SIZE * space.work)
+        self._ends = np.empty((count - 1, 2), np.intp)
+        self._has_links = linkage == "complete"
+        self.merges = np.empty((count - 1, 4))
+        self.links: list[tuple[int, int] | None] = [None] * (count - 1)  # the two points that each measured
 
-    def merge_closest(self, merges: Floats, start: int, end: int) -> tuple[int, int] | None:
-        """Fill in these rows of `merges`. Returns the two points that the last one measured, if just two."""
-        first, second = _merge_closest(*self._state, merges, start, end)
-        return None if first == NONE else (first, second)
+    def merge_more(self, start: int) -> int:
+        """Do a piece of the work on `merges` and `links`, from row `start`. Returns how many are made."""
+        pause()
+        end = _merge_closest(*self._state, self.merges, self._ends, start, self._searches)
+        if self._has_links:
+            self.links[start:end] = zip(*self._ends[start:end].T.tolist(), strict=True)
+        return end
 
 
 @kernel
 def _merge_closest(
-    clusters: _Clusters, neighbours: _Neighbours, scratch: _Scratch, merges: Floats, start: int, end: int
-) -> tuple[int, int]:
-    """The textbook's loop: find the closest two clusters, and merge them."""
-    size, node, link = clusters.size, clusters.node, (NONE, NONE)
-    for merge in range(start, end):
-        first, second, distance = _closest_pair(clusters, neighbours, scratch)
-        if clusters.linkage == COMPLETE and merge == end - 1:
-            link = _farthest_points(clusters, first, second)
+    clusters: _Clusters,
+    neighbours: _Neighbours,
+    scratch: _Scratch,
+    merges: Floats,
+    links: Integers,
+    start: int,
+    searches: int,
+) -> int:
+    """The textbook's loop: find the closest two clusters, and merge them. It ends when out of `searches`."""
+    size, node = clusters.size, clusters.node
+    for merge in range(start, len(merges)):
+        first, second, distance, searches = _closest_pair(clusters, neighbours, scratch, searches)
+        if first == NONE:
+            return merge
+        if clusters.linkage == COMPLETE:
+            links[merge, 0], links[merge, 1] = _farthest_points(clusters, first, second)
         merges[merge, 0], merges[merge, 1] = min(node[first], node[second]), max(node[first], node[second])
         merges[merge, 2] = max(distance, merges[merge - 1, 2]) if merge else distance  # ties may round down
         merges[merge, 3] = size[first] + size[second]
@@ -116,20 +134,26 @@ def _merge_closest(
         node[first] = len(size) + merge
         neighbours.partner_size[first] = NONE
         _enter(neighbours.least, second, np.inf)
-    return link
+    return len(merges)
 
 
 @inlined
-def _closest_pair(clusters: _Clusters, neighbours: _Neighbours, scratch: _Scratch) -> tuple[int, int, float]:
+def _closest_pair(
+    clusters: _Clusters, neighbours: _Neighbours, scratch: _Scratch, searches: int
+) -> tuple[int, int, float, int]:
+    """Two clusters, their distance, and the `searches` for a neighbour left. NONE if there were too few."""
     least, width = neighbours.least, len(neighbours.least) // 2
     while True:
         limit, entry = tie_limit(least[1], neighbours.slack), 1
         while entry < width:  # down to the lowest cluster that ties with the winner
-            entry = 2 * entry + (least[2 * entry] > limit)
+            entry = 2 * entry + (least[unsigned(2 * entry)] > limit)
         cluster = entry - width
         partner = neighbours.partner[cluster]
         if clusters.size[partner] == neighbours.partner_size[cluster]:
-            return min(cluster, partner), max(cluster, partner), least[entry]
+            return min(cluster, partner), max(cluster, partner), least[entry], searches
+        if searches == 0:
+            return NONE, NONE, 0.0, 0
+        searches -= 1
         partner, distance = _nearest_cluster(clusters, neighbours, scratch, cluster)
         neighbours.partner[cluster], neighbours.partner_size[cluster] = partner, clusters.size[partner]
         _enter(least, cluster, distance)
@@ -138,10 +162,10 @@ def _closest_pair(clusters: _Clusters, neighbours: _Neighbours, scratch: _Scratc
 @inlined
 def _enter(least: Floats, cluster: int, distance: float) -> None:
     entry = len(least) // 2 + cluster
-    least[entry] = distance
-    while entry > 1:
+    while entry > 0:
+        least[unsigned(entry)] = distance
+        distance = min(distance, least[unsigned(entry ^ 1)])  # against the other half of its match
         entry //= 2
-        least[entry] = min(least[2 * entry], least[2 * entry + 1])
 
 
 @inlined
@@ -153,15 +177,17 @@ def _nearest_cluster(
     size, point = clusters.size[cluster], tree.points[cluster]
     for axis in range(len(place)):
         place[axis] = tree.columns[axis, point]
-    nearest, distance, limit = NONE, np.inf, np.inf
+    # Ward's distance is the gap between the centroids times at least this, as a rival has a point or more.
+    stretch = math.sqrt(2 * size / (size + 1)) if clusters.linkage == WARD else 1.0
+    nearest, distance, limit, radius = NONE, np.inf, np.inf, np.inf
     home = signed(tree.leaf[point])
     leaf, node = home, ROOT
     while leaf != NONE:
         start, count = signed(tree.start[leaf]), tree.size[leaf]
         if leaf != home or node == ROOT:
-            fill_distances(rough, place, start, gaps[:count])
+            fill_distances_inline(rough, place, start, gaps[: whole_turns(signed(count))])
             for offset in range(count):
-                if gaps[offset] > limit + slack or tree.rows[start + offset] == cluster:
+                if gaps[offset] > radius or tree.rows[start + offset] == cluster:
                     continue
                 rival = signed(tree.rows[start + offset])
                 if clusters.linkage == WARD:
@@ -171,7 +197,8 @@ def _nearest_cluster(
                     measured = _linkage_distance(clusters, cluster, rival, limit)
                 if tie_limit(measured, slack) < distance or (measured <= limit and rival < nearest):
                     nearest, distance, limit = rival, measured, tie_limit(measured, slack)
-        leaf = next_leaf(tree, node, place, rough.p, limit + slack, neighbours.emptied, 1)
+                    radius = limit / stretch + slack
+        leaf = next_leaf(tree, node, place, rough.p, radius, neighbours.emptied, 1)
         node = leaf + 1
     return nearest, distance
 

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from clustering.algorithms import checks
 from clustering.algorithms.classes import check_classes
+from clustering.algorithms.pauses import SCALAR_WORK, pause, piece_size
 from clustering.errors import InputError
 from clustering.geometry.centers import distinct_rows, nearest_center, nearest_to_row
 from clustering.geometry.compiled import Floats, Integers, kernel
@@ -92,13 +93,18 @@ def lvq(
 
     centers, center_codes, fence = columns.T[rows], codes[rows], _fence(columns)
     yield Placed(rows, centers.copy())
+    state, most = (
+        (columns, codes, centers, center_codes, float(rate), fence),
+        piece_size(SCALAR_WORK * centers.size),
+    )
     for begin, end in pairwise(_step_ends(len(drawn), max_steps)):
-        wins = np.zeros(len(centers), np.intp)
-        pushes, fenced = _learn(
-            columns, codes, drawn[begin:end], centers, center_codes, float(rate), fence, wins
-        )
-        moved = np.flatnonzero(wins)
-        yield Learned(end, int(drawn[end - 1]), moved, centers[moved], end - begin - pushes, pushes, fenced)
+        wins, pushes, fenced = np.zeros(len(centers), np.intp), 0, 0
+        for first in range(begin, end, most):
+            pause()
+            pushes, fenced = _learn(*state, drawn[first : min(first + most, end)], wins, pushes, fenced)
+        (moved,) = wins.nonzero()
+        places = centers.take(moved, axis=0)
+        yield Learned(end, drawn.item(end - 1), moved, places, end - begin - pushes, pushes, fenced)
 
     labels = nearest_center(columns, centers).astype(np.intp)
     return LvqResult(labels, centers, names[center_codes], float(np.mean(center_codes[labels] == codes)))
@@ -108,15 +114,16 @@ def lvq(
 def _learn(
     columns: Floats,
     codes: Integers,
-    drawn: Integers,
     centers: Floats,
     center_codes: Integers,
     rate: float,
     fence: Floats,
+    drawn: Integers,
     wins: Integers,
+    pushes: int,
+    fenced: int,
 ) -> tuple[int, int]:
-    """Moves `centers` and counts each one's `wins`. Returns the pushes, and how many hit the fence."""
-    pushes = fenced = 0
+    """Moves `centers` and counts each one's `wins`. Adds to the pushes, and to those that hit the fence."""
     for row in drawn:
         nearest = nearest_to_row(columns, row, centers)
         agree = center_codes[nearest] == codes[row]

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
+from clustering.algorithms.pauses import pieces
 from clustering.algorithms.windows import UNCLAIMED, Windows
 from clustering.geometry.centers import distinct_rows, nearest_center
 from clustering.geometry.compiled import Floats, Integers
@@ -106,14 +107,15 @@ def mean_shift(
         if len(climbing) == 0:
             break
 
-    fullest_first = np.argsort(
-        -(np.rint(np.log(weights) / GAUSSIAN_TIE) if gaussian else weights), kind="stable"
-    )
+    fullness = np.rint(np.log(weights) / GAUSSIAN_TIE) if gaussian else weights
+    fullest_first = np.argsort(-fullness, kind="stable")
     winners = Windows(places.T).claim(fullest_first, radius, len(places))
     modes = places[fullest_first[winners[fullest_first] == fullest_first]]
     yield Merged(winners)
 
-    nearest = nearest_center(columns, modes)
+    nearest = np.empty(columns.shape[1], np.intp)
+    for start, end in pieces(len(nearest), modes.size):
+        nearest[start:end] = nearest_center(columns[:, start:end].copy(), modes)
     has_points = np.bincount(nearest, minlength=len(modes)) > 0  # a mode between others may get none
     labels, centers = (np.cumsum(has_points) - 1)[nearest], modes[has_points]
     yield Assigned(labels.copy(), centers.copy())
@@ -128,9 +130,8 @@ def suggest_bandwidth(points: ArrayLike, kernel: str = "flat") -> float:
     """
     columns = checks.as_columns(points)
     scale = 0.5 if checks.one_of("kernel", kernel, KERNELS) == "gaussian" else 1.0
-    probes = columns[
-        :, distinct_rows(columns, np.random.default_rng(0).permutation(columns.shape[1]), PROBES)
-    ]
+    shuffled = np.random.default_rng(0).permutation(columns.shape[1])
+    probes = columns[:, distinct_rows(columns, shuffled, PROBES)]
     count = probes.shape[1]
     if count == 1:
         return scale  # any bandwidth gives one cluster

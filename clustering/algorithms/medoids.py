@@ -4,52 +4,60 @@ Two distances, or two sums of them, that differ by no more than their rounding e
 tie on paper is still one after the data is shifted or its unit is changed.
 """
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
+from clustering.algorithms.pauses import pieces
 from clustering.geometry.centers import ARITHMETIC_ERROR, COORDINATE_ERROR
 from clustering.geometry.compiled import Floats, Integers, kernel
-from clustering.geometry.distances import Space, distances_from, fill_distances
+from clustering.geometry.distances import Space, fill_distances, fill_distances_inline
+from clustering.geometry.kd_tree import inlined
+from clustering.geometry.vectorised import row_sum, whole_turns
+
+FIRST, SECOND, ERROR = range(3)
+
+
+class _State(NamedTuple):
+    columns: Floats
+    p: float
+    globe_radius: float
+    rounding: Floats
+    medoids: Integers
+    labels: Integers
+    nearest: Floats  # by FIRST, SECOND or ERROR, and row
 
 
 class Assignment:
-    """The medoids, each point's cluster, and its distances to the `first` and `second` nearest medoid."""
+    """The medoids, each point's cluster, and its distances to the `first` and `second` nearest medoid.
+
+    `error` is how much of the `cost` may be rounding. `touched` has the rows that the last swap could affect.
+    """
 
     def __init__(self, space: Space, medoids: Integers) -> None:
-        self.space, self.medoids = space, medoids.copy()
-        self._rounding = coordinate_rounding(space)
-        self.labels, self.first, self.second = self._nearest_two(np.arange(len(self._rounding)))
-
-    @property
-    def cost(self) -> float:
-        return float(self.first.sum())
-
-    @property
-    def errors(self) -> Floats:
-        """How much of each point's cost may be rounding. An outlier that is a medoid blurs nobody else."""
-        return self._rounding * (self.first > 0) + ARITHMETIC_ERROR * self.first
+        count = space.columns.shape[1]
+        self.space, self.medoids, self.labels = space, medoids.copy(), np.zeros(count, np.intp)
+        self.first, self.second, self._errors = nearest = np.zeros((3, count))
+        self.touched: Integers = np.arange(count)
+        # Numba takes a plain tuple from Python much faster than a named one.
+        self._state = tuple(_State(*space, coordinate_rounding(space), self.medoids, self.labels, nearest))
+        for start, end in pieces(count, len(medoids) * space.work // count):
+            _, self.cost, self.error = _reassign(self._state, self.touched[start:end])
 
     def swap(self, cluster: int, row: int) -> Integers:
         """Make `row` this cluster's medoid. Returns the rows that change cluster."""
-        old, new = distances_from(self.space, self.medoids[cluster]), distances_from(self.space, row)
-        self.medoids[cluster] = row
-        rows = np.flatnonzero(np.minimum(old, new) <= self.second + self.errors)  # the rest notice neither
-        before = self.labels[rows]
-        self.labels[rows], self.first[rows], self.second[rows] = self._nearest_two(rows)
-        changed: Integers = rows[self.labels[rows] != before]
+        self.touched, changed, self.cost, self.error = _swap(self._state, cluster, row)
         return changed
 
     def most_central(self, cluster: int) -> tuple[int, float]:
         """The member with the least total distance to the others, and that total. A tied medoid stays."""
         members = np.flatnonzero(self.labels == cluster)
-        total, error = self.first[members].sum(), self.errors[members].sum()
-        member, total = _most_central(_part(self.space, members), total, error)
+        space = self.space._replace(columns=self.space.columns.take(members, axis=1))
+        member, total, error = -1, self.first[members].sum(), self._errors[members].sum()
+        at_least = np.zeros(len(members))
+        for start, end in pieces(len(members), space.work):
+            member, total = _most_central(space, start, end, at_least, member, total, error)
         return int(self.medoids[cluster] if member < 0 else members[member]), total
-
-    def _nearest_two(self, rows: Integers) -> tuple[Integers, Floats, Floats]:
-        labels, first, second = np.empty(len(rows), np.intp), *np.full((2, len(rows)), np.inf)
-        places = np.ascontiguousarray(self.space.columns.T[self.medoids])
-        _fill_nearest_two(_part(self.space, rows), places, self._rounding[rows], labels, first, second)
-        return labels, first, second
 
 
 def coordinate_rounding(space: Space) -> Floats:
@@ -59,36 +67,86 @@ def coordinate_rounding(space: Space) -> Floats:
     return rounding
 
 
-def _part(space: Space, rows: Integers) -> Space:
-    return space._replace(columns=space.columns.take(rows, axis=1))
+@kernel
+def _swap(fields: Any, cluster: int, row: int) -> tuple[Integers, Integers, float, float]:
+    columns, p, globe_radius, _, medoids, labels, nearest = fields
+    space, to_old, to_new = Space(columns, p, globe_radius), np.empty(len(labels)), np.empty(len(labels))
+    fill_distances(space, columns[:, medoids[cluster]].copy(), 0, to_old)
+    fill_distances(space, columns[:, row].copy(), 0, to_new)
+    medoids[cluster] = row
+
+    touched, count = np.empty(len(labels), np.intp), 0
+    for i in range(len(labels)):
+        touched[count] = i  # kept only if it could notice either medoid: a branch would be mispredicted
+        count += min(to_old[i], to_new[i]) <= nearest[SECOND, i] + nearest[ERROR, i]
+    changed, cost, error = _reassign(fields, touched[:count])
+    return touched[:count], changed, cost, error
 
 
 @kernel
-def _fill_nearest_two(
-    space: Space, places: Floats, rounding: Floats, labels: Integers, first: Floats, second: Floats
+def _reassign(fields: Any, rows: Integers) -> tuple[Integers, float, float]:
+    """Give these rows to their nearest medoids. Returns those that changed, the cost, and its error."""
+    state, count = _State(*fields), len(rows)
+    width = whole_turns(count)
+    part, place = np.zeros((len(state.columns), width)), np.empty(len(state.columns))
+    labels, scratch = np.zeros(width, np.intp), np.full((4, width), np.inf)
+    first, second, rounding, distances = scratch[0], scratch[1], scratch[2], scratch[3]
+    for i in range(count):
+        rounding[i] = state.rounding[rows[i]]
+        for axis in range(len(part)):
+            part[axis, i] = state.columns[axis, rows[i]]
+
+    _find_nearest_two(state, part, place, rounding, distances, labels, first, second)
+
+    nearest, changed, changes = state.nearest, np.empty(count, np.intp), 0
+    for i, row in enumerate(rows):
+        changed[changes] = row
+        changes += state.labels[row] != labels[i]
+        state.labels[row], nearest[ERROR, row] = labels[i], _error(first[i], rounding[i])
+        nearest[FIRST, row], nearest[SECOND, row] = first[i], second[i]
+    size = len(state.labels)
+    return changed[:changes].copy(), row_sum(nearest, FIRST, size), row_sum(nearest, ERROR, size)
+
+
+@inlined
+def _find_nearest_two(
+    state: _State,
+    part: Floats,
+    place: Floats,
+    rounding: Floats,
+    distances: Floats,
+    labels: Integers,
+    first: Floats,
+    second: Floats,
 ) -> None:
-    distances = np.empty(len(labels))
-    for cluster in range(len(places) - 1, -1, -1):  # the lowest comes last, and so wins a tie
-        fill_distances(space, places[cluster], 0, distances)
+    for cluster in range(len(state.medoids) - 1, -1, -1):  # the lowest comes last, and so wins a tie
+        for axis in range(len(part)):
+            place[axis] = state.columns[axis, state.medoids[cluster]]
+        fill_distances_inline(Space(part, state.p, state.globe_radius), place, 0, distances)
         for i in range(len(labels)):
-            distance = distances[i]
-            second[i] = min(second[i], max(first[i], distance))
-            first[i] = least = min(first[i], distance)
-            # A medoid keeps the point it stands on, however close another one is.
-            error = rounding[i] + ARITHMETIC_ERROR * least if least > 0 else 0.0
-            labels[i] = cluster if distance <= least + error else labels[i]
+            least, farther = min(first[i], distances[i]), max(first[i], distances[i])
+            first[i], second[i] = least, min(farther, second[i])
+            labels[i] = cluster if distances[i] <= least + _error(least, rounding[i]) else labels[i]
+
+
+@inlined
+def _error(distance: float, rounding: float) -> float:
+    """There is none at 0: a medoid keeps the point it stands on, and a far one blurs nobody else."""
+    return rounding + ARITHMETIC_ERROR * distance if distance > 0 else 0.0
 
 
 @kernel
-def _most_central(members: Space, to_beat: float, error: float) -> tuple[int, float]:
-    """The first member with the least total distance, or -1 if none has less than `to_beat`, and the total.
+def _most_central(
+    members: Space, start: int, end: int, at_least: Floats, best: int, to_beat: float, error: float
+) -> tuple[int, float]:
+    """Of these members, the first with the least total distance, or `best` if none beats it; and the total.
 
     By the triangle inequality one member's total bounds every other's, so few need to be summed
     (Newling and Fleuret's trimed, 2017).
     """
     width, count = members.columns.shape
-    best, at_least, distances, place = -1, np.zeros(count), np.empty(count), np.empty(width)
-    for member in range(count):
+    distances, place = np.empty(count), np.empty(width)
+    for member in range(start, end):
         if at_least[member] >= to_beat - error:
             continue
         for axis in range(width):

@@ -4,12 +4,20 @@ A row's dissimilarity from a prototype is their squared distance plus γ × thei
 no more than their rounding errors are a tie, as in `geometry/centers.py`.
 """
 
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from clustering.algorithms.pauses import pieces
 from clustering.geometry.centers import ARITHMETIC_ERROR, BLOCK, COORDINATE_ERROR, SAME_PLACE
-from clustering.geometry.compiled import Floats, Integers, kernel
+from clustering.geometry.compiled import CORES, Answer, Floats, Integers, in_parallel, kernel
+from clustering.geometry.kd_tree import unsigned
+
+PARALLEL_SIZE = 50_000  # fewer rows are not worth a second thread
+MOST_COUNTERS = 4_000_000
 
 
 class Prototypes(NamedTuple):
@@ -42,24 +50,27 @@ class Nearest(NamedTuple):
 
 def nearest_prototype(rows: Rows, prototypes: Prototypes) -> Nearest:
     """Ties go to the lowest index."""
-    labels, distances, errors = np.zeros(rows.size, np.int32), np.full(rows.size, np.inf), np.zeros(rows.size)
-    _fill_nearest(*rows, *prototypes, labels, distances, errors)
-    return Nearest(labels.astype(np.min_scalar_type(len(prototypes.modes) - 1)), distances, errors)
+    labels = np.empty(rows.size, np.min_scalar_type(len(prototypes.modes) - 1))
+    distances, errors = np.empty(rows.size), np.empty(rows.size)
+    for start, end in pieces(rows.size, prototypes.means.size + prototypes.modes.size):
+        _in_shares(partial(_fill_nearest, *rows, *prototypes, labels, distances, errors), start, end)
+    return Nearest(labels, distances, errors)
 
 
 def count_mismatches(rows: Rows, labels: Integers, modes: Integers) -> tuple[Integers, Integers]:
     """The mismatches of each row with its cluster's mode, and the matches in each cluster and column."""
-    mismatches, matches = np.zeros(rows.size, np.int32), np.zeros(modes.shape, np.intp)
-    _fill_mismatches(rows.codes, labels, modes, mismatches, matches)
-    return mismatches, matches
+    mismatches = np.zeros(rows.size, np.int32)
+    first, *others = _in_shares(
+        partial(_fill_mismatches, rows.codes, labels, modes, mismatches), 0, rows.size
+    )
+    return mismatches, sum(others, first)
 
 
 def cluster_modes(rows: Rows, labels: Integers, k: int) -> Integers:
     """The commonest code in each cluster and column. Ties go to the lowest code."""
     modes = np.zeros((k, len(rows.codes)), np.int32)
-    ends = np.bincount(labels, minlength=k).cumsum()
-    counts = np.zeros(rows.codes.max() + 1, np.intp)
-    _fill_modes(rows.codes, labels.argsort(kind="stable"), ends, counts, modes)
+    for column, codes in enumerate(rows.codes):
+        modes[:, column] = _commonest(codes, labels, k)
     return modes
 
 
@@ -67,6 +78,13 @@ def unlike_rows(rows: Rows, order: Integers, k: int) -> Integers:
     """The first k rows of `order` that all differ, or as many as there are. At γ = 0 only numbers differ."""
     found = np.empty(min(k, len(order)), np.intp)
     return found[: _fill_unlike_rows(rows.numbers, rows.codes, rows.gamma, order, found)]
+
+
+def _in_shares(work: Callable[[int, int], Answer], start: int, end: int) -> list[Answer]:
+    """`work` on one range of these rows for each core."""
+    parts = CORES if end - start > PARALLEL_SIZE else 1
+    cuts = [start + (end - start) * part // parts for part in range(parts + 1)]
+    return in_parallel(lambda span: work(*span), list(pairwise(cuts)))
 
 
 @kernel
@@ -80,12 +98,16 @@ def _fill_nearest(
     labels: Integers,
     distances: Floats,
     errors: Floats,
+    start: int,
+    end: int,
 ) -> None:
     """The inner loops run along a block of one column, so the compiler does several rows at a time."""
     squares, roundings, misses = np.empty(BLOCK), np.empty(BLOCK), np.empty(BLOCK, np.int32)
-    for first in range(0, len(labels), BLOCK):
-        size = min(BLOCK, len(labels) - first)
-        nearest, least, least_errors = labels[first:], distances[first:], errors[first:]
+    nearest, least, least_errors = np.empty(BLOCK, np.intp), np.empty(BLOCK), np.empty(BLOCK)
+    for first in range(start, end, BLOCK):
+        size = min(BLOCK, end - first)
+        for i in range(size):
+            nearest[i], least[i], least_errors[i] = 0, np.inf, 0.0
         for cluster in range(len(modes)):
             for i in range(size):
                 squares[i], roundings[i], misses[i] = 0.0, 0.0, 0
@@ -108,38 +130,43 @@ def _fill_nearest(
                 nearest[i] = cluster if wins else nearest[i]
                 least[i] = distance if wins else least[i]
                 least_errors[i] = error if wins else least_errors[i]
+        for i in range(size):
+            row = unsigned(first + i)
+            labels[row], distances[row], errors[row] = nearest[i], least[i], least_errors[i]
 
 
 @kernel
 def _fill_mismatches(
-    codes: Integers, labels: Integers, modes: Integers, mismatches: Integers, matches: Integers
-) -> None:
-    for column in range(len(codes)):
-        for row in range(len(labels)):
-            same = codes[column, row] == modes[labels[row], column]
-            matches[labels[row], column] += same
-            mismatches[row] += not same
+    codes: Integers, labels: Integers, modes: Integers, mismatches: Integers, start: int, end: int
+) -> Integers:
+    """Returns the matches of these rows."""
+    matches = np.zeros(modes.shape, np.intp)
+    for row in range(unsigned(start), unsigned(end)):
+        cluster, total = labels[row], 0
+        for column in range(len(codes)):
+            same = codes[column, row] == modes[cluster, column]
+            matches[cluster, column] += same
+            total += not same
+        mismatches[row] = total
+    return matches
 
 
 @kernel
-def _fill_modes(
-    codes: Integers, by_cluster: Integers, ends: Integers, counts: Integers, modes: Integers
-) -> None:
-    """One tally serves each cluster in turn, so a column of a million names needs no k million counters."""
-    for column in range(len(codes)):
-        start = 0
-        for cluster in range(len(ends)):
-            members = by_cluster[start : ends[cluster]]
-            for row in members:
-                counts[codes[column, row]] += 1
-            mode, most = 0, 0
-            for row in members:
-                code = codes[column, row]
-                if counts[code] > most or (counts[code] == most and code < mode):
-                    mode, most = code, counts[code]
-                counts[code] = 0
-            modes[cluster, column] = mode
-            start = ends[cluster]
+def _commonest(codes: Integers, labels: Integers, k: int) -> Integers:
+    """Clusters are tallied a few at a time if need be, so a million names need no k million counters."""
+    kinds = 0
+    for row in range(len(codes)):
+        kinds = max(kinds, codes[row] + 1)
+    together = min(k, max(MOST_COUNTERS // kinds, 1))
+    modes = np.zeros(k, np.int32)
+    for lowest in range(0, k, together):
+        counts = np.zeros((together, kinds), np.int32)
+        for row in range(len(codes)):
+            if lowest <= labels[row] < lowest + together:
+                counts[unsigned(labels[row] - lowest), unsigned(codes[row])] += 1
+        for cluster in range(lowest, min(lowest + together, k)):
+            modes[cluster] = counts[cluster - lowest].argmax()
+    return modes
 
 
 @kernel

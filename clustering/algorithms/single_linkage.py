@@ -1,12 +1,29 @@
 """The closest clusters under single linkage: the edges of a minimum spanning tree, shortest first."""
 
+from typing import NamedTuple
+
 import numpy as np
 
+from clustering.algorithms.pauses import pieces
 from clustering.geometry.compiled import Floats, Integers, kernel
-from clustering.geometry.distances import Space, fill_distances
-from clustering.geometry.kd_tree import LEAF_SIZE, ROOT, Tree, build_tree, inlined
+from clustering.geometry.distances import Space, fill_distances_inline
+from clustering.geometry.kd_tree import LEAF_SIZE, ROOT, Tree, build_tree, inlined, unsigned
 from clustering.geometry.nearest import NONE, distance_between, next_leaf, rough_space, signed
 from clustering.geometry.ties import tie_limit
+from clustering.geometry.vectorised import whole_turns
+
+
+class _Forest(NamedTuple):
+    """The spanning tree so far. Each of its parts goes by one of its points."""
+
+    parents: Integers  # by point, for union-find
+    parts: Integers  # by point
+    owners: Integers  # by node of the k-d tree: the part that has all of its points, or NONE
+    clear: Floats  # by point: no other part is nearer than this
+    shortest: Floats  # by part: the length of its shortest edge to another part
+    pairs: Integers  # by part: that edge's rows, as low × count + high
+    ends: Integers  # by edge
+    lengths: Floats
 
 
 class NearestPoints:
@@ -19,85 +36,129 @@ class NearestPoints:
         ranks = np.empty(len(lengths), np.intp)
         ranks[shortest_first] = _tied_ranks(lengths[shortest_first], slack)
         order = np.lexsort((ends[:, 0] * count + ends[:, 1], ranks))
-        self._ends = ends[order]
-        self._merges = _as_merges(self._ends, np.maximum.accumulate(space.measured(lengths[order])))
+        ends = ends[order]
+        self.merges = _as_merges(ends, np.maximum.accumulate(space.measured(lengths[order])))
+        self.links: list[tuple[int, int] | None] = list(zip(*ends.T.tolist(), strict=True))
 
-    def merge_closest(self, merges: Floats, start: int, end: int) -> tuple[int, int] | None:
-        """Fill in these rows of `merges`. Returns the two points that the last one measured."""
-        merges[start:end] = self._merges[start:end]
-        first, second = self._ends[end - 1].tolist()
-        return first, second
+    def merge_more(self, start: int) -> int:
+        """Returns how many rows of `merges` and `links` are made, which is all of them from the first."""
+        return len(self.merges)
 
 
 def _spanning_tree(space: Space, slack: float) -> tuple[Integers, Floats]:
     """Each edge's two rows, the lower first, and its straight length."""
     # Copies of a point hang from its first row. They would all tie, and no search could skip any of them.
-    rows = np.lexsort(space.columns)
+    rows = space.columns[0].argsort()
+    if not np.diff(space.columns[0].take(rows)).all():  # only then can there be any
+        rows = np.lexsort(space.columns)
     is_new = np.append(True, np.diff(space.columns.take(rows, axis=1)).any(axis=0))
     copies = np.column_stack([rows[is_new][is_new.cumsum() - 1], rows])[~is_new]
     distinct = np.sort(rows[is_new])
 
     tree = build_tree(space.columns.take(distinct, axis=1))
     tree = tree._replace(axes=np.arange(len(space.columns)))  # one compiled version serves every width
-    ends, lengths = _boruvka(tree, Space(tree.columns, space.p), rough_space(tree, space.p), slack)
+    ends, lengths = _boruvka(tree, Space(tree.columns, space.p), slack)
     return np.concatenate([copies, distinct[ends]]), np.append(np.zeros(len(copies)), lengths)
 
 
-@kernel
-def _boruvka(tree: Tree, space: Space, rough: Space, slack: float) -> tuple[Integers, Floats]:
+def _boruvka(tree: Tree, space: Space, slack: float) -> tuple[Integers, Floats]:
     """In each round, every part of the forest takes its shortest edge to another part."""
-    count = len(tree.rows)
-    ends, lengths, edges = np.empty((count - 1, 2), np.intp), np.empty(count - 1), 0
-    parents, parts, owners = np.arange(count), np.arange(count), np.empty(len(tree.after), np.intp)
-    shortest, pairs = np.empty(count), np.empty(count, np.intp)  # by part; a pair is low × count + high
-    clear = np.zeros(count)  # by point: no other part is nearer than this
+    count, rough, edges = len(tree.rows), rough_space(tree, space.p), 0
+    forest = _Forest(
+        parents=np.arange(count),
+        parts=np.arange(count),
+        owners=np.full(len(tree.after), NONE),
+        clear=np.zeros(count),
+        shortest=np.full(count, np.inf),
+        pairs=np.empty(count, np.intp),
+        ends=np.empty((count - 1, 2), np.intp),
+        lengths=np.empty(count - 1),
+    )
     place, gaps = np.empty(len(tree.columns)), np.empty(LEAF_SIZE)
-
     while edges < count - 1:
-        for point in range(count):
-            parts[point], shortest[point] = _root(parents, point), np.inf
-        _find_owners(tree, parts, owners)
+        for start, end in pieces(count, rough.work):
+            _offer_edges(tree, forest, space, rough, slack, start, end, place, gaps)
+        edges = _take_edges(tree, forest, edges)
+    return forest.ends, forest.lengths
 
-        for point in range(count):
-            part, row = parts[point], signed(tree.rows[point])
-            limit = tie_limit(shortest[part], slack)
-            if clear[point] > limit:
-                continue
-            for axis in range(len(place)):
-                place[axis] = tree.columns[axis, point]
-            home = signed(tree.leaf[point])
-            leaf, node = home, ROOT
-            while leaf != NONE:
-                start, size = signed(tree.start[leaf]), tree.size[leaf]
-                if owners[leaf] != part and (leaf != home or node == ROOT):
-                    fill_distances(rough, place, start, gaps[:size])
-                    for other in range(start, start + size):
-                        if gaps[other - start] <= limit and parts[other] != part:
-                            length, other_row = distance_between(space, point, other), tree.rows[other]
-                            pair = min(row, other_row) * count + max(row, other_row)
-                            if tie_limit(length, slack) < shortest[part] or (
-                                length <= limit and pair < pairs[part]
-                            ):
-                                shortest[part], pairs[part], limit = length, pair, tie_limit(length, slack)
-                leaf = next_leaf(tree, node, place, rough.p, limit, owners, part)
-                node = leaf + 1
-            clear[point] = max(clear[point], shortest[part] - (limit - shortest[part]))
 
-        for part in range(count):
-            if parts[part] == part:
-                low, high = pairs[part] // count, pairs[part] % count
-                first = _root(parents, signed(tree.points[low]))
-                second = _root(parents, signed(tree.points[high]))
-                if first != second:
-                    parents[max(first, second)] = min(first, second)
-                    ends[edges, 0], ends[edges, 1], lengths[edges] = low, high, shortest[part]
-                    edges += 1
-    return ends, lengths
+@kernel
+def _offer_edges(
+    tree: Tree,
+    forest: _Forest,
+    space: Space,
+    rough: Space,
+    slack: float,
+    first: int,
+    end: int,
+    place: Floats,
+    gaps: Floats,
+) -> None:
+    for point in range(first, end):
+        _offer_edge(tree, forest, space, rough, slack, point, place, gaps)
+
+
+@inlined
+def _offer_edge(
+    tree: Tree,
+    forest: _Forest,
+    space: Space,
+    rough: Space,
+    slack: float,
+    point: int,
+    place: Floats,
+    gaps: Floats,
+) -> None:
+    """Look for an edge from this point that beats its part's shortest so far."""
+    _, parts, owners, clear, shortest, pairs, _, _ = forest
+    part, row = parts[point], signed(tree.rows[point])
+    limit = tie_limit(shortest[part], slack)
+    if clear[point] > limit:
+        return
+    for axis in range(len(place)):
+        place[axis] = tree.columns[axis, point]
+    home = signed(tree.leaf[point])
+    leaf, node = home, ROOT
+    while leaf != NONE:
+        start, size = signed(tree.start[leaf]), signed(tree.size[leaf])
+        if owners[leaf] != part and (leaf != home or node == ROOT):
+            fill_distances_inline(rough, place, start, gaps[: whole_turns(size)])
+            for offset in range(size):
+                other = start + offset
+                if (gaps[offset] <= limit) & (parts[unsigned(other)] != part):
+                    length, other_row = distance_between(space, point, other), tree.rows[other]
+                    pair = min(row, other_row) * len(parts) + max(row, other_row)
+                    if tie_limit(length, slack) < shortest[part] or (length <= limit and pair < pairs[part]):
+                        shortest[part], pairs[part], limit = length, pair, tie_limit(length, slack)
+        leaf = next_leaf(tree, node, place, rough.p, limit, owners, part)
+        node = leaf + 1
+    clear[point] = max(clear[point], shortest[part] - (limit - shortest[part]))
+
+
+@kernel
+def _take_edges(tree: Tree, forest: _Forest, edges: int) -> int:
+    """Join each part along its shortest edge, and begin the next round. Returns the number of `edges`."""
+    parents, parts, owners, _, shortest, pairs, ends, lengths = forest
+    count = len(parts)
+    for part in range(count):
+        if parts[part] == part:
+            low, high = pairs[part] // count, pairs[part] % count
+            first, second = (
+                _root(parents, signed(tree.points[low])),
+                _root(parents, signed(tree.points[high])),
+            )
+            if first != second:
+                parents[max(first, second)] = min(first, second)
+                ends[edges, 0], ends[edges, 1], lengths[edges] = low, high, shortest[part]
+                edges += 1
+    for point in range(count):
+        parts[point], shortest[point] = _root(parents, point), np.inf
+    _find_owners(tree, parts, owners)
+    return edges
 
 
 @inlined
 def _find_owners(tree: Tree, parts: Integers, owners: Integers) -> None:
-    """For each node, the part that has all of its points, or NONE."""
     for node in range(len(owners) - 1, -1, -1):
         if tree.after[node] == node + 1:
             owners[node] = parts[tree.start[node]]

@@ -5,9 +5,11 @@ paper is still inside after the data is shifted or its unit is changed.
 """
 
 import math
+from functools import partial
 
 import numpy as np
 
+from clustering.algorithms.pauses import SCALAR_WORK, pause, piece_size, pieces
 from clustering.geometry.centers import ARITHMETIC_ERROR, COORDINATE_ERROR
 from clustering.geometry.compiled import CORES, Floats, Integers, in_parallel, kernel
 from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, build_tree, inlined
@@ -30,12 +32,9 @@ class Windows:
         """The weighted mean of the points in the window about each place, and their total weight."""
         means, weights = np.empty_like(places), np.empty(len(places))
         parts = CORES if len(places) * len(self._tree.rows) > PARALLEL_WORK else 1
-        in_parallel(
-            lambda part: _fill_means(
-                *self._nodes, self._sums, places, bandwidth, gaussian, part, parts, means, weights
-            ),
-            range(parts),
-        )
+        for start, end in pieces(len(places), self._tree.columns.size // parts):
+            given = (*self._nodes, self._sums, places[:end], bandwidth, gaussian, means, weights, parts)
+            in_parallel(partial(_fill_means, *given), range(start, start + parts))
         return means, weights
 
     def claim(self, order: Integers, radius: float, most_claims: int) -> Integers:
@@ -45,7 +44,14 @@ class Windows:
         """
         tree = self._tree
         owners = np.full(len(order), UNCLAIMED)
-        _fill_owners(*self._nodes, tree.rows, tree.points[order], radius, most_claims, owners)
+        points, piece = tree.points[order], piece_size(SCALAR_WORK * tree.columns.size)
+        for done in range(0, most_claims, piece):
+            pause()
+            points = points[
+                _fill_owners(
+                    *self._nodes, tree.rows, points, radius, min(piece, most_claims - done), owners
+                ) :
+            ]
         return owners[tree.points]
 
 
@@ -97,10 +103,10 @@ def _fill_means(
     places: Floats,
     bandwidth: float,
     gaussian: bool,
-    first: int,
-    stride: int,
     means: Floats,
     totals: Floats,
+    stride: int,
+    first: int,
 ) -> None:
     """A node wholly inside a flat window counts by its sum, so only the rim is taken point by point."""
     d = len(columns)
@@ -159,15 +165,15 @@ def _fill_owners(
     radius: float,
     most_claims: int,
     owners: Integers,
-) -> None:
-    """`order` holds points of the tree, and `owners` gets a row for each point."""
+) -> int:
+    """`order` holds points of the tree, and `owners` gets a row for each point. Returns how far it got."""
     place, claims = np.empty(len(columns)), 0
-    for claimant in order:
+    for turn, claimant in enumerate(order):
         if owners[claimant] != UNCLAIMED:
             continue
         claims += 1
         if claims > most_claims:
-            return
+            return turn
         for axis in range(len(place)):
             place[axis] = columns[axis, claimant]
         node, reach = ROOT, _squared_reach(place, radius)
@@ -179,9 +185,9 @@ def _fill_owners(
                 if owners[point] == UNCLAIMED:
                     distance = 0.0
                     for axis in range(len(place)):
-                        distance += (columns[axis, point] - place[axis]) * (
-                            columns[axis, point] - place[axis]
-                        )
+                        gap = columns[axis, point] - place[axis]
+                        distance += gap * gap
                     if distance <= reach:
                         owners[point] = rows[claimant]
             node += 1
+    return len(order)

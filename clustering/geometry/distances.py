@@ -6,6 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.geometry.compiled import Floats, kernel
+from clustering.geometry.kd_tree import inlined
+
+POWER_WORK = 30  # raising a difference to a power takes as long as squaring this many
 
 
 class Space(NamedTuple):
@@ -14,6 +17,11 @@ class Space(NamedTuple):
     columns: Floats
     p: float = 2.0
     globe_radius: float = 0.0
+
+    @property
+    def work(self) -> int:
+        """Of measuring from one place to all the points, in comparisons of coordinates."""
+        return self.columns.size * (1 if self.p in (1, 2, math.inf) else POWER_WORK)
 
     def straight(self, distance: float) -> float:
         """The Minkowski distance between points that are `distance` apart. It differs only on a globe."""
@@ -35,7 +43,13 @@ def distances_from(space: Space, point: int) -> Floats:
 
 @kernel
 def fill_distances(space: Space, place: Floats, start: int, out: Floats) -> None:
-    """The distances from `place` to the `len(out)` points from `start` on. Each loop is vectorised."""
+    """The distances from `place` to the `len(out)` points from `start` on."""
+    fill_distances_inline(space, place, start, out)
+
+
+@inlined
+def fill_distances_inline(space: Space, place: Floats, start: int, out: Floats) -> None:
+    """For kernels that take so few points at a time that a call would cost more. Each loop is vectorised."""
     columns, p, globe_radius = space
     count = len(out)
     for i in range(count):
@@ -61,8 +75,16 @@ def fill_distances(space: Space, place: Floats, start: int, out: Floats) -> None
             if largest > 0:  # dividing by it keeps a high power from overflowing
                 total = 0.0
                 for axis in range(len(columns)):
-                    total += (abs(columns[axis, start + i] - place[axis]) / largest) ** p
+                    total += _power(abs(columns[axis, start + i] - place[axis]) / largest, p)
                 out[i] = largest * total ** (1 / p)
     if globe_radius:
         for i in range(count):
             out[i] = 2 * globe_radius * math.asin(min(out[i] / (2 * globe_radius), 1.0))
+
+
+@inlined
+def _power(share: float, p: float) -> float:
+    """`share ** p`, for a share of at most 1. The general routine is slow, and often not needed."""
+    if p < 100 and p == int(p):
+        return share ** int(p)
+    return 1.0 if share == 1 else float(share**p)

@@ -5,9 +5,10 @@ from typing import cast
 
 from numba.extending import register_jitable
 
-from clustering.geometry.compiled import Floats, Function
+from clustering.geometry.compiled import Floats, Function, Integers
 
 LEAST_EXPONENT = -64.0
+LANES = 16  # values that a compiled loop takes in one turn
 _HALVINGS = 7
 _TAYLOR_TERMS = tuple(1 / math.factorial(power) for power in range(13, -1, -1))
 
@@ -16,6 +17,12 @@ def _in_any_order(function: Function) -> Function:
     """Compiled into the kernels that call it, and free to regroup its own sums."""
     options = {"forceinline": True, "_nrt": False, "fastmath": {"reassoc", "contract"}}
     return cast(Function, register_jitable(**options)(function))
+
+
+@_in_any_order
+def whole_turns(count: int) -> int:
+    """Rounded up to a multiple of `LANES`. A short loop spends half its time on any values left over."""
+    return (count + LANES - 1) // LANES * LANES
 
 
 @_in_any_order
@@ -36,6 +43,16 @@ def row_sum(table: Floats, row: int, count: int) -> float:
     total = 0.0
     for i in range(count):
         total += table[row, i]
+    return total
+
+
+@_in_any_order
+def labelled_sum(table: Floats, row: int, labels: Integers, label: int, count: int) -> float:
+    """`row_sum` of just the values that have this label."""
+    total = 0.0
+    for i in range(count):
+        value = table[row, i]
+        total += value if labels[i] == label else 0.0
     return total
 
 

@@ -66,7 +66,7 @@ class _AgnesPainter:
         counts = sizes[absorbed] + changes[:, 1]
         self.rows = self.branches.all_members(np.column_stack([absorbed, heirs])[changes])
         self.codes = point_codes(self.tree.colors[count:].repeat(counts), 0)
-        self.ends = np.append(0, counts.cumsum())  # by the number of merges made
+        self.ends = [0, *counts.cumsum().tolist()]  # by the number of merges made
 
     def draw(self, step: Merged) -> None:
         made = len(self.cloud) - step.clusters
@@ -118,20 +118,20 @@ class _AgnesPainter:
         self._ring(*pair)
         xy, sides = self.cloud.xy, [self.branches.members(node) for node in pair]
         if link:
-            ends = xy[list(link)]
-            self.link.show([(*ends.ravel(), NO_CLUSTER)])
+            ends = xy.take(link, axis=0)
         elif self.linkage == "ward":
-            ends = np.array([xy[side].mean(axis=0) for side in sides])
-            self.link.show([(*ends.ravel(), NO_CLUSTER)])
-            self.centroids.show(
-                [(*end, self._color(node)) for end, node in zip(ends, pair, strict=True) if node >= len(xy)]
-            )
+            ends = np.array([xy.take(side, axis=0).sum(axis=0) / len(side) for side in sides])
+            marked = zip(ends.tolist(), pair, strict=True)
+            self.centroids.show([(*end, self._color(node)) for end, node in marked if node >= len(xy)])
         else:
-            first, second = (xy[side[:: -(-len(side) // MOST_SPOKES)]] for side in sides)
-            spokes = np.full((len(first), len(second), 5), float(NO_CLUSTER))
-            spokes[..., :2], spokes[..., 2:4] = first[:, None], second
-            (self.spokes if spokes.size > 5 else self.link).show(spokes.reshape(-1, 5))
+            first, second = (xy.take(side[:: -(-len(side) // MOST_SPOKES)], axis=0) for side in sides)
+            spokes = np.empty((len(first), len(second), 5))
+            spokes[..., :2], spokes[..., 2:4], spokes[..., 4] = first[:, None], second, NO_CLUSTER
             ends = spokes[..., :4].reshape(-1, 2)
+        if len(ends) == 2:
+            self.link.show([(*ends.ravel().tolist(), NO_CLUSTER)])
+        else:
+            self.spokes.show(spokes.reshape(-1, 5))
         show_length(self.length, self.cloud, ends, distance)
 
     def _ring(self, *nodes: int) -> None:

@@ -16,6 +16,7 @@ from clustering.views.timeline import NO_CLUSTER, Timeline, point_codes
 MOST_BRANCHES = 64  # of a larger tree, only the top is drawn
 MOST_NUMBERED_LEAVES = 32
 LONGEST_NAME = 26  # characters, for a list of points in a sentence
+MOST_NAMED = (LONGEST_NAME + 2) // 3  # points that could fit in that
 MOST_SIZES_LISTED = 8
 FEWEST_SPARE_COLORS = 4
 PLAYING_SECONDS = 30
@@ -23,11 +24,11 @@ PLAYING_SECONDS = 30
 
 def show_length(layer: Layer, cloud: Cloud, ends: Floats, length: float) -> None:
     """Write a length by the lines with these ends: under them if they are too short to carry it."""
-    span = (cloud.box[1] - cloud.box[0]).max()
-    x, y = ends.mean(axis=0)
-    if np.ptp(ends, axis=0).max() < 0.25 * span:
-        y = ends[:, 1].min() - 0.02 * span
-    layer.show([(x, y, layer.word(length), NO_CLUSTER)])
+    (left, bottom), (right, top), (xs, ys) = cloud.box[0].tolist(), cloud.box[1].tolist(), ends.T.tolist()
+    span = max(right - left, top - bottom)
+    is_short = max(max(xs) - min(xs), max(ys) - min(ys)) < 0.25 * span
+    y = min(ys) - 0.02 * span if is_short else sum(ys) / len(ys)
+    layer.show([(sum(xs) / len(xs), y, layer.word(length), NO_CLUSTER)])
 
 
 class Branches:
@@ -39,9 +40,7 @@ class Branches:
         self.heights = np.append(np.zeros(count), merges[:, HEIGHT])
         self.sizes = np.append(np.ones(count), merges[:, SIZE]).astype(np.intp)
         starts, sizes = [0] * len(self.sizes), self.sizes.tolist()
-        for node, (left, right) in zip(
-            range(2 * count - 2, 0, -1), self.children[::-1].tolist(), strict=False
-        ):
+        for node, (left, right) in reversed(list(enumerate(self.children.tolist(), start=count))):
             starts[left], starts[right] = starts[node], starts[node] + sizes[left]
         self.starts = np.array(starts)
         self.order = self.starts[:count].argsort()
@@ -59,10 +58,11 @@ class Branches:
     def name(self, node: int, cloud: Cloud) -> Words:
         """A small cluster by its points, and a large one by its size."""
         members = self.members(node)
-        listed = ", ".join(str(cloud.number(row)) for row in sorted(members[:LONGEST_NAME]))
-        return (
-            f"{{{listed}}}" if len(listed) <= LONGEST_NAME else ("hierarchy.group", {"count": len(members)})
-        )
+        if len(members) <= MOST_NAMED:
+            listed = ", ".join([str(cloud.number(row)) for row in sorted(members.tolist())])
+            if len(listed) <= LONGEST_NAME:
+                return f"{{{listed}}}"
+        return ("hierarchy.group", {"count": len(members)})
 
     def holding(self, point: int) -> Integers:
         """The nodes that hold a point, from its own leaf up to the root."""
@@ -113,9 +113,8 @@ class Dendrogram:
         self.k = int(result.labels.max()) + 1
         self.colors = branches.colors(heirs, result.labels)
         self.tips = branches.standing(min(branches.count, max(MOST_BRANCHES, self.k)))
-        self.nodes = np.arange(
-            2 * branches.count - len(self.tips), 2 * branches.count - 1
-        )  # the drawn merges
+        root = 2 * branches.count - 2
+        self.nodes = np.arange(root + 2 - len(self.tips), root + 1)  # the drawn merges
 
         self.children = branches.children[self.nodes - branches.count]
         x = dict(zip(self.tips.tolist(), map(float, range(len(self.tips))), strict=True))
@@ -148,7 +147,8 @@ class Dendrogram:
 
     def stress(self, node: int, color: int = NO_CLUSTER) -> None:
         """Draw one merge in bold, if it is in the drawn part of the tree."""
-        self.latest.show([(*segment, color) for segment in self.segments[self.nodes == node].reshape(-1, 4)])
+        drawn = self.segments[self.nodes == node].reshape(-1, 4).tolist()
+        self.latest.show([(*segment, color) for segment in drawn])
 
     def finish(self, line: int) -> Scene:
         """Add the last frame: the whole tree, cut into k clusters. `line` is the pseudocode's for that."""
@@ -160,8 +160,7 @@ class Dendrogram:
         self.draw(k, "all")
 
         # levels[j] is the lowest cut that leaves j + 1 clusters.
-        levels = np.append(self.branches.heights[self.nodes][::-1], 0.0)
-        levels[-1] = self.branches.heights[self.tips].max()
+        levels = np.append(self.branches.heights[self.nodes][::-1], self.branches.heights[self.tips].max())
         top = 1.12 * levels[0] or 1.0
         low, high = levels[k - 1], levels[k - 2] if k > 1 else top
         sentences: list[Sentence] = [("hierarchy.cut_above", {})]

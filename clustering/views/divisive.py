@@ -18,6 +18,7 @@ LOOKS = [Look(), Look("diana.splinter", "diamond", scale=1.25, on_top=True)]
 PLAIN, SPLINTER = range(2)
 START_LINE, LOOP_LINE, CHOOSE_LINE, FOUND_LINE, MOVE_LINE, SPLIT_LINE, CUT_LINE = range(7)
 MOST_SPOKES = 20  # to each side
+SAMPLE_SPOKES = 8  # stand for a side with more points than that
 
 
 def diana_scene(steps: Sequence[DianaStep], result: Hierarchy, branches: Branches, cloud: Cloud) -> Scene:
@@ -59,6 +60,7 @@ class _DianaPainter:
         self.node = 2 * len(cloud) - 2  # the next to split
         self.rest: Integers = np.empty(0, np.intp)
         self.group: Integers = np.empty(0, np.intp)
+        self.stays = np.ones(len(cloud), bool)  # by row: False for the splinter group
 
         timeline.paint(point_codes(np.full(len(cloud), self.tree.colors[self.node]), PLAIN))
         timeline.fact = self.level = Level(branches, 1)
@@ -66,6 +68,7 @@ class _DianaPainter:
 
     def choose(self, step: Chosen) -> None:
         self.rest, self.group = step.rows, step.rows[:0]
+        self.stays[step.rows] = True
         self.timeline.fact = self.level._replace(sides=(self.rest, self.group))
         ends = self.cloud.xy[list(step.link)]
         self.diameter.show([(*ends.ravel(), NO_CLUSTER)])
@@ -82,8 +85,8 @@ class _DianaPainter:
 
     def move(self, step: Splintered) -> None:
         point, color = int(step.rows[-1]), self.tree.colors[self.splinters[self.node - len(self.cloud)]]
-        self.rest = np.setdiff1d(self.rest, step.rows, assume_unique=True)
-        self.group = np.append(self.group, step.rows)
+        self.stays[step.rows] = False
+        self.rest, self.group = self.rest[self.stays[self.rest]], np.concatenate([self.group, step.rows])
         self.timeline.fact = self.level._replace(sides=(self.rest, self.group))
         self.diameter.hide()
         self.length.hide()
@@ -102,19 +105,21 @@ class _DianaPainter:
 
     def _spokes(self, point: int, others: Integers, color: int) -> np.ndarray:
         """Lines from a point to the others, or to some of many: the distances that its mean is taken over."""
-        ends = self.cloud.xy[others[:: len(others) // (MOST_SPOKES + 1) + 1]]
+        stride = 1 if len(others) <= MOST_SPOKES else len(others) // SAMPLE_SPOKES + 1
+        ends = self.cloud.xy.take(others[::stride], axis=0)
         spokes = np.empty((len(ends), 5))
         spokes[:, :2], spokes[:, 2:4], spokes[:, 4] = self.cloud.xy[point], ends, color
         return spokes
 
     def split(self, step: Split) -> None:
         count = len(self.cloud)
+        if self.level.clusters < len(self.tree.tips):
+            self.tree.draw(min(step.clusters, len(self.tree.tips)), "above")
         self.timeline.fact = self.level = Level(self.branches, step.clusters)
         for layer in (self.spokes, self.mover, self.tree.latest):
             layer.hide()
         splinters = self.splinters[count - 1 - step.labels]
         self.timeline.change(step.rows, point_codes(self.tree.colors[splinters], PLAIN))
-        self.tree.draw(min(step.clusters, len(self.tree.tips)), "above")
 
         values = {"clusters": step.clusters, "diameter": step.diameter}
         if len(self.group):

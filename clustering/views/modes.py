@@ -50,11 +50,8 @@ class _MeanShiftPainter:
 
     def __init__(self, cloud: Cloud, settings: Mapping[str, Any]) -> None:
         self.cloud = cloud
-        self.bandwidth, self.kernel, self.max_iter = (
-            settings["bandwidth"],
-            settings["kernel"],
-            settings["max_iter"],
-        )
+        self.bandwidth, self.kernel = settings["bandwidth"], settings["kernel"]
+        self.max_iter = settings["max_iter"]
         self.timeline = timeline = Timeline(len(cloud), LOOKS)
         contours = timeline.layer(Layer("lines", "probe thin faint"))
         self.circles = timeline.layer(Layer("circles", "probe", glides=True))
@@ -62,9 +59,8 @@ class _MeanShiftPainter:
         self.beads = timeline.layer(Layer("markers", "bead", glides=True))
         self.modes = timeline.layer(Layer("markers", "center"))
 
-        self.places = self.drawn_places = np.empty(
-            (0, 2)
-        )  # of all windows, and of the followed as last drawn
+        self.places = np.empty((0, 2))  # of all the windows
+        self.drawn_places = np.empty((0, 2))  # of the followed ones, as last drawn
         self.followed: Integers = np.empty(0, np.intp)
         self.climbing: list[int] = []  # by round
         self.drawn_round, self.largest_shift = 0, 0.0
