@@ -1,4 +1,4 @@
-"""Bisecting k-means beside scikit-learn's, with its one trial a split and with our three."""
+"""Bisecting k-means beside scikit-learn's, both with its default of one trial a split, and with our three."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,8 +15,8 @@ from clustering.geometry.compiled import Floats
 SEEDS = {1_000: 20, 100_000: 12, 1_000_000: 3}
 
 
-def ours(points: Floats, k: int, seed: int) -> float:
-    return run(bisecting_kmeans(points, k, seed=seed)).sse
+def ours(points: Floats, k: int, trials: int, seed: int) -> float:
+    return run(bisecting_kmeans(points, k, trials=trials, seed=seed)).sse
 
 
 def theirs(points: Floats, k: int, trials: int, seed: int) -> float:
@@ -31,18 +31,22 @@ def over_seeds(fit: Callable[[int], float], seeds: int) -> tuple[float, float]:
 
 def beside_scikit_learn(n: int, k: int) -> list[str]:
     points = overlapping_blobs(n)
-    seconds, sse = over_seeds(partial(ours, points, k), SEEDS[n])
-    row = [f"{n:,}", str(k), f"{seconds * 1000:,.1f} ms"]
-    for trials in (1, 3):
-        peer_seconds, peer_sse = over_seeds(partial(theirs, points, k, trials), SEEDS[n])
-        row += [f"{peer_seconds * 1000:,.1f} ms", f"{peer_seconds / seconds:.1f}×", f"{sse / peer_sse:.3f}"]
-    return row
+    (one, one_sse), (three, three_sse), (peer_one, peer_one_sse), (peer_three, peer_three_sse) = (
+        over_seeds(partial(fit, points, k, trials), SEEDS[n]) for fit in (ours, theirs) for trials in (1, 3)
+    )
+    times = [f"{seconds * 1000:,.1f} ms" for seconds in (one, three)]
+    ratios = [f"{ratio:.1f}×" for ratio in (peer_one / one, peer_three / three, peer_one / three)]
+    sses = [f"{ratio:.3f}" for ratio in (one_sse / peer_one_sse, three_sse / peer_three_sse)]
+    return [f"{n:,}", str(k), *times, *ratios, *sses]
 
 
 def main() -> None:
-    against = ["Speed-up", "Our SSE ÷ its"]
     print_table(
-        "Bisecting k-means with its defaults",
-        ["Points", "k", "Ours", "scikit-learn, defaults", *against, "scikit-learn, n_init=3", *against],
+        "Bisecting k-means against scikit-learn. By default we make 3 trials a split, and it makes 1",
+        [
+            *("Points", "k", "Ours, 1 trial", "Ours, 3 trials"),
+            *("Speed-up, 1 each", "Speed-up, 3 each", "Speed-up, defaults"),
+            *("Our SSE ÷ its, 1 each", "Our SSE ÷ its, 3 each"),
+        ],
         (beside_scikit_learn(n, k) for n in SEEDS for k in (3, 8, 15)),
     )

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
 from clustering.algorithms.gaussians import Expectation, Mixture, expect, leaders
+from clustering.algorithms.pauses import pause
 from clustering.algorithms.starts import check_k, check_start, choose_centers
 from clustering.algorithms.steps import run
 from clustering.geometry.centers import COORDINATE_ERROR, cost_of, nearest_center
@@ -90,7 +91,8 @@ def gaussian_mixture(
     rng = np.random.default_rng(checks.whole_number("seed", seed, least=0))
     spreads, tie_margin = _spreads_and_tie_margin(columns)
 
-    mixture = _round_components(columns, run(choose_centers(columns, k, start, rng)), variance, spreads)
+    centers = run(choose_centers(columns, k, start, rng), lambda _: pause())
+    mixture = _round_components(columns, centers, variance, spreads)
     expectation = expect(columns, mixture, mixture.centers, form == "full")
     yield Started(*mixture.arrays(), expectation.log_likelihood)
     for iteration in range(1, max_iter + 1):

@@ -230,6 +230,7 @@ def _partition(
 ) -> tuple[Integers, Cells, Integers, Integers, float, float]:
     """The fields of a `Partition`."""
     mismatches, matches = count_mismatches(rows, labels, prototypes.modes)
-    sse = cost_of(rows.numbers, prototypes.means, labels).sse if coding.numeric else 0.0
+    means = prototypes.means
+    sse = cluster_means(rows.numbers, labels, len(means)).sse_about(means) if coding.numeric else 0.0
     cost = sse + rows.gamma * int(mismatches.sum())
     return labels.copy(), coding.decode(prototypes), mismatches, matches, sse, cost

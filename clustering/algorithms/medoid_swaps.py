@@ -126,6 +126,7 @@ def _first_good_swap(
     error: float,
     candidates: Integers,
 ) -> tuple[int, int, float]:
+    """Refresh the patches that the last swap `touched`, then search."""
     patches = _Patches(*fields)
     is_stale, slots = np.zeros(len(patches.radii), np.bool_), np.zeros(k, np.intp)
     for row in touched:
@@ -212,8 +213,7 @@ def _add_losses(patches: _Patches, patch: int, changes: Floats) -> None:
 def _least_possible_change(patches: _Patches, to_centers: Floats, changes: Floats) -> float:
     """No swap for this candidate changes the cost by less than this."""
     shared = 0.0
-    for cluster in range(len(changes)):
-        changes[cluster] = 0.0
+    changes[:] = 0.0
     for patch in range(len(to_centers)):
         if _is_far(patches, patch, to_centers):
             _add_losses(patches, patch, changes)
@@ -248,8 +248,7 @@ def _fill_changes(
     """Price a candidate at `place`: return the SHARED change in cost, and fill in each medoid's OWN."""
     space = Space(patches.columns, patches.p, patches.globe_radius)
     shared = 0.0
-    for cluster in range(len(changes)):
-        changes[cluster] = 0.0
+    changes[:] = 0.0
     for patch in range(len(to_centers)):
         if _is_far(patches, patch, to_centers):
             _add_losses(patches, patch, changes)
