@@ -3,13 +3,13 @@
 import streamlit as st
 
 from clustering.ui import server
-from clustering.ui.page import pages_by_family, show_frame
+from clustering.ui.page import PAGE_NAMES, pages_by_family, show_surround
 
 
 def main() -> None:
-    show_frame()
+    show_surround()
     st.navigation(pages_by_family(), position="top").run()
 
 
 server.stay_offline()
-app = st.App(main, routes=server.routes(), lifespan=server.warm_up)
+app = st.App(main, routes=server.routes(PAGE_NAMES), lifespan=server.lifespan)

@@ -1,5 +1,6 @@
-"""The page that every algorithm shares, and the frame around all pages."""
+"""The page that every algorithm shares, and what surrounds all pages."""
 
+from itertools import chain
 from pathlib import Path
 
 import streamlit as st
@@ -14,6 +15,7 @@ from clustering.ui.toolbar import show_toolbar
 
 _HERE = Path(__file__).parent
 OTHER_PAGES = {"compare": ("compare", "overview"), "teach": ("lessons", "exercises", "image")}
+PAGE_NAMES = (*PAGES, *chain(*OTHER_PAGES.values()))
 
 
 def show_algorithm(algorithm: Algorithm) -> None:
@@ -23,16 +25,23 @@ def show_algorithm(algorithm: Algorithm) -> None:
     show_player(algorithm, toolbar_state(algorithm))
 
 
+def show_problem() -> None:
+    """For a page that has no player to show it."""
+    for problem in visitor().problems[:1]:
+        st.container(key="problem").text(problem.message(language()))
+
+
 def page_of(algorithm: Algorithm) -> str:
     return f"pages/{algorithm.name}.py"
 
 
-def show_frame() -> None:
+def show_surround() -> None:
     """The logo, the style sheet and the language switch."""
     read_language()
     st.set_page_config(page_icon=str(_HERE / "logo.svg"), layout="wide")
     st.logo(str(_HERE / "logo.svg"), size="large")
     st.html(_HERE / "page.css")
+    st.html(f"<style>:root {{ --offline-note: '{say('page.offline')}'; }}</style>")
 
     def switch() -> None:
         visitor().chosen_language = st.session_state["language"]

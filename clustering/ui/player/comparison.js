@@ -6,7 +6,6 @@ import { Player } from "./player.js";
 import { Words } from "./words.js";
 
 const SIDES = ["a", "b"];
-const SETTLE_MS = 120;
 
 export class Comparison {
   #transport = element("div");
@@ -33,6 +32,8 @@ export class Comparison {
 
   show({ panes, algorithms, texts, agreement }, isLatest) {
     const key = `${panes.map(({ sceneId }) => sceneId)} ${panes[0].language}`;
+    if (key === this.key) agreement = this.agreement; // Python has none while it works on the next run
+    this.agreement = agreement;
     const words = new Words({ ...panes[0].texts, ...texts }, "compare");
     for (const [side, player] of this.players.entries()) {
       player.marks = agreement?.marks[side];
@@ -64,15 +65,12 @@ export class Comparison {
   }
 
   remove() {
-    clearTimeout(this.timer);
     this.hangUp?.();
     this.root.remove();
   }
 
   #askForScores(words, bothFinished) {
-    const [first, second] = this.players;
-    const query = { language: first.root.lang, other: second.timeline.scene.id };
-    clearTimeout(this.timer);
+    const query = [["language", this.players[0].root.lang]];
     this.hangUp?.();
     if (!bothFinished) return this.scores.show([]);
     this.scores.node.ariaBusy = true;
@@ -85,9 +83,7 @@ export class Comparison {
       if (!answered) this.scores.show([]);
       this.scores.node.ariaBusy = false;
     };
-    this.timer = setTimeout(() => {
-      this.hangUp = this.question(`${first.timeline.scene.id}/scores`, query, onAnswer, onEnd);
-    }, SETTLE_MS);
+    this.hangUp = this.question("scores", query, onAnswer, onEnd);
   }
 
   #keepInStep(side, motion) {
