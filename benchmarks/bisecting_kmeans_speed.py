@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from sklearn.cluster import BisectingKMeans
 
-from benchmarks.kmeans_speed import overlapping_blobs
+from benchmarks.inputs import overlapping_blobs
 from benchmarks.timing import best_time, print_table
 from clustering.algorithms.bisecting_kmeans import bisecting_kmeans
 from clustering.algorithms.steps import run

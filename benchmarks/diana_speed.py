@@ -1,6 +1,6 @@
-"""DIANA, with every step produced. None of the peers implements it."""
+"""DIANA, with every step produced. The versions on PyPI are plain Python, too slow to run beside it."""
 
-from benchmarks.kmeans_speed import overlapping_blobs
+from benchmarks.inputs import overlapping_blobs
 from benchmarks.timing import best_time, print_table
 from clustering.algorithms.diana import diana
 from clustering.algorithms.steps import run

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
-from benchmarks.kmeans_speed import overlapping_blobs
+from benchmarks.inputs import overlapping_blobs
 from benchmarks.timing import best_time, print_table
 from clustering.algorithms.gaussian_mixture import gaussian_mixture
 from clustering.algorithms.steps import run

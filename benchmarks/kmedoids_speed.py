@@ -7,7 +7,7 @@ import numpy as np
 from kmedoids import fasterpam
 from scipy.spatial.distance import cdist
 
-from benchmarks.kmeans_speed import overlapping_blobs
+from benchmarks.inputs import overlapping_blobs
 from benchmarks.timing import best_time, print_table
 from clustering.algorithms.kmedoids import KMedoidsResult, candidate_order, kmedoids
 from clustering.algorithms.steps import run

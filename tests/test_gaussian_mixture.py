@@ -200,3 +200,10 @@ def test_the_exported_posterior_is_that_of_the_label():
     joint = np.array([weight * multivariate_normal(*shape).pdf(MELONS) for weight, *shape in parts])
     exported = GAUSSIAN_MIXTURE.extra_columns(result)["posterior"]
     np.testing.assert_allclose(exported, joint.max(axis=0) / joint.sum(axis=0))
+
+
+@pytest.mark.parametrize("room", [100, 1000])
+def test_a_run_whose_steps_would_fill_the_memory_is_refused(room, monkeypatch):
+    monkeypatch.setattr("clustering.views.mixture.MOST_COVARIANCES", room)
+    with pytest.raises(cl.InputError, match="fewer columns"):
+        scene_of(GAUSSIAN_MIXTURE, MELONS, tol=0.0)

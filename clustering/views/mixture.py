@@ -10,6 +10,7 @@ from clustering.algorithms.gaussian_mixture import Expected, Maximized, MixtureR
 from clustering.algorithms.gaussians import Leaders, Mixture, leaders
 from clustering.algorithms.steps import run
 from clustering.data.cloud import Cloud
+from clustering.errors import InputError
 from clustering.geometry.compiled import Floats
 from clustering.views.layers import Layer, by_cluster
 from clustering.views.panels import CHART_BLUE, Chart, Row, Sentence, Table
@@ -21,6 +22,8 @@ MOST_ROUNDS_SHOWN, FEWEST_ROUNDS_SHOWN = 50, 5
 POINTS_TO_PAINT = 100_000  # over all the rounds shown. It keeps a slider quick on larger data.
 MOST_POINTS_WITH_TOOLTIPS = 1000  # each E step sends one posterior per point
 MOST_POSTERIORS_LISTED = 5
+MOST_COVARIANCES = 50_000_000  # numbers, at 8 bytes each: every step keeps k·d² of them
+FEWEST_STEPS = 10  # a run with no room for these is not begun, as its working arrays are as large
 PLAYING_SECONDS = 30
 
 
@@ -28,7 +31,16 @@ def mixture_scene(
     steps: Generator[MixtureStep, None, MixtureResult], cloud: Cloud, settings: Mapping[str, Any]
 ) -> Scene:
     seen: list[MixtureStep] = []
-    result = run(steps, seen.append)
+    most_steps = MOST_COVARIANCES // (settings["k"] * len(cloud.axes) ** 2)
+
+    def keep(step: MixtureStep) -> None:
+        seen.append(step)
+        if len(seen) > most_steps:
+            raise InputError("gaussian_mixture.too_wide")
+
+    if most_steps < FEWEST_STEPS:
+        raise InputError("gaussian_mixture.too_wide")
+    result = run(steps, keep)
     shown = _rounds_to_show(result.iterations, len(cloud))
     painter = _MixturePainter(cloud, settings["k"])
     for step in seen:
