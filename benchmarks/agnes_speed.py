@@ -34,7 +34,7 @@ def beside_fastcluster(points: Floats, linkage: str) -> list[str]:
 
 
 def on_awkward_points(name: str, linkage: str) -> list[str]:
-    """Ties may be broken otherwise, but in these two linkages that leaves the sum of squared heights alone."""
+    """Ties may break otherwise, but in these two linkages the sum of squared heights stays the same."""
     points = AWKWARD[name](1_000)
     ours, merges = our_time(points, linkage, REPEATS[1_000])
     peer, expected = best_time(partial(fastcluster.linkage_vector, points, linkage), REPEATS[1_000])
