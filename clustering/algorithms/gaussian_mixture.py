@@ -1,6 +1,5 @@
 """A mixture of Gaussians, fitted by expectation and maximisation (EM)."""
 
-import math
 from collections.abc import Generator
 from dataclasses import dataclass
 
@@ -13,7 +12,7 @@ from clustering.algorithms.pauses import pause
 from clustering.algorithms.starts import check_k, check_start, choose_centers
 from clustering.algorithms.steps import run
 from clustering.geometry.centers import COORDINATE_ERROR, cost_of, nearest_center
-from clustering.geometry.compiled import Floats, Integers, kernel
+from clustering.geometry.compiled import Floats, Integers
 
 COVARIANCES = ("full", "diagonal", "spherical")
 
@@ -153,8 +152,6 @@ def _constrained(scatters: Floats, form: str, spreads: Floats) -> Floats:
         least_widths = np.sqrt(np.maximum(floors, FLATTEST * variances))
         # In these units the floor is 1 in every direction.
         units = least_widths[:, :, None] * least_widths[:, None]
-        if _surely_above_one(scatters / units):
-            return scatters
         along, directions = np.linalg.eigh(scatters / units)
         lacking = np.maximum(1 - along, 0)
         raised: Floats = scatters + units * ((directions * lacking[:, None]) @ directions.mT)
@@ -163,21 +160,6 @@ def _constrained(scatters: Floats, form: str, spreads: Floats) -> Floats:
         variances, floors = variances.mean(axis=1, keepdims=True), floors.mean()
     covariances: Floats = np.maximum(variances, floors)[:, None] * np.eye(len(spreads))
     return covariances
-
-
-@kernel
-def _surely_above_one(matrices: Floats) -> bool:
-    """Of all their eigenvalues, by Gershgorin's circles once each diagonal is scaled to 1. `eigh` is slow."""
-    for matrix in matrices:
-        least, overlap = np.inf, 0.0
-        for row in range(len(matrix)):
-            total = -1.0
-            for column in range(len(matrix)):
-                total += abs(matrix[row, column]) / math.sqrt(matrix[row, row] * matrix[column, column])
-            least, overlap = min(least, matrix[row, row]), max(overlap, total)
-        if not (least > 2 and least * (1 - overlap) > 2):  # 2 leaves room for rounding
-            return False
-    return True
 
 
 def _spreads_and_tie_margin(columns: Floats) -> tuple[Floats, float]:
