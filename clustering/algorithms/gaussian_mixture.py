@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
 from clustering.algorithms.gaussians import Expectation, Mixture, expect, leaders
+from clustering.algorithms.pauses import pause
 from clustering.algorithms.starts import check_k, check_start, choose_centers
 from clustering.algorithms.steps import run
 from clustering.geometry.centers import COORDINATE_ERROR, cost_of, nearest_center
@@ -89,7 +90,8 @@ def gaussian_mixture(
     rng = np.random.default_rng(checks.whole_number("seed", seed, least=0))
     spreads, tie_margin = _spreads_and_tie_margin(columns)
 
-    mixture = _round_components(columns, run(choose_centers(columns, k, start, rng)), variance, spreads)
+    centers = run(choose_centers(columns, k, start, rng), lambda _: pause())
+    mixture = _round_components(columns, centers, variance, spreads)
     expectation = expect(columns, mixture, mixture.centers, form == "full")
     yield Started(*mixture.arrays(), expectation.log_likelihood)
     for iteration in range(1, max_iter + 1):
@@ -148,9 +150,8 @@ def _constrained(scatters: Floats, form: str, spreads: Floats) -> Floats:
     variances, floors = scatters.diagonal(axis1=1, axis2=2), LEAST_VARIANCE * spreads**2
     if form == "full":
         least_widths = np.sqrt(np.maximum(floors, FLATTEST * variances))
-        units = (
-            least_widths[:, :, None] * least_widths[:, None]
-        )  # in these, the floor is 1 in every direction
+        # In these units the floor is 1 in every direction.
+        units = least_widths[:, :, None] * least_widths[:, None]
         along, directions = np.linalg.eigh(scatters / units)
         lacking = np.maximum(1 - along, 0)
         raised: Floats = scatters + units * ((directions * lacking[:, None]) @ directions.mT)
