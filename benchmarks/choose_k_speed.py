@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_score
 
-from benchmarks.kmeans_speed import overlapping_blobs
+from benchmarks.inputs import overlapping_blobs
 from benchmarks.timing import best_time, print_table
 from clustering.algorithms.kmeans import Started, kmeans
 from clustering.geometry.compiled import Floats, Integers

@@ -5,6 +5,7 @@ import time
 from concurrent.futures import Future
 from typing import NamedTuple
 
+from clustering.algorithms.pauses import ON_PAUSE, pause
 from clustering.catalog.algorithm import Steps
 from clustering.errors import InputError
 from clustering.job import Job
@@ -23,7 +24,7 @@ class Work:
 
     def __init__(self, job: Job) -> None:
         self.outcome: Future[Scene] = Future()
-        self.is_stopped = False
+        self._is_stopped = False
         self._steps_taken = 0
         self._started = time.monotonic()
         threading.Thread(target=self._make_scene, args=[job], daemon=True).start()
@@ -33,10 +34,15 @@ class Work:
         return Progress(self._steps_taken, int(time.monotonic() - self._started))
 
     def stop(self) -> None:
-        """It ends at its next step."""
-        self.is_stopped = True
+        """It ends at its next step or pause."""
+        self._is_stopped = True
+
+    def _end_if_stopped(self) -> None:
+        if self._is_stopped:
+            raise InputError(STOPPED)
 
     def _make_scene(self, job: Job) -> None:
+        ON_PAUSE.set(self._end_if_stopped)
         try:
             steps = self._watched(job.algorithm.steps(job.cloud, job.values))
             self.outcome.set_result(job.algorithm.view(steps, job.cloud, job.values))
@@ -46,10 +52,10 @@ class Work:
             self.outcome.set_exception(fault)
 
     def _watched(self, steps: Steps) -> Steps:
-        while not self.is_stopped:
+        while True:
+            pause()
             try:
                 yield next(steps)
             except StopIteration as end:
                 return end.value
             self._steps_taken += 1
-        raise InputError(STOPPED)
