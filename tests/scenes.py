@@ -1,10 +1,15 @@
 """Helpers for looking at a timeline as the player would."""
 
+import json
+
+import msgspec
 import numpy as np
 import pandas as pd
 
 from clustering.data.selection import Needs, Selection, make_cloud
 from clustering.data.tables import load_sample, sample_selection
+from clustering.ui.packing import pack
+from clustering.views.layers import Layer
 from clustering.views.timeline import LOOKS_PER_CLUSTER
 
 
@@ -27,6 +32,18 @@ def built_in_table(name, language):
 def scene_of(algorithm, points, **chosen):
     cloud = cloud_of(points, algorithm.needs)
     return algorithm.scene(cloud, algorithm.complete(cloud, chosen))
+
+
+def pack_finite(message):
+    """`pack`, which would write NaN or infinity in a sentence as null."""
+
+    def plain(value):
+        if isinstance(value, Layer):
+            return value.describe()
+        return value.item() if isinstance(value, np.generic) else None
+
+    json.dumps(msgspec.to_builtins(message, enc_hook=plain), allow_nan=False)
+    return pack(message)
 
 
 def replay(timeline):

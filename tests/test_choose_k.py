@@ -18,8 +18,7 @@ from clustering.parameters import parse_settings
 from clustering.tuning.attempts import Outcome, local_optima
 from clustering.tuning.bic import bic
 from clustering.tuning.elbow import bic_elbow, cost_elbow, widest_gap
-from clustering.ui.packing import pack
-from tests.scenes import cloud_of
+from tests.scenes import cloud_of, pack_finite
 
 WITH_K = [name for name, each in ALGORITHMS.items() if "k" in {one.name for one in each.parameters}]
 
@@ -38,7 +37,7 @@ def ask(name, cloud, **chosen):
 def blocks_of(tab, question):
     *_, answer = TABS[tab].answer(question)
     assert answer.progress is None
-    pack({"answer": answer})  # refuses NaN
+    pack_finite({"answer": answer})
     for topic, name in (key.split(".") for key, _ in answer.blocks[0].says):
         assert name in texts(topic, "en")
     return answer.blocks

@@ -19,8 +19,7 @@ from clustering.data.selection import Needs
 from clustering.locales import texts
 from clustering.parameters import Choice, Length, Number
 from clustering.takeaway.calls import job_of
-from clustering.ui.packing import pack
-from tests.scenes import cloud_of, replay, scene_of
+from tests.scenes import cloud_of, pack_finite, replay, scene_of
 
 ROOT = Path(__file__).parents[1]
 LENGTH = 0.5  # for eps and the like; on the grid below, many distances equal it exactly
@@ -193,7 +192,7 @@ def test_replaying_the_steps_as_the_player_does_gives_the_result(case, size):
     *_, (clusters, _) = replay(scene.timeline)
     if not scene.timeline.class_names:  # or else the points show their classes
         np.testing.assert_array_equal(clusters, scene.result.labels)
-    assert pack(scene.timeline.describe() | {"chart": scene.chart, "summary": scene.summary})  # all finite
+    assert pack_finite(scene.timeline.describe() | {"chart": scene.chart, "summary": scene.summary})
 
     sent = {topic: texts(topic, "en") for topic in ("player", case[0].name, *case[0].topics)}
     said = [*scene.summary, *(sentence for frame in scene.timeline.frames for sentence in frame["says"])]

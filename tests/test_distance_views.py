@@ -14,10 +14,9 @@ from clustering.algorithms.metric import EARTH_RADIUS_KM
 from clustering.catalog.basics import DISTANCES
 from clustering.catalog.density import DBSCAN
 from clustering.data.selection import Needs, Selection, make_cloud
-from clustering.ui.packing import pack
 from clustering.ui.visitor import Visitor
 from clustering.views.balls import globe_outlines, minkowski_outline
-from tests.scenes import built_in_table, cloud_of, frames_saying, replay, scene_of, shapes
+from tests.scenes import built_in_table, cloud_of, frames_saying, pack_finite, replay, scene_of, shapes
 
 POINTS = np.random.default_rng(0).normal(size=(80, 2))
 TIPS, TIPS_SELECTION = built_in_table("tips", "en")
@@ -146,7 +145,7 @@ def test_data_without_categories_gets_the_melons():
 @pytest.mark.parametrize("points", [POINTS * 1e50, POINTS * 1e-50, POINTS[:1], np.ones((5, 3))])
 @pytest.mark.parametrize("chosen", [{"p": 1000.0}, {"p": 1.0, "weight_y": 0.0}])
 def test_extreme_data_and_settings_can_be_sent(points, chosen):
-    assert pack(scene_of(DISTANCES, points, **chosen).timeline.describe())
+    assert pack_finite(scene_of(DISTANCES, points, **chosen).timeline.describe())
 
 
 def test_many_categories_and_classes_make_a_small_table():

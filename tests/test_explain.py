@@ -15,9 +15,8 @@ from clustering.insights.answers import Note, Question
 from clustering.insights.point import EXPLAINERS, POINT
 from clustering.job import Job
 from clustering.locales import text
-from clustering.ui.packing import pack
 from clustering.views.panels import Cell, Table
-from tests.scenes import built_in_table, cloud_of, frames_saying, replay, shapes
+from tests.scenes import built_in_table, cloud_of, frames_saying, pack_finite, replay, shapes
 
 POINTS = np.random.default_rng(1).normal(size=(40, 2))
 
@@ -84,7 +83,7 @@ def test_every_explainer_has_an_answer_at_every_step(name, points, k):
     for step in ask.steps[:: 1 + len(ask.steps) // 40]:
         for chosen in [(), (0,), (0, len(points) - 1)]:
             answer = ask(*chosen, step=step)
-            pack({"answer": answer})
+            pack_finite({"answer": answer})
             assert said(answer)
             for block in answer.blocks:
                 is_note = isinstance(block, Note)

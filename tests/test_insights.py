@@ -8,10 +8,10 @@ from clustering.insights import TABS
 from clustering.insights.answers import Note, Question
 from clustering.locales import texts
 from clustering.ui.links import follow_link
-from clustering.ui.packing import pack
 from clustering.ui.runs import Runs
 from clustering.ui.upload import Upload
 from clustering.ui.visitor import Visitor
+from tests.scenes import pack_finite
 
 PAIRS = [
     (tab, algorithm) for tab in TABS.values() for algorithm in ALGORITHMS.values() if tab.suits(algorithm)
@@ -45,7 +45,7 @@ def test_data_with_next_to_no_spread_gets_an_answer(tab, algorithm, file):
     *_, last = answers(tab, visitor, algorithm)
     assert last.blocks
     assert last.progress is None
-    assert pack({"answer": last})  # every number in it is finite
+    assert pack_finite({"answer": last})
     for topic, name in (key.split(".") for key in keys_said(last)):
         assert topic in (*tab.topics, "player", algorithm.name, *algorithm.topics)
         assert name in texts(topic, "en")

@@ -7,8 +7,8 @@ from clustering.catalog import ALGORITHMS
 from clustering.insights.answers import Question
 from clustering.practice.predict import PREDICT, PUZZLES
 from clustering.ui.links import follow_link
-from clustering.ui.packing import pack
 from clustering.ui.visitor import Visitor
+from tests.scenes import pack_finite
 
 
 def quiz_of(name, **query):
@@ -17,7 +17,7 @@ def quiz_of(name, **query):
     job = visitor.job(algorithm)
     scene = algorithm.scene(job.cloud, job.values)
     (quiz,) = PREDICT.answer(Question(job, scene, np.zeros(0)))
-    pack({"answer": quiz})  # refuses NaN and infinity in a sentence
+    pack_finite({"answer": quiz})
     return job.cloud, scene.timeline, quiz
 
 

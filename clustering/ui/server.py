@@ -30,6 +30,7 @@ from clustering.ui.seats import keep_tidy
 from clustering.ui.visitor import Visitor
 
 FIRST_PICTURE_SECONDS = 4
+COLLECTOR_THRESHOLDS = (50_000, 10, 10)  # a run makes thousands of small objects, and hardly any cycles
 # The path changes with the player's code, so a browser never mixes cached and new modules.
 ASSETS = f"player-{zlib.crc32(b''.join(map(Path.read_bytes, sorted(PLAYER.iterdir())))):x}"
 
@@ -56,6 +57,7 @@ def stay_offline() -> None:
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     """Compile the kernels while the browser is still loading, and free memory as visitors go."""
+    gc.set_threshold(*COLLECTOR_THRESHOLDS)
     threading.Thread(target=_run_every_algorithm, daemon=True).start()
     tidying = asyncio.create_task(keep_tidy())
     yield

@@ -1,8 +1,12 @@
-"""Working out a scene in a thread of its own, so that the page can show its progress and stop it."""
+"""Working out a scene in a thread of its own, so that the page can show its progress and stop it.
+
+Threads that all want the interpreter spend much of their time handing it over. So runs take turns. Most
+are over within one, and a longer run joins the back of the queue again at its next pause.
+"""
 
 import threading
 import time
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
 
 from clustering.algorithms.pauses import ON_PAUSE, pause
@@ -12,6 +16,8 @@ from clustering.job import Job
 from clustering.views.scene import Scene
 
 STOPPED = "player.stopped"
+TURN_SECONDS = 0.05
+_TURNS = ThreadPoolExecutor(1, thread_name_prefix="turns")
 
 
 class Progress(NamedTuple):
@@ -20,13 +26,14 @@ class Progress(NamedTuple):
 
 
 class Work:
-    """It starts at once. `outcome` gets the scene, or the exception that ended it."""
+    """`outcome` gets the scene, or the exception that ended it."""
 
     def __init__(self, job: Job) -> None:
         self.outcome: Future[Scene] = Future()
         self._is_stopped = False
         self._steps_taken = 0
         self._started = time.monotonic()
+        self._has_turn = threading.Event()
         threading.Thread(target=self._make_scene, args=[job], daemon=True).start()
 
     @property
@@ -37,13 +44,22 @@ class Work:
         """It ends at its next step or pause."""
         self._is_stopped = True
 
-    def _end_if_stopped(self) -> None:
+    def _have_turn(self) -> None:
+        self._has_turn.set()
+        wait([self.outcome], TURN_SECONDS)
+        self._has_turn.clear()
+
+    def _give_way(self) -> None:
+        if not self._has_turn.is_set():
+            _TURNS.submit(self._have_turn)
+            self._has_turn.wait()
         if self._is_stopped:
             raise InputError(STOPPED)
 
     def _make_scene(self, job: Job) -> None:
-        ON_PAUSE.set(self._end_if_stopped)
+        ON_PAUSE.set(self._give_way)
         try:
+            pause()
             steps = self._watched(job.algorithm.steps(job.cloud, job.values))
             self.outcome.set_result(job.algorithm.view(steps, job.cloud, job.values))
         except InputError as problem:

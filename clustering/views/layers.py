@@ -1,8 +1,7 @@
 """Shapes to draw over the points or over the chart."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Any, Literal
 
 import numpy as np
@@ -16,7 +15,6 @@ Kind = Literal[
 ]  # fmt: skip
 
 
-@dataclass
 class Layer:
     """Shapes of one kind. What it shows stays from frame to frame until it is told otherwise.
 
@@ -33,21 +31,26 @@ class Layer:
         tooltips          value                     one row for each point, shown on hover with `name`
     """
 
-    kind: Kind
-    style: str = ""  # classes from the player's layers.css
-    name: str | None = None  # a text: for the legend if these are markers, or for tooltips
-    glides: bool = False  # rows move to their new values, and added segments and arrows grow
-    on_chart: bool = False
-    follows_pointer: bool = False  # shown only on hover, with the pointer's x and y
-    sets: str | None = None  # dragging a marker gives the markers' places to this parameter
-    # (ys, outlines): corners around (0, 0), as (len(ys), corners, 2). The nearest y's outline is used.
-    stencil: tuple[Floats, Floats] | None = None
-    stencil_axis: int = 1  # with 0, the nearest x picks the outline instead
-    _words: list[Words] = field(default_factory=list)
-    _chunks: list[Any] = field(default_factory=list)
-    _start: int = 0
-    _end: int = 0
-    _spans: list[tuple[int, int]] = field(default_factory=list)
+    def __init__(
+        self,
+        kind: Kind,
+        style: str = "",  # classes from the player's layers.css
+        name: str | None = None,  # a text: for the legend if these are markers, or for tooltips
+        glides: bool = False,  # rows move to their new values, and added segments and arrows grow
+        on_chart: bool = False,
+        follows_pointer: bool = False,  # shown only on hover, with the pointer's x and y
+        sets: str | None = None,  # dragging a marker gives the markers' places to this parameter
+        # (ys, outlines): corners around (0, 0), as (len(ys), corners, 2). The nearest y's outline is used.
+        stencil: tuple[Floats, Floats] | None = None,
+        stencil_axis: int = 1,  # with 0, the nearest x picks the outline instead
+    ) -> None:
+        self.kind, self.style, self.name, self.glides, self.on_chart = kind, style, name, glides, on_chart
+        self.follows_pointer, self.sets = follows_pointer, sets
+        self.stencil, self.stencil_axis = stencil, stencil_axis
+        self._words: list[Words] = []
+        self._chunks: list[Any] = []
+        self._start = self._end = 0
+        self._spans: list[int] = []  # a start and an end for each frame
 
     def add(self, rows: Sequence[Any] | np.ndarray) -> None:
         if len(rows):
@@ -66,15 +69,15 @@ class Layer:
         return len(self._words) - 1
 
     def end_frame(self) -> None:
-        self._spans.append((self._start, self._end))
+        self._spans += self._start, self._end
 
     def end_frames(self, total: int) -> None:
         """Go on showing the same until there are `total` frames."""
-        self._spans += [(self._start, self._end)] * (total - len(self._spans))
+        self._spans += [self._start, self._end] * (total - len(self._spans) // 2)
 
     def show_in_turn(self, rows: np.ndarray, counts: Sequence[int]) -> None:
         """Just before `Timeline.many_frames`: show the next few rows in each of them, and none after."""
-        self._spans += pairwise(accumulate(counts, initial=self._end))
+        self._spans += chain.from_iterable(pairwise(accumulate(counts, initial=self._end)))
         self.add(rows)
         self.hide()
 
@@ -82,8 +85,8 @@ class Layer:
         rows = joined(self._chunks)
         return {name: value for name, value in vars(self).items() if not name.startswith("_")} | {
             "words": self._words,
-            "rows": compact(rows) if self.kind == "spots" else rows.astype(np.float64),
-            "spans": np.array(self._spans or [(self._start, self._end)], dtype=np.uint32),
+            "rows": compact(rows) if self.kind == "spots" else rows.astype(np.float64, copy=False),
+            "spans": np.array(self._spans or [self._start, self._end], np.uint32).reshape(-1, 2),
         }
 
 

@@ -1,7 +1,7 @@
 """What the player plays: frames of point changes and drawing primitives. It knows no algorithm."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Literal
 from uuid import uuid4
@@ -154,7 +154,7 @@ class Timeline:
     def describe(self) -> dict[str, Any]:
         codes = compact(joined([codes for _, codes in self._changes]))
         return {
-            "looks": [asdict(look) for look in self.looks],
+            "looks": [vars(look) for look in self.looks],
             "looksPerCluster": LOOKS_PER_CLUSTER,
             "frames": self.frames,
             "stepsPerSecond": self.steps_per_second,
