@@ -1,3 +1,3 @@
-from clustering.ui.compression import show_compression
+from clustering.ui.image_page import show_compression
 
 show_compression()

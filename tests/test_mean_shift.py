@@ -6,7 +6,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import clustering as cl
 from clustering.algorithms.mean_shift import KERNELS, MOST_CLOSE_SEEDS, suggest_bandwidth
-from clustering.catalog.modes import MEAN_SHIFT
+from clustering.catalog.mean_shift import MEAN_SHIFT
 from clustering.data.samples import make_sample
 from clustering.views.contours import LEVELS, density_contours
 from tests.scenes import frames_saying, scene_of, shapes

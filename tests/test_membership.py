@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from clustering.geometry.centers import cluster_means, nearest_center
+from clustering.geometry.centers import nearest_center
+from clustering.geometry.means import cluster_means
 from clustering.geometry.membership import Membership
 
 DATA = {

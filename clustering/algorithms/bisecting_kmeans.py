@@ -17,7 +17,6 @@ from clustering.geometry.centers import (
     ARITHMETIC_ERROR,
     COORDINATE_ERROR,
     Cost,
-    cluster_means,
     cost_of,
     distinct_rows,
     farthest_row,
@@ -25,6 +24,7 @@ from clustering.geometry.centers import (
     own_distances,
 )
 from clustering.geometry.compiled import Floats, Integers
+from clustering.geometry.means import cluster_means
 
 MAX_ITER = 300
 LARGE_DATA = 10_000

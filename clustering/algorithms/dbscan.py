@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike
 from clustering.algorithms import checks
 from clustering.algorithms.metric import Metric, as_space
 from clustering.errors import InputError
-from clustering.geometry.compiled import Integers, Mask, kernel
-from clustering.geometry.kd_tree import Tree, build_tree, by_row, unsigned
+from clustering.geometry.compiled import Integers, Mask, kernel, unsigned
+from clustering.geometry.kd_tree import Tree, build_tree, by_row
 from clustering.geometry.neighbourhoods import count_neighbours
 from clustering.geometry.unclaimed import Unclaimed, all_unclaimed, claim, sort_by_row
 

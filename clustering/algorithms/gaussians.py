@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 from clustering.algorithms import checks
 from clustering.algorithms.pauses import pieces
 from clustering.errors import InputError
-from clustering.geometry.compiled import CORES, Answer, Floats, Integers, in_parallel, kernel
+from clustering.geometry.compiled import Floats, Integers, kernel
+from clustering.geometry.parallel import CORES, Answer, in_parallel
 from clustering.geometry.vectorised import decay, row_dot, row_sum
 
 BLOCK = 256  # points whose working arrays fit in the first-level cache

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
 from clustering.algorithms.starts import StartStep, check_k, check_start, choose_centers, is_random
-from clustering.geometry.centers import cluster_means, cost_of, farthest_row, largest_shift, own_distances
+from clustering.geometry.centers import cost_of, farthest_row, own_distances
 from clustering.geometry.compiled import Floats, Integers
+from clustering.geometry.means import cluster_means, largest_shift
 from clustering.geometry.membership import Membership
 
 Reason = Literal["settled", "tolerance", "limit"]

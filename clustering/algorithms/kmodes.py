@@ -19,8 +19,9 @@ from clustering.algorithms.mismatches import (
 from clustering.algorithms.mixed_table import Cells, Coding, as_frame, encode, numeric_positions
 from clustering.algorithms.mode_starts import RANDOM_STARTS, STARTS, check_cluster_count, choose_rows
 from clustering.errors import InputError
-from clustering.geometry.centers import Cost, cluster_means, cost_of, farthest_row
+from clustering.geometry.centers import Cost, cost_of, farthest_row
 from clustering.geometry.compiled import Floats, Integers
+from clustering.geometry.means import cluster_means
 
 LARGEST_GAMMA = checks.LARGEST_VALUE**2
 

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.algorithms.pauses import pause, piece_size
-from clustering.geometry.compiled import Floats, Integers, kernel
+from clustering.geometry.compiled import Floats, Integers, inlined, kernel, signed, unsigned
 from clustering.geometry.distances import Space, fill_distances, fill_distances_inline
-from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, build_tree, inlined, unsigned
-from clustering.geometry.nearest import NONE, distance_between, next_leaf, rough_space, signed
+from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, build_tree
+from clustering.geometry.nearest import NONE, distance_between, next_leaf, rough_space
 from clustering.geometry.ties import tie_limit
 from clustering.geometry.vectorised import whole_turns
 

@@ -12,9 +12,9 @@ import numpy as np
 
 from clustering.algorithms.medoids import Assignment
 from clustering.algorithms.pauses import pause, piece_size
-from clustering.geometry.compiled import Floats, Integers, kernel
+from clustering.geometry.compiled import Floats, Integers, inlined, kernel, unsigned
 from clustering.geometry.distances import Space, fill_distances, fill_distances_inline
-from clustering.geometry.kd_tree import LEAF_SIZE, build_tree, inlined, unsigned
+from clustering.geometry.kd_tree import LEAF_SIZE, build_tree
 from clustering.geometry.vectorised import labelled_sum, row_sum, whole_turns
 
 LEAST, MEAN, MOST = range(3)

@@ -10,9 +10,8 @@ import numpy as np
 
 from clustering.algorithms.pauses import pieces
 from clustering.geometry.centers import ARITHMETIC_ERROR, COORDINATE_ERROR
-from clustering.geometry.compiled import Floats, Integers, kernel
+from clustering.geometry.compiled import Floats, Integers, inlined, kernel
 from clustering.geometry.distances import Space, fill_distances, fill_distances_inline
-from clustering.geometry.kd_tree import inlined
 from clustering.geometry.vectorised import row_sum, whole_turns
 
 FIRST, SECOND, ERROR = range(3)

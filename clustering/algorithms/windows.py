@@ -11,8 +11,9 @@ import numpy as np
 
 from clustering.algorithms.pauses import SCALAR_WORK, pause, piece_size, pieces
 from clustering.geometry.centers import ARITHMETIC_ERROR, COORDINATE_ERROR
-from clustering.geometry.compiled import CORES, Floats, Integers, in_parallel, kernel
-from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, build_tree, inlined
+from clustering.geometry.compiled import Floats, Integers, inlined, kernel
+from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, build_tree
+from clustering.geometry.parallel import CORES, in_parallel
 from clustering.geometry.vectorised import decay, row_dot, row_sum
 
 GAUSSIAN_REACH = 6  # bandwidths. A point beyond would weigh less than 2e-8.

@@ -7,9 +7,9 @@ from clustering.catalog.centroids import KMEANS
 from clustering.catalog.density import DBSCAN
 from clustering.catalog.hierarchy import AGNES, DIANA
 from clustering.catalog.lvq import LVQ
+from clustering.catalog.mean_shift import MEAN_SHIFT
 from clustering.catalog.medoids import KMEDOIDS
 from clustering.catalog.mixture import GAUSSIAN_MIXTURE
-from clustering.catalog.modes import MEAN_SHIFT
 
 ALGORITHMS = {
     algorithm.name: algorithm

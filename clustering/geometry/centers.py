@@ -1,4 +1,4 @@
-"""Points and centres: which centre is nearest, which point is farthest, and where the means are.
+"""Points and centres: which centre is nearest, and which point is farthest.
 
 `columns` has shape (d, n) and `centers` has shape (k, d); both are contiguous and writable. Distances are
 squared. Two that differ by no more than their rounding errors are a tie, so that a tie on paper is still
@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.geometry.compiled import Floats, Integers, in_parallel, kernel
+from clustering.geometry.compiled import Floats, Integers, kernel
+from clustering.geometry.parallel import in_parallel, spans
 
 COORDINATE_ERROR = 2 * float(np.finfo(np.float64).eps)  # relative to a coordinate: it was rounded when stored
 ARITHMETIC_ERROR = 1e-12  # relative to a squared distance: a centre comes from a long sum
@@ -18,22 +19,7 @@ SAME_PLACE = 1e-300  # any closer, and the squared distance to a point in betwee
 
 BLOCK = 512  # points whose working arrays fit in the first-level cache
 GROUP = 4  # centres tried on a point while it is in a register
-SMALLEST_SPAN = 40_000  # fewer points are not worth waking a thread for
-MOST_SPANS = 8
 NO_MARGINS = np.empty(0)
-SIZE, SQUARES, OFFSETS = range(3)
-
-
-class Clusters(NamedTuple):
-    """Each cluster's size, mean and SSE about that mean. An empty one has size and SSE 0, and any mean."""
-
-    sizes: Integers
-    means: Floats
-    sses: Floats
-
-    def sse_about(self, centers: Floats) -> float:
-        """The total SSE about other centres, by the parallel axis theorem."""
-        return _sse_about(self.sizes, self.means, self.sses, centers)
 
 
 class Cost(NamedTuple):
@@ -51,29 +37,6 @@ def nearest_center(columns: Floats, centers: Floats) -> Integers:
     labels = np.empty(columns.shape[1], np.min_scalar_type(len(centers) - 1))
     in_parallel(lambda span: label_span(columns, centers, labels, NO_MARGINS, *span), spans(len(labels)))
     return labels
-
-
-def cluster_means(columns: Floats, labels: Integers, k: int) -> Clusters:
-    return Clusters(*means_from(*tally(columns, labels, k)))
-
-
-def tally(columns: Floats, labels: Integers, k: int) -> tuple[Floats, Floats]:
-    """A member of each cluster as its anchor, and a row of totals: SIZE, SQUARES, then OFFSETS on each axis.
-
-    Summing offsets from a member loses no digits far from the origin.
-    """
-    anchors = columns.T[_first_members(labels, k)]
-    first, *others = in_parallel(lambda span: _sum_span(columns, labels, anchors, *span), spans(len(labels)))
-    return anchors, sum(others, first)
-
-
-@kernel
-def largest_shift(before: Floats, after: Floats) -> float:
-    """The farthest that any centre has moved. Not squared."""
-    largest = 0.0
-    for center in range(len(before)):
-        largest = max(largest, squared_gap(before, after, center))
-    return math.sqrt(largest)
 
 
 def own_distances(columns: Floats, centers: Floats, labels: Integers) -> tuple[Floats, Floats]:
@@ -98,16 +61,6 @@ def distinct_rows(columns: Floats, rows: Integers, k: int) -> Integers:
     """The first k of `rows` that are all at different places, or as many as there are."""
     found = np.empty(min(k, len(rows)), np.intp)
     return found[: _fill_distinct_rows(columns, rows, found)]
-
-
-def spans(n: int) -> list[tuple[int, int]]:
-    """Ranges of rows to share out. They depend on n alone, so sums do not depend on the number of cores."""
-    if n < 2 * SMALLEST_SPAN:
-        return [(0, n)]
-    count = 2
-    while count < MOST_SPANS and n >= 2 * count * SMALLEST_SPAN:
-        count *= 2
-    return [(n * part // count, n * (part + 1) // count) for part in range(count)]
 
 
 @kernel
@@ -227,78 +180,6 @@ def nearest_to_row(columns: Floats, row: int, centers: Floats) -> int:
     for axis in range(len(columns)):
         norm += columns[axis, row] * columns[axis, row]
     return _lowest_tied(columns, row, centers, nearest) if _may_tie(least, runner_up, norm) else nearest
-
-
-@kernel
-def _first_members(labels: Integers, k: int) -> Integers:
-    rows = np.empty(k, np.int64)
-    for cluster in range(k):
-        rows[cluster] = -1
-    missing = k
-    for row in range(len(labels)):
-        if rows[labels[row]] < 0:
-            rows[labels[row]] = row
-            missing -= 1
-            if missing == 0:
-                break
-    return rows
-
-
-@kernel
-def _sum_span(columns: Floats, labels: Integers, anchors: Floats, start: int, stop: int) -> Floats:
-    k, d = anchors.shape
-    totals = np.zeros((k, OFFSETS + d))
-    members = labels[start:stop]
-    xs, ys = columns[0, start:], columns[min(1, d - 1), start:]
-    for i in range(len(members)):  # the first two axes share one pass
-        cluster = members[i]
-        dx = xs[i] - anchors[cluster, 0]
-        dy = ys[i] - anchors[cluster, 1] if d > 1 else 0.0
-        totals[cluster, SIZE] += 1
-        totals[cluster, SQUARES] += dx * dx + dy * dy
-        totals[cluster, OFFSETS] += dx
-        if d > 1:
-            totals[cluster, OFFSETS + 1] += dy
-    for axis in range(2, d):
-        zs = columns[axis, start:]
-        for i in range(len(members)):
-            cluster = members[i]
-            dz = zs[i] - anchors[cluster, axis]
-            totals[cluster, SQUARES] += dz * dz
-            totals[cluster, OFFSETS + axis] += dz
-    return totals
-
-
-# These touch only k rows, but on small data a round of NumPy calls would cost more than the points do.
-@kernel
-def means_from(anchors: Floats, totals: Floats) -> tuple[Integers, Floats, Floats]:
-    """The fields of `Clusters`, from a `tally`."""
-    k, d = anchors.shape
-    sizes, means, sses = np.empty(k, np.intp), np.empty((k, d)), np.empty(k)
-    for cluster in range(k):
-        sizes[cluster], sse = totals[cluster, SIZE], totals[cluster, SQUARES]
-        for axis in range(d):
-            offset = totals[cluster, OFFSETS + axis] / max(sizes[cluster], 1)
-            means[cluster, axis] = anchors[cluster, axis] + offset
-            sse -= totals[cluster, OFFSETS + axis] * offset
-        sses[cluster] = max(sse, 0.0)
-    return sizes, means, sses
-
-
-@kernel
-def _sse_about(sizes: Integers, means: Floats, sses: Floats, centers: Floats) -> float:
-    total = 0.0
-    for cluster in range(len(sizes)):
-        total += sses[cluster] + sizes[cluster] * squared_gap(means, centers, cluster)
-    return total
-
-
-@kernel
-def squared_gap(these: Floats, those: Floats, row: int) -> float:
-    total = 0.0
-    for axis in range(these.shape[1]):
-        total += (these[row, axis] - those[row, axis]) ** 2
-    return total
 
 
 @kernel

@@ -1,26 +1,25 @@
-"""How kernels are compiled, and how a large input is shared between the cores."""
+"""How kernels are compiled."""
 
-import os
 import zlib
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-Part = TypeVar("Part")
-Answer = TypeVar("Answer")
+# An unsigned index cannot count from the end, which saves compiled code a check on every access.
+unsigned: Any = np.uint64
+signed: Any = np.intp  # a kernel that is given an unsigned number in place of a signed one compiles again
 
-CORES = os.cpu_count() or 1
-_POOL = ThreadPoolExecutor(CORES, thread_name_prefix="kernel")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
 _GEOMETRY_VERSION = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 
 
@@ -32,13 +31,9 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(function, cache=True, nogil=True, error_model="numpy"))
 
 
-def in_parallel(work: Callable[[Part], Answer], parts: Sequence[Part]) -> list[Answer]:
-    """`work` on each part, in order. Numba's own `parallel=True` aborts when two users call it at once."""
-    if len(parts) == 1:
-        return [work(parts[0])]
-    others = [_POOL.submit(work, part) for part in parts[1:]]
-    answers = [work(parts[0])]
-    for part, future in zip(parts[1:], others, strict=True):
-        # Doing what no worker has begun means never queueing behind another user's job.
-        answers.append(work(part) if future.cancel() else future.result())
-    return answers
+def inlined(function: Function) -> Function:
+    """A helper that is compiled into the kernels that call it. It cannot allocate or return an array.
+
+    As a kernel of its own, it would count references to each of its arrays on every call.
+    """
+    return cast(Function, register_jitable(forceinline=True, _nrt=False, error_model="numpy")(function))

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.geometry.compiled import Floats, kernel
-from clustering.geometry.kd_tree import inlined
+from clustering.geometry.compiled import Floats, inlined, kernel
 
 POWER_WORK = 30  # raising a difference to a power takes as long as squaring this many
 
@@ -75,7 +74,7 @@ def fill_distances_inline(space: Space, place: Floats, start: int, out: Floats) 
             if largest > 0:  # dividing by it keeps a high power from overflowing
                 total = 0.0
                 for axis in range(len(columns)):
-                    total += _power(abs(columns[axis, start + i] - place[axis]) / largest, p)
+                    total += power_of(abs(columns[axis, start + i] - place[axis]) / largest, p)
                 out[i] = largest * total ** (1 / p)
     if globe_radius:
         for i in range(count):
@@ -83,7 +82,7 @@ def fill_distances_inline(space: Space, place: Floats, start: int, out: Floats) 
 
 
 @inlined
-def _power(share: float, p: float) -> float:
+def power_of(share: float, p: float) -> float:
     """`share ** p`, for a share of at most 1. The general routine is slow, and often not needed."""
     if p < 100 and p == int(p):
         return share ** int(p)

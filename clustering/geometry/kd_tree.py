@@ -1,12 +1,12 @@
 """A k-d tree: the points, sorted so that each node of the tree is one run of them, inside one box."""
 
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from clustering.geometry.compiled import CORES, Floats, Function, Integers, in_parallel, kernel
+from clustering.geometry.compiled import Floats, Integers, inlined, kernel, unsigned
+from clustering.geometry.parallel import CORES, in_parallel
 
 LEAF_SIZE = 64  # so that any set of a leaf's points is the bits of one integer
 ROOT = 0
@@ -19,17 +19,6 @@ Axes = tuple[int, int] | Integers  # a tuple's length is known when compiling, w
 
 # Minkowski's p, or None for 2. None is a type of its own, so Euclidean searches compile with no other case.
 Power = float | None
-
-# An unsigned index cannot count from the end, which saves compiled code a check on every access.
-unsigned: Any = np.uint64
-
-
-def inlined(function: Function) -> Function:
-    """A helper that is compiled into the kernels that call it. It cannot allocate or return an array.
-
-    As a kernel of its own, it would count references to each array of the tree on every call.
-    """
-    return cast(Function, register_jitable(forceinline=True, _nrt=False, error_model="numpy")(function))
 
 
 class Tree(NamedTuple):

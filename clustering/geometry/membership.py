@@ -9,18 +9,10 @@ import math
 
 import numpy as np
 
-from clustering.geometry.centers import (
-    OFFSETS,
-    SIZE,
-    SQUARES,
-    Clusters,
-    label_span,
-    means_from,
-    spans,
-    squared_gap,
-    tally,
-)
-from clustering.geometry.compiled import Floats, Integers, in_parallel, kernel
+from clustering.geometry.centers import label_span
+from clustering.geometry.compiled import Floats, Integers, kernel
+from clustering.geometry.means import OFFSETS, SIZE, SQUARES, Clusters, means_from, squared_gap, tally
+from clustering.geometry.parallel import in_parallel, spans
 
 BATCH = 4096  # rows whose doubtful points are copied side by side, to be labelled together
 MOST_CANCELLATION = 100  # an SSE this many times smaller than the sums behind it has lost two digits

@@ -1,18 +1,12 @@
 """The parts of a nearest-neighbour search in a k-d tree, under any Minkowski distance."""
 
 import math
-from typing import Any
 
-import numpy as np
-
-from clustering.geometry.compiled import Floats, Integers
-from clustering.geometry.distances import Space
-from clustering.geometry.kd_tree import HIGH, LOW, Tree, inlined, unsigned
+from clustering.geometry.compiled import Floats, Integers, inlined, unsigned
+from clustering.geometry.distances import Space, power_of
+from clustering.geometry.kd_tree import HIGH, LOW, Tree
 
 NONE = -1
-
-# The tree's numbers are unsigned, and would make each kernel that they are passed to compile again.
-signed: Any = np.intp
 
 
 def rough_space(tree: Tree, p: float) -> Space:
@@ -32,7 +26,7 @@ def distance_between(space: Space, first: int, second: int) -> float:
     elif 1 < p < math.inf and total > 0:
         powers = 0.0
         for axis in range(len(columns)):
-            powers += (abs(columns[axis, first] - columns[axis, second]) / total) ** p
+            powers += power_of(abs(columns[axis, first] - columns[axis, second]) / total, p)
         total *= powers ** (1 / p)
     return 2 * globe_radius * math.asin(min(total / (2 * globe_radius), 1.0)) if globe_radius else total
 

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from clustering.geometry.compiled import Floats, Integers, Mask, in_parallel, kernel
+from clustering.geometry.compiled import Floats, Integers, Mask, inlined, kernel, unsigned
 from clustering.geometry.kd_tree import (
     HIGH,
     LEAF_SIZE,
@@ -18,11 +18,10 @@ from clustering.geometry.kd_tree import (
     Power,
     Tree,
     as_power,
-    inlined,
     shares_of_leaves,
     sibling,
-    unsigned,
 )
+from clustering.geometry.parallel import in_parallel
 
 ROUNDING = 2 * float(np.finfo(np.float64).eps)  # of two coordinates, each rounded twice
 LARGEST_ALLOWANCE = 0.01  # of eps: a huge value in one column must not blur the others

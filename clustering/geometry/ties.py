@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from clustering.geometry.compiled import inlined
 from clustering.geometry.distances import Space
-from clustering.geometry.kd_tree import inlined
 
 RELATIVE_ERROR = 1e-13  # what sums of many distances gather
 OUTLIER_RATIO = 1000

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.geometry.compiled import Floats, Integers, Mask
-from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, inlined, unsigned, widened
+from clustering.geometry.compiled import Floats, Integers, Mask, inlined, unsigned
+from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, widened
 from clustering.geometry.neighbourhoods import (
     between_boxes,
     limit_at,

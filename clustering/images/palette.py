@@ -9,8 +9,8 @@ from clustering.algorithms.agnes import agnes
 from clustering.algorithms.kmeans import KMeansResult, KMeansStep, kmeans
 from clustering.algorithms.merges import cut
 from clustering.algorithms.steps import run
-from clustering.geometry.centers import cluster_means
 from clustering.geometry.compiled import Floats
+from clustering.geometry.means import cluster_means
 from clustering.images.decoding import Pixels
 from clustering.images.photo import Photo
 

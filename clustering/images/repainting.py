@@ -6,7 +6,8 @@ from io import BytesIO
 import numpy as np
 from PIL import Image
 
-from clustering.geometry.centers import cluster_means, nearest_center
+from clustering.geometry.centers import nearest_center
+from clustering.geometry.means import cluster_means
 from clustering.images.decoding import Pixels, is_visible
 from clustering.images.palette import MOST_COLORS
 from clustering.images.photo import Progress, strips

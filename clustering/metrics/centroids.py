@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
-from clustering.geometry.centers import ARITHMETIC_ERROR, COORDINATE_ERROR, cluster_means, own_distances
+from clustering.geometry.centers import ARITHMETIC_ERROR, COORDINATE_ERROR, own_distances
 from clustering.geometry.compiled import Floats, Integers, kernel
 from clustering.geometry.distances import Space, fill_distances
+from clustering.geometry.means import cluster_means
 from clustering.metrics.partition import Partition
 
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.geometry.compiled import Floats, Integers, in_parallel
+from clustering.geometry.compiled import Floats, Integers
+from clustering.geometry.parallel import in_parallel
 from clustering.metrics.centroids import Centroids
 from clustering.metrics.extremes import diameter, separation
 from clustering.metrics.internal import dunn_ratio, pairwise_scatters, silhouette_ratios

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.geometry.compiled import Floats, Integers, kernel
+from clustering.geometry.compiled import Floats, Integers, inlined, kernel
 from clustering.geometry.distances import Space, fill_distances
-from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, build_tree, inlined
+from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, build_tree
 from clustering.metrics.partition import Partition
 
 ROW_COST = 50  # distances that could be measured in the time it takes to start on a point or a node

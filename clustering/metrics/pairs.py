@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from clustering.geometry.centers import cluster_means
-from clustering.geometry.compiled import Floats, Integers, in_parallel, kernel
+from clustering.geometry.compiled import Floats, Integers, kernel
 from clustering.geometry.distances import Space, fill_distances
+from clustering.geometry.means import cluster_means
+from clustering.geometry.parallel import in_parallel
 from clustering.metrics.partition import Partition
 
 BLOCK = 1024  # distances that stay in the first-level cache with their totals

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clustering.geometry.compiled import CORES, Floats, Integers, in_parallel, kernel
-from clustering.geometry.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, inlined, unsigned
+from clustering.geometry.compiled import Floats, Integers, inlined, kernel, unsigned
+from clustering.geometry.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree
 from clustering.geometry.neighbourhoods import (
     LARGEST_ALLOWANCE,
     ROUNDING,
@@ -15,6 +15,7 @@ from clustering.geometry.neighbourhoods import (
     point_to_box,
     total_between,
 )
+from clustering.geometry.parallel import CORES, in_parallel
 
 
 def core_eps(tree: Tree, points: Integers, min_pts: int) -> Floats:

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.geometry.compiled import CORES, Floats, Integers, Mask, in_parallel, kernel
-from clustering.geometry.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, inlined, sibling, unsigned
+from clustering.geometry.compiled import Floats, Integers, Mask, inlined, kernel, unsigned
+from clustering.geometry.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, sibling
 from clustering.geometry.neighbourhoods import (
     limit_at,
     lowest_bit,
@@ -21,6 +21,7 @@ from clustering.geometry.neighbourhoods import (
     point_to_box,
     total_between,
 )
+from clustering.geometry.parallel import CORES, in_parallel
 
 RUNG, FROM, TO = range(3)  # the columns of a table of links
 MIXED, NO_CORES = -1, -2  # in place of a node's group

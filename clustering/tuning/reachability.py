@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.algorithms.dbscan import NO_CLUSTER, DbscanResult
-from clustering.geometry.compiled import Floats, Integers, Mask, kernel
+from clustering.geometry.compiled import Floats, Integers, Mask, kernel, unsigned
 from clustering.geometry.distances import Space
-from clustering.geometry.kd_tree import LEAF_SIZE, ROOT, Tree, unsigned
+from clustering.geometry.kd_tree import LEAF_SIZE, ROOT, Tree
 from clustering.geometry.neighbourhoods import (
     LARGEST_ALLOWANCE,
     limit_at,

@@ -5,7 +5,7 @@ import numpy as np
 from clustering.insights.answers import Answer, Note
 from clustering.insights.point.centers import distances_to, explain_nearest
 from clustering.insights.point.subject import Subject, layer_of
-from clustering.views.modes import Climb
+from clustering.views.mean_shift import Climb
 from clustering.views.panels import Row, Table
 from clustering.views.timeline import NO_CLUSTER
 

@@ -4,7 +4,7 @@ from clustering.algorithms.mean_shift import KERNELS, mean_shift, suggest_bandwi
 from clustering.catalog.algorithm import Algorithm
 from clustering.data.cloud import Cloud
 from clustering.parameters import Choice, Length, Number, Values
-from clustering.views.modes import mean_shift_scene
+from clustering.views.mean_shift import mean_shift_scene
 
 
 def _suggested_bandwidth(cloud: Cloud, values: Values) -> float:
