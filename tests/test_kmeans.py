@@ -13,7 +13,7 @@ from clustering.algorithms import starts
 from clustering.algorithms.kmeans import Assigned, BestKept, Moved, Reseeded, Started, Stopped, kmeans
 from clustering.algorithms.starts import STARTS, CenterPicked, Evolved, FarthestPicked, extend_farthest
 from clustering.data.samples import watermelon
-from clustering.geometry import centers as geometry
+from clustering.geometry import means, membership
 
 
 def trace(points, k, **options):
@@ -89,7 +89,8 @@ def test_large_input_is_right_and_the_same_on_one_core(monkeypatch):
     shared = run(kmeans(points, 5, init="first", max_iter=4))
     peer = KMeans(5, init=points[:5], n_init=1, max_iter=4, tol=0).fit(points)
     np.testing.assert_array_equal(shared.labels, peer.labels_)
-    monkeypatch.setattr(geometry, "in_parallel", lambda work, parts: [work(part) for part in parts])
+    for module in (means, membership):
+        monkeypatch.setattr(module, "in_parallel", lambda work, parts: [work(part) for part in parts])
     np.testing.assert_array_equal(run(kmeans(points, 5, init="first", max_iter=4)).centers, shared.centers)
 
 

@@ -49,8 +49,9 @@ def test_a_long_run_shows_progress_until_another_job_stops_it():
 
 
 def test_a_stopped_run_stays_stopped_until_it_is_asked_for_again():
-    runs, (job, _, ended) = Runs(), endless_job()
+    runs, (job, stepped, ended) = Runs(), endless_job()
     runs.run(job, patience=0)
+    assert stepped.wait(60)
     runs.stop()
     assert ended.wait(60)
     assert describe_run(runs.run(job), Visitor())["offer"]["again"]

@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from clustering.geometry.centers import label_span
-from clustering.geometry.compiled import Floats, Integers, kernel
+from clustering.geometry.compiled import Floats, Integers, kernel, unsigned
 from clustering.geometry.means import OFFSETS, SIZE, SQUARES, Clusters, means_from, squared_gap, tally
 from clustering.geometry.parallel import in_parallel, spans
 
@@ -83,9 +83,9 @@ def _reassign_span(
         old_labels, old_margins = labels[first:stop], margins[first:stop]
         count = 0
         for row in range(min(BATCH, stop - first)):
-            old_margins[row] -= losses[old_labels[row]]
-            rows[count] = row  # kept only if it is in doubt: a branch here would be mispredicted
-            count += not old_margins[row] > 0
+            margin = old_margins[row] = old_margins[row] - losses[old_labels[row]]
+            rows[unsigned(count)] = row  # kept only if it is in doubt: a branch here would be mispredicted
+            count += not margin > 0
         for axis in range(d):
             values = columns[axis, first:]
             for i in range(count):
