@@ -1,5 +1,6 @@
 """`clustering-explorer run`, from starting the process to the last row written."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -40,6 +41,7 @@ def _rows(folder: Path) -> Iterator[list[str]]:
 
 
 def main() -> None:
+    compileall.compile_dir(Path(cl.__file__).parent, quiet=1)  # as pip has done for the peers
     with tempfile.TemporaryDirectory() as folder:
         header = ["Rows", "Ours", "pandas and scikit-learn", "Speed-up", "Equal labels"]
         print_table("DBSCAN on a CSV file, from the command line", header, _rows(Path(folder)))

@@ -13,6 +13,7 @@ from clustering.errors import InputError
 
 Values = Mapping[str, Any]
 MOST_PICKS = 100
+LONGEST_SETTING = 50_000  # characters: enough for a weight on every column
 
 
 @dataclass(frozen=True)
@@ -102,10 +103,10 @@ class Choice(Parameter):
             return name
         rows = [tuple(map(_number, row.split(","))) for row in text.split(";")]
         numbers = [number for row in rows for number in row]
-        if (
-            all(abs(number) <= LARGEST_VALUE for number in numbers)
-            and len(rows[0]) * len(rows) <= 2 * MOST_PICKS
-        ):
+        if self.picks and len(numbers) > 2 * MOST_PICKS:
+            limit = MOST_PICKS if self.picks == "places" else 2 * MOST_PICKS
+            raise InputError("settings.too_many_picks", name=self.name, limit=limit)
+        if all(abs(number) <= LARGEST_VALUE for number in numbers):
             if self.picks == "places" and all(len(row) == 2 for row in rows):
                 return tuple(rows)
             if self.picks == "points" and len(rows) == 1 and all(n >= 0 and n.is_integer() for n in numbers):
@@ -118,16 +119,21 @@ def parse_settings(
     parameters: Iterable[Parameter], texts: Mapping[str, str]
 ) -> tuple[dict[str, Any], list[InputError]]:
     """The values that `texts` has for these parameters, and a problem for each one that is not valid."""
+    by_name = {each.name: each for each in parameters}
     values: dict[str, Any] = {}
     counts, problems = {}, []
-    for each in (each for each in parameters if each.name in texts):
+    for name, each in by_name.items():
+        if name not in texts:
+            continue
         try:
-            value = values[each.name] = each.parse(texts[each.name])
+            if len(texts[name]) > LONGEST_SETTING:
+                raise InputError("settings.too_long", name=name, limit=LONGEST_SETTING)
+            value = each.parse(texts[name])
+            if isinstance(each, Choice) and each.counted_by in by_name and isinstance(value, tuple):
+                counts[each.counted_by] = by_name[each.counted_by].parse(str(len(value)))
+            values[name] = value
         except InputError as problem:
             problems.append(problem.with_traceback(None))
-            continue
-        if isinstance(each, Choice) and each.counted_by and isinstance(value, tuple):
-            counts[each.counted_by] = len(value)
     return counts | values, problems
 
 

@@ -84,6 +84,7 @@ def test_a_version_1_file_opens_whole():
         (lambda lesson: lesson["scenes"][0]["settings"].update(sample="upload"), "sample = upload"),
         (lambda lesson: lesson["scenes"][1]["data"].update(table=1), "Scene 2.*table 1"),
         (lambda lesson: lesson["scenes"][1]["data"].update(numbers=["x", "z"]), "column z"),
+        (lambda lesson: lesson["scenes"][1]["data"].update(numbers=["x", "x"]), "numbers x, x"),
         (lambda lesson: lesson["tables"][0]["columns"][0]["values"].pop(), "differ in length"),
     ],
 )

@@ -54,6 +54,11 @@ def test_a_silly_value_is_named_and_changes_nothing(algorithm, silly):
         assert make_link(visitor, visitor.job(algorithm)) == make_link(Visitor(), Visitor().job(algorithm))
 
 
+def test_a_links_columns_can_suit_a_sample_to_a_page():
+    visitor = arriving(PAGES["kmodes"], sample="iris", categories="species")
+    assert (visitor.problems, len(visitor.job(PAGES["kmodes"]).cloud)) == ([], 150)
+
+
 def test_an_unescaped_plus_still_means_kmeans_plus_plus():
     visitor = arriving(KMEANS, init="k-means  ")
     assert (visitor.problems, visitor.settings["kmeans"]) == ([], {"init": "k-means++"})

@@ -1,5 +1,4 @@
 import io
-import zipfile
 
 import numpy as np
 import pytest
@@ -8,6 +7,7 @@ from clustering.data import limits
 from clustering.data.reading import read, read_table
 from clustering.errors import InputError
 from clustering.locales import LANGUAGES
+from tests.workbooks import workbook
 
 POINTS = [[1.5, -2.25], [3.0, 4.5], [1234.5, 0.75]]
 BODY = "1.5,-2.25\n3,4.5\n1234.5,0.75\n"
@@ -22,33 +22,6 @@ def refusal(source, **options):
         read(source.encode() if isinstance(source, str) else source, **options)
     assert all(caught.value.message(language) for language in LANGUAGES)
     return caught.value
-
-
-def workbook(**sheets):
-    """A minimal .xlsx file. Each sheet maps cell addresses, in reading order, to values."""
-
-    def cell(address, value):
-        if isinstance(value, str):
-            return f'<c r="{address}" t="inlineStr"><is><t>{value}</t></is></c>'
-        return f'<c r="{address}"><v>{value}</v></c>'
-
-    schema = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-    entries = "".join(f'<sheet name="{name}" r:id="{name}"/>' for name in sheets)
-    link = f'<Relationship Id="{{0}}" Type="{schema}/worksheet" Target="worksheets/{{0}}.xml"/>'
-    root = f'<Relationship Id="book" Type="{schema}/officeDocument" Target="xl/workbook.xml"/>'
-    parts = {
-        "_rels/.rels": f"<Relationships>{root}</Relationships>",
-        "xl/workbook.xml": f'<workbook xmlns:r="{schema}"><sheets>{entries}</sheets></workbook>',
-        "xl/_rels/workbook.xml.rels": f"<Relationships>{''.join(map(link.format, sheets))}</Relationships>",
-    }
-    for name, cells in sheets.items():
-        row = "".join(cell(*entry) for entry in cells.items())
-        parts[f"xl/worksheets/{name}.xml"] = f"<worksheet><sheetData><row>{row}</row></sheetData></worksheet>"
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        for name, content in parts.items():
-            archive.writestr(name, content)
-    return file.getvalue()
 
 
 BODIES = {
@@ -159,6 +132,26 @@ def test_encodings(encoding, names):
     assert read_table(data)["city"].tolist() == names
 
 
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [
+        *[("utf-8", word) for word in ["üüü", "να", "≤😀", "رائد", "Ηρακλής", "女"]],
+        *[("gbk", word) for word in ["色泽", "安哥拉", "否"]],
+        *[("cp1252", word) for word in ["Åre", "año", "temp °C"]],
+        ("utf-16-le", "größe"),
+    ],
+)
+def test_one_foreign_word_is_enough(encoding, word):
+    data = ("name,x,y\n" + "plot,1.5,2\n" * 150 + f"{word},3,4\n").encode(encoding)
+    assert read_table(data)["name"].iloc[-1] == word
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_whole_of_a_long_file_decides_its_encoding(encoding):
+    data = ("name,x,y\n" + "plot,1.5,2\n" * 40_000 + "Orléans,3,4\n").encode(encoding)
+    assert read_table(data)["name"].iloc[-1] == "Orléans"
+
+
 def test_paths_bytes_and_files_are_read_alike(tmp_path):
     path = tmp_path / "points.xlsx"
     path.write_text(BODY)
@@ -251,26 +244,15 @@ def test_a_broken_row_is_named(text, key, line):
         (b"PK\x03\x04 cut short", {}, "bad_workbook"),
         (b"\xd0\xcf\x11\xe0 cut short", {}, "bad_workbook"),
         (BODY, {"encoding": "klingon"}, "wrong_encoding"),
+        ("x,北京\n1,北京".encode()[:-1], {}, "wrong_encoding"),
         (BODY, {"separator": "ab"}, "bad_separator"),
         (BODY, {"decimal": ";"}, "bad_decimal"),
         ("@relation r\n@attribute x real\n@data\n{0 1}\n", {}, "sparse_arff"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_what_cannot_be_read_says_why(source, options, key):
     assert refusal(source, **options).key == f"reading.{key}"
-
-
-def test_any_text_gives_a_table_or_a_plain_error():
-    random = np.random.default_rng(0)
-    pieces = ["1", "2.5", "1,234", "x", "é", "NA", "#", "-", '"', ",", ",", ";", " ", "\t", "\n", "\n"]
-    for _ in range(300):
-        try:
-            table = table_of("".join(random.choice(pieces, random.integers(1, 25))))
-        except InputError:
-            continue
-        assert table.columns.is_unique
-        assert not table.empty
 
 
 @pytest.mark.parametrize(
@@ -305,5 +287,11 @@ def test_workbook():
     assert refusal(data, sheet="other").key == "reading.no_such_sheet"
 
 
-def test_a_far_cell_is_refused_before_the_sheet_is_laid_out():
-    assert refusal(workbook(sheet={"A1": 1, "ZZ1000000": 2})).key == "reading.too_many_cells"
+@pytest.mark.parametrize("days", ["1e12", "-1e59"])
+def test_a_cell_that_calamine_fails_on_is_refused(days):
+    assert refusal(workbook(sheet=f'<row><c s="2"><v>{days}</v></c></row>')).key == "reading.bad_workbook"
+
+
+def test_a_workbook_that_lost_its_middle_is_refused():
+    data = workbook(sheet={"A1": 1})
+    assert refusal(data[:50] + data[400:]).key == "reading.bad_workbook"

@@ -30,12 +30,7 @@ def run_command(words: list[str]) -> None:
     parser = run_parser()
     flags = parser.parse_args(words)
     try:
-        if (
-            flags.output
-            and Path(flags.output).exists()
-            and flags.file != "-"
-            and Path(flags.output).samefile(flags.file)
-        ):
+        if _would_overwrite_input(flags):
             parser.error("The output would overwrite the input. Give it another name.")
         with progress_bar(hidden=flags.quiet) as report:
             job, content = _work(flags, report)
@@ -55,6 +50,12 @@ def run_command(words: list[str]) -> None:
         sys.exit(130)
     if not flags.quiet:
         print(_note(job, flags), file=sys.stderr)
+
+
+def _would_overwrite_input(flags: Namespace) -> bool:
+    if not flags.output or flags.file == "-":
+        return False
+    return Path(flags.output).exists() and Path(flags.output).samefile(flags.file)
 
 
 def _work(flags: Namespace, report: Callable[[str], None]) -> tuple[Job, bytes]:

@@ -75,11 +75,13 @@ class Cloud:
     def table(self) -> pd.DataFrame:
         """The numbers, then the categories."""
         numbers = pd.DataFrame(self.points, index=self.details.index, columns=list(self.axes))
-        return numbers.assign(**{name: self.details[name] for name in self.categories})
+        return pd.concat([numbers, self.details[list(self.categories)]], axis=1)
 
     @cached_property
     def table_with_classes(self) -> pd.DataFrame:
-        return self.table.assign(**{str(self.class_column): self.classes})
+        table = self.table.copy(deep=False)
+        table[self.class_column] = self.classes
+        return table
 
     @property
     def is_flat(self) -> bool:

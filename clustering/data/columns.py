@@ -1,7 +1,7 @@
 """From a table to points: which columns can be axes, which to start with, and which rows are usable."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -67,16 +67,20 @@ def choose_points(table: pd.DataFrame, names: Sequence[str]) -> Points:
     """
     if len(names) == 0:
         raise InputError("reading.no_columns")
-    for name in names:
-        if name not in table.columns:
-            options = ", ".join(map(str, table.columns[:20]))
-            raise InputError("reading.no_such_column", name=name, options=options)
+    check_columns(table, names)
     values = np.column_stack([_positions(table[name]) for name in names])
     usable = np.logical_and.reduce(np.isfinite(values), axis=1)
     usable[len(table) - _summary_rows(table) :] = False
     if not usable.any():
         raise InputError("reading.no_points", names=", ".join(map(str, names)))
     return Points(values if usable.all() else values[usable], np.flatnonzero(usable), np.flatnonzero(~usable))
+
+
+def check_columns(table: pd.DataFrame, names: Iterable[str]) -> None:
+    for name in names:
+        if name not in table.columns:
+            options = ", ".join(map(str, table.columns[:20]))
+            raise InputError("reading.no_such_column", name=name, options=options)
 
 
 def _is_axis(column: pd.Series) -> bool:
@@ -117,7 +121,7 @@ def _flaws(column: pd.Series, is_first: bool) -> tuple[bool, bool, bool]:
     positions = _positions(column)
     values = positions[np.isfinite(positions)]
     is_whole = bool((values == values.round()).all())
-    steps = np.diff(values)
+    steps = np.diff(values.clip(-1e300, 1e300))  # between the largest floats, a step would overflow
     # In the first column, row numbers may have holes where rows were deleted.
     rises_by_one = len(steps) > 1 and bool(
         (steps > 0).all() and np.quantile(steps, 0.5 if is_first else 1) == 1

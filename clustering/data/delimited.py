@@ -2,25 +2,22 @@
 
 import csv
 import io
-import re
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 from clustering.data.layout import Layout, find_layout
-from clustering.data.limits import MAX_ROWS, check_shape
+from clustering.data.limits import LONGEST_LINE, MAX_ROWS, check_shape
+from clustering.data.lines import REMARK, count_lines, first_lines
 from clustering.data.records import SPACES, Record, guess_separator, split_records
 from clustering.data.spelling import MISSING, is_value
 from clustering.errors import InputError
 
 ROWS_JUDGED = 150
-BLOCK_BYTES = 2**21  # Arrow's unit of work, and so the longest row
-BLANKS = b" \t\xc2\xe2\xe3"  # the bytes that spaces begin with in UTF-8
-REMARK = re.compile(r"\s*(?:#|%|//)")
 
 
 @dataclass(frozen=True)
@@ -34,9 +31,8 @@ class Grid:
 
 def split_table(data: bytes, separator: str | None, header: bool | None) -> Grid:
     """Find the table in UTF-8 text whose lines end in a line feed, and cut it into cells."""
-    line_count = _count_lines(data)
-    check_shape(line_count // 3, 1)  # generous, since lines may be blank; rows are counted exactly later
-    lines = _first_lines(data)
+    line_count = count_lines(data)
+    lines = first_lines(data, ROWS_JUDGED)
     separator = separator or guess_separator(lines, ROWS_JUDGED)
     rows = list(islice(split_records(lines, separator), ROWS_JUDGED))
     if not rows:
@@ -47,12 +43,12 @@ def split_table(data: bytes, separator: str | None, header: bool | None) -> Grid
             raise InputError("reading.count_line", line=rows[0].line, value=" ".join(rows[0].cells)[:60])
         del rows[0]
     layout = find_layout(lines, rows, separator, header)
-    return Grid(split_body(data, layout, separator), layout.names, separator)
+    return Grid(split_body(data, line_count, layout, separator), layout.names, separator)
 
 
-def split_body(data: bytes, layout: Layout, separator: str) -> pd.DataFrame:
+def split_body(data: bytes, line_count: int, layout: Layout, separator: str) -> pd.DataFrame:
     """The data rows of UTF-8 text. Arrow reads a clean file directly, and any other once it is tidied."""
-    body_lines = _count_lines(data) - layout.first_line + 1
+    body_lines = line_count - layout.first_line + 1
     check_shape(min(body_lines, MAX_ROWS), layout.width)
     cells = _parse_if_clean(data, layout, separator, body_lines)
     if cells is None:
@@ -61,26 +57,6 @@ def split_body(data: bytes, layout: Layout, separator: str) -> pd.DataFrame:
         raise InputError("reading.not_a_table")
     check_shape(*cells.shape)
     return cells
-
-
-def _count_lines(data: bytes) -> int:
-    """Blank lines at the end do not count."""
-    tail = data[-1000:]
-    end = len(data) - len(tail) + len(tail.rstrip())
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8, end) == ord("\n"))) + 1
-
-
-def _first_lines(data: bytes) -> list[str]:
-    """Enough lines to judge a file by, without splitting all of it. They do not end inside quotes."""
-    size = 2**14
-    while size < len(data):
-        head = data[:size].rpartition(b"\n")[0].decode()
-        lines = head.split("\n")
-        filled = sum(bool(line.strip()) and not REMARK.match(line) for line in lines)
-        if filled > ROWS_JUDGED and (head.count('"') % 2 == 0 or size > BLOCK_BYTES):
-            return lines
-        size *= 2
-    return data.decode().split("\n")
 
 
 def _is_count_line(rows: list[Record], line_count: int) -> bool:
@@ -100,8 +76,9 @@ def _parse_if_clean(data: bytes, layout: Layout, separator: str, body_lines: int
         return None
     if separator == SPACES and b"\t" in data:
         return None
-    if any(blank in data for blank in BLANKS if blank != ord(separator)):
-        cells = cells.apply(lambda column: column.str.strip())
+    for column in cells:
+        if _may_have_spaces(cells[column]):
+            cells[column] = cells[column].str.strip()
     if separator == SPACES and (cells == "").any(axis=None):
         return None
     if (cells[0] == "").any():
@@ -109,11 +86,18 @@ def _parse_if_clean(data: bytes, layout: Layout, separator: str, body_lines: int
     return cells
 
 
+def _may_have_spaces(column: pd.Series) -> bool:
+    """As signed bytes, all that is not ASCII is below a space too."""
+    texts = (np.frombuffer(chunk.buffers()[-1], np.int8) for chunk in pa.chunked_array(column).chunks)
+    return any(text.min(initial=127) <= ord(" ") for text in texts)
+
+
 def _tidy(text: str, layout: Layout, separator: str) -> str:
     """The rows as regular CSV, without comments and blank rows."""
     tidy = io.StringIO()
     writer = csv.writer(tidy)
     lines, width = text.split("\n"), layout.width
+    rows = 0
     for line, cells in split_records(lines, separator, layout.first_line - 1):
         if len(cells) != width:
             if REMARK.match(cells[0]) and cells[0] not in MISSING and not any(map(is_value, cells)):
@@ -124,7 +108,10 @@ def _tidy(text: str, layout: Layout, separator: str) -> str:
                 raise InputError("reading.ragged", line=line, value=value, found=len(cells), width=width)
             cells = (cells + [""] * width)[:width]
         writer.writerow(cells)
-    if not tidy.tell():
+        rows += 1
+        if rows > MAX_ROWS:  # enough to be refused
+            break
+    if not rows:
         raise InputError("reading.no_rows")
     return tidy.getvalue()
 
@@ -135,7 +122,7 @@ def _parse(data: bytes, separator: str, width: int, skip: int = 0) -> pd.DataFra
     try:
         table = arrow_csv.read_csv(
             pa.BufferReader(data),
-            arrow_csv.ReadOptions(column_names=names, skip_rows=skip, block_size=BLOCK_BYTES),
+            arrow_csv.ReadOptions(column_names=names, skip_rows=skip, block_size=LONGEST_LINE),
             arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=b'"' in data),
             arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
         )

@@ -4,10 +4,10 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
-import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow as pa
 from pyarrow import compute
 
-from clustering.data.spelling import MISSING, NUMBER, NUMBER_WITH, OTHER_MARK, TO_ASCII
+from clustering.data.spelling import LONGEST_VALUE, MISSING, NUMBER, NUMBER_WITH, OTHER_MARK, TO_ASCII
 from clustering.errors import InputError
 
 STRETCHES, STRETCH_LENGTH = 20, 10  # a column is judged by this many runs of this many cells
@@ -50,7 +50,8 @@ def _sample(cells: pd.Series) -> list[str]:
     array = pa.array(cells)
     starts = range(0, len(array), max(STRETCH_LENGTH, len(array) // STRETCHES))
     sample = (cell for start in starts for cell in array.slice(start, STRETCH_LENGTH).to_pylist())
-    return [cell.translate(TO_ASCII) for cell in sample if cell is not None and cell not in MISSING]
+    filled = (cell for cell in sample if cell is not None and cell not in MISSING)
+    return [cell[:LONGEST_VALUE].translate(TO_ASCII) for cell in filled]
 
 
 def _count(pattern: str, sample: list[str]) -> int:
@@ -126,12 +127,23 @@ def _refuse_doubtful(cells: pd.Series, marks: str, data: bytes) -> None:
         raise InputError("reading.doubtful_number", line=line, value=value, whole=whole, fraction=fraction)
 
 
+def _swap_marks(cells: pd.Series) -> pd.Series:
+    """Points for commas and commas for points. It is far quicker on the raw bytes than cell by cell."""
+    chunks = []
+    for chunk in pa.chunked_array(cells).chunks:
+        gaps, ends, text = chunk.buffers()
+        swapped = pa.py_buffer(text.to_pybytes().translate(bytes.maketrans(b".,", b",.")))
+        chunks.append(
+            pa.Array.from_buffers(chunk.type, len(chunk), [gaps, ends, swapped], offset=chunk.offset)
+        )
+    return pd.Series(pa.chunked_array(chunks), dtype="str")
+
+
 def _to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
     """Numbers if all the cells are. Otherwise text, with the numbers in it respelled plainly."""
-    if decimal == "." or not cells.str.contains(".", regex=False).any():
-        floats = _to_floats(cells if decimal == "." else cells.str.replace(",", "."))
-        if floats is not None:
-            return floats
+    floats = _to_floats(cells if decimal == "." else _swap_marks(cells))
+    if floats is not None:
+        return floats
     written = _in_ascii(cells)
     plain = written.str.replace(f"[{OTHER_MARK[decimal]} ']", "", regex=True).str.replace(",", ".")
     plain = plain.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace(r"^(.*)-$", r"-\1", regex=True)

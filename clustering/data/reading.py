@@ -6,20 +6,25 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-import charset_normalizer
+import chardet
 import pandas as pd
+import pyarrow as pa
 
-from clustering.data import arff, workbook
+from clustering.data import arff, sheets, workbook
 from clustering.data.delimited import Grid, split_table
 from clustering.data.limits import MAX_BYTES, check_bytes
+from clustering.data.lines import plain_lines
 from clustering.data.names import unique_names
 from clustering.data.numbers import convert_numbers
 from clustering.errors import InputError
 
-Source = str | os.PathLike[str] | bytes | BinaryIO
+File = str | os.PathLike[str] | bytes | BinaryIO
 
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
-INVISIBLE = [mark.encode() for mark in "\0\x1a\ufeff\u200b"]
+# What the detector may answer, and what a `Reading` calls it.
+ENCODINGS = {
+    **dict.fromkeys(["ascii", "utf-8", "utf-8-sig"], "utf_8"),
+    **{name: name.replace("-", "_") for name in ["utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]},
+}
 OTHER_FORMAT = re.compile(rb"""(?i)\s*+(?:\{\s*["\\]|\[\s*[\[{]|<\?xml|<!doctype|<html|<table|%PDF)""")
 
 
@@ -38,7 +43,7 @@ class Reading:
 
 
 def read_table(
-    source: Source,
+    source: File,
     *,
     separator: str | None = None,
     decimal: str | None = None,
@@ -56,7 +61,7 @@ def read_table(
 
 
 def read(
-    source: Source,
+    source: File,
     *,
     separator: str | None = None,
     decimal: str | None = None,
@@ -71,22 +76,22 @@ def read(
         raise InputError("reading.bad_decimal", value=repr(decimal))
     data = _load(source)
     if workbook.is_workbook(data):
-        text, sheet, sheets = workbook.sheet_as_text(data, sheet, decimal or ".")
-        data = _plain_lines(text.encode())
-        grid = split_table(data, workbook.SEPARATOR, header)
+        text, sheet, names = workbook.read_sheet(data, sheet, decimal or ".")
+        data = plain_lines(text.encode())
+        grid = split_table(data, sheets.SEPARATOR, header)
         table, cells, decimal = _to_table(grid, decimal, data)
-        return Reading(table, cells, None, decimal, grid.names is not None, None, sheet, sheets)
+        return Reading(table, cells, None, decimal, grid.names is not None, None, sheet, names)
 
     data, encoding = _to_utf8(data, encoding)
-    data = _plain_lines(data)
+    data = plain_lines(data)
     if OTHER_FORMAT.match(data):
         raise InputError("reading.not_a_table")
-    grid = arff.split_arff(data.decode()) if arff.is_arff(data) else split_table(data, separator, header)
+    grid = arff.split_arff(data) if arff.is_arff(data) else split_table(data, separator, header)
     table, cells, decimal = _to_table(grid, decimal, data)
     return Reading(table, cells, grid.separator, decimal, grid.names is not None, encoding, None, ())
 
 
-def _load(source: Source) -> bytes:
+def _load(source: File) -> bytes:
     try:
         if isinstance(source, str | os.PathLike):
             check_bytes(Path(source).stat().st_size)
@@ -103,25 +108,22 @@ def _load(source: Source) -> bytes:
 
 def _to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text in UTF-8, which is what Arrow reads, and the encoding that it was in."""
-    if encoding is not None:
-        try:
-            return data.decode(encoding).encode(), encoding
-        except (LookupError, ValueError):
-            raise InputError("reading.wrong_encoding", value=encoding) from None
-    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS).best()
-    if match is None:
+    name = (
+        encoding
+        or chardet.detect(
+            data, include_encodings=ENCODINGS, max_bytes=MAX_BYTES, compat_names=False, no_match_encoding=None
+        )["encoding"]
+    )
+    if name is None:
         raise InputError("reading.not_a_table")
-    return (data if match.encoding == "utf_8" else str(match).encode()), match.encoding
-
-
-def _plain_lines(data: bytes) -> bytes:
-    """Lines that end in a line feed, without the invisible marks that editors and exports leave."""
-    for mark in INVISIBLE:
-        if mark[0] in data:  # one byte is far quicker to look for
-            data = data.replace(mark, b"")
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data
+    encoding = encoding or ENCODINGS[name]
+    try:
+        if encoding == "utf_8":  # Arrow checks it in a third of the time that decoding takes
+            pa.array([data], pa.binary()).cast(pa.string())
+            return data, encoding
+        return data.decode(encoding).encode(), encoding
+    except (LookupError, ValueError):
+        raise InputError("reading.wrong_encoding", value=encoding) from None
 
 
 def _to_table(grid: Grid, decimal: str | None, data: bytes) -> tuple[pd.DataFrame, pd.DataFrame, str]:

@@ -13,6 +13,7 @@ from clustering.data.cloud import Cloud
 from clustering.data.columns import (
     AXIS_PAIRS,
     ROWS_JUDGED,
+    check_columns,
     choose_points,
     first_choice,
     holds_dates,
@@ -95,13 +96,10 @@ def choose(
 
 def make_cloud(table: pd.DataFrame, selection: Selection, needs: Needs, numbered: bool = False) -> Cloud:
     """Leaves out the rows with a gap in a needed number or class. A gap in a category is a category."""
-    for name in filter(None, (*selection.numbers, *selection.categories, selection.classes, selection.names)):
-        if name not in table.columns:
-            raise InputError(
-                "reading.no_such_column", name=name, options=", ".join(map(str, table.columns[:20]))
-            )
+    named = (*selection.numbers, *selection.categories, selection.classes, selection.names)
+    check_columns(table, filter(None, named))
     axes = selection.numbers if Needs.NUMBERS in needs else ()
-    categories = tuple(name for name in selection.categories if name not in axes)
+    categories = tuple(name for name in dict.fromkeys(selection.categories) if name not in axes)
     if Needs.NUMBERS in needs:
         axes = axes or first_choice(table)  # which says why, if there is no choice
         chosen = choose_points(table, axes)
@@ -121,15 +119,26 @@ def make_cloud(table: pd.DataFrame, selection: Selection, needs: Needs, numbered
             raise InputError("selection.no_classes")
         points, rows, details = points[known], rows[known], details[known]
 
-    scaling = None
-    if (measure := SCALINGS[selection.scaling]) and axes:
-        origin, unit = measure(points)
-        scaling = origin, np.where(np.ptp(points, axis=0) > 0, unit, 1.0)
+    scaling = _origin_and_unit(points, axes, selection.scaling)
+    if scaling:
         points = (points - scaling[0]) / scaling[1]
     latitude = None if scaling else _latitude_axis(axes, points)
     dates = tuple(holds_dates(table[name]) for name in axes)
     parts = (categories, selection.classes, selection.names)
     return Cloud(points, axes, rows, details, *parts, scaling, latitude, dates, numbered=numbered)
+
+
+def _origin_and_unit(points: Floats, axes: tuple[str, ...], scaling: str) -> tuple[Floats, Floats] | None:
+    measure = SCALINGS[scaling]
+    if not measure or not axes:
+        return None
+    with np.errstate(all="ignore"):
+        origin, unit = measure(points)
+        unit = np.where(np.ptp(points, axis=0) > 0, unit, 1.0)
+    is_measured = np.isfinite(origin) & np.isfinite(unit) & (unit > 0)
+    if not is_measured.all():
+        raise InputError("selection.cannot_scale", name=axes[is_measured.argmin()])
+    return origin, unit
 
 
 def _as_text(column: pd.Series) -> pd.Series:

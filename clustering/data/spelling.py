@@ -34,9 +34,11 @@ DATE = (
     r"(?:[ T][0-9]{1,2}:[0-9]{2}.*)?"
 )
 
+LONGEST_VALUE = 400  # any float fits, and matching a longer cell would only take time
 _VALUE = re.compile(f"{NUMBER}|{DATE}")
 
 
 def is_value(cell: str) -> bool:
     """Whether a cell is a number or a date, however it is written."""
-    return _VALUE.fullmatch(cell if cell.isascii() else cell.translate(TO_ASCII)) is not None
+    written = cell if cell.isascii() else cell.translate(TO_ASCII)
+    return len(written) <= LONGEST_VALUE and _VALUE.fullmatch(written) is not None

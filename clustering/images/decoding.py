@@ -1,5 +1,6 @@
 """An image file as the pixels that a viewer would show: upright, in sRGB, 8 bits a channel."""
 
+import warnings
 from contextlib import suppress
 from io import BytesIO
 
@@ -15,6 +16,9 @@ Pixels = NDArray[np.uint8]  # the last axis is red, green, blue, and opacity if 
 MOST_MEGAPIXELS = 64
 # Pillow knows many more, and hands some of them to other programs.
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
+
+# Pillow warns of huge pictures, which are refused below, and of damaged tags, which it passes over.
+warnings.filterwarnings("ignore", module=r"PIL\.")
 
 
 def decode(content: bytes) -> Pixels:

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 import msgspec
 from msgspec.structs import replace
 
-from clustering.data.limits import MAX_BYTES, MAX_MEGABYTES
 from clustering.errors import InputError
-from clustering.lessons.file import MOST_SCENES, Columns, Lesson, LessonScene
+from clustering.lessons.file import MOST_SCENES, Columns, Lesson, LessonScene, check_size
 from clustering.lessons.stored_table import store_table
 from clustering.source import Source
 
@@ -23,8 +22,7 @@ def with_scene(lesson: Lesson, scene: LessonScene, source: Source) -> Lesson:
         tables += () if stored in tables else (stored,)
         scene = replace(scene, data=Columns(tables.index(stored), **dataclasses.asdict(source.selection)))
     longer = replace(lesson, scenes=(*lesson.scenes, scene), tables=tables)
-    if len(msgspec.json.encode(longer)) > MAX_BYTES:  # it could be saved, but never opened
-        raise InputError("lessons.too_large", limit=MAX_MEGABYTES)
+    check_size(msgspec.json.encode(longer), msgspec.json.encode(longer.scenes))  # or it could never be opened
     return longer
 
 

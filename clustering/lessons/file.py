@@ -1,12 +1,13 @@
 """The lesson file. A change here needs a new `VERSION`, and a tested migration from every older one."""
 
+from collections.abc import Sized
 from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
 from clustering.catalog import PAGES
-from clustering.data.limits import MAX_BYTES, MAX_MEGABYTES
+from clustering.data.limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_MEGABYTES
 from clustering.errors import InputError
 from clustering.job import PAST_LIMIT
 from clustering.lessons.stored_table import StoredTable
@@ -16,10 +17,12 @@ from clustering.source import DATA_PARAMETERS
 FORMAT = "clustering-explorer-lesson"
 VERSION = 1
 MOST_SCENES = 500
+SCENE_MEGABYTES = 10  # for all of them, without the tables
 LONGEST_TEXT = 1000
 
 Index = Annotated[int, Meta(ge=0, le=10_000_000)]
 Plain = Annotated[str, Meta(max_length=LONGEST_TEXT)]
+Names = Annotated[tuple[str, ...], Meta(max_length=MAX_COLUMNS)]
 Text = Plain | dict[Literal["en", "zh"], Plain]
 
 
@@ -27,8 +30,8 @@ class Columns(Struct, frozen=True, omit_defaults=True):
     """One of the lesson's tables, and the part that its columns play."""
 
     table: Index
-    numbers: tuple[str, ...] = ()
-    categories: tuple[str, ...] = ()
+    numbers: Names = ()
+    categories: Names = ()
     classes: str | None = None
     names: str | None = None
     scaling: Literal["none", "zscore", "minmax"] = "none"
@@ -57,6 +60,7 @@ class _Heading(Struct):
 
     format: str
     version: int
+    scenes: msgspec.Raw = msgspec.Raw()
 
 
 def in_language(text: Text, language: str) -> str:
@@ -67,14 +71,20 @@ def in_language(text: Text, language: str) -> str:
 
 def write_lesson(lesson: Lesson) -> bytes:
     content = msgspec.json.encode(lesson)
-    return (
-        content if lesson.tables else msgspec.json.format(content)
-    )  # a table would take a line for each cell
+    if lesson.tables:  # indented, a table would take a line for each cell
+        return content
+    return msgspec.json.format(content)
+
+
+def check_size(content: bytes, scenes: Sized) -> None:
+    """Of a file and of its scenes' JSON. Decoding them takes many times their size in memory."""
+    if len(content) > MAX_BYTES or content.count(b",") > MAX_CELLS:
+        raise InputError("lessons.too_large", limit=MAX_MEGABYTES, cells=MAX_CELLS)
+    if len(scenes) > SCENE_MEGABYTES * 2**20:
+        raise InputError("lessons.scenes_too_large", limit=SCENE_MEGABYTES)
 
 
 def read_lesson(content: bytes) -> Lesson:
-    if len(content) > MAX_BYTES:
-        raise InputError("lessons.too_large", limit=MAX_MEGABYTES)
     content = content.removeprefix(b"\xef\xbb\xbf")  # which some editors put in front
     try:
         heading = msgspec.json.decode(content, type=_Heading)
@@ -82,6 +92,7 @@ def read_lesson(content: bytes) -> Lesson:
             raise InputError("lessons.damaged", cause="format")
         if heading.version > VERSION:
             raise InputError("lessons.newer", version=str(heading.version)[:20], known=VERSION)
+        check_size(content, heading.scenes)
         lesson = msgspec.json.decode(content, type=Lesson)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError("lessons.damaged", cause=str(error)[:200]) from None
@@ -101,6 +112,8 @@ def _flaw(scene: LessonScene, lesson: Lesson) -> str | None:
         if name in scene.settings and name not in values:
             return f"{name} = {scene.settings[name]}"
     if data := scene.data:
+        if len(set(data.numbers)) < len(data.numbers):
+            return f"numbers {', '.join(data.numbers)}"
         if data.table >= len(lesson.tables):
             return f"table {data.table}"
         known = {column.name for column in lesson.tables[data.table].columns}

@@ -63,6 +63,8 @@ def follow_data_link(visitor: Visitor, page: DataUse, query: Mapping[str, str]) 
     visitor.data = visitor.parse(DATA_PARAMETERS, query)
     selection = {"scaling": visitor.data.pop("scaling")} if "scaling" in visitor.data else {}
 
+    if "sample" in visitor.data and COLUMN_PARTS.keys() & query.keys():
+        visitor.data["selection"] = {}  # no stand-in: it may be just these columns that suit it to the page
     known = visitor.source(page).table.columns
     for name, part in COLUMN_PARTS.items():
         if name in query:
