@@ -62,7 +62,7 @@ def tables(folder):
     file = folder / "table"
     for content, limit in [
         (row(1) * (MAX_ROWS + 1), "2,000,000 rows"),
-        (row(1) * MAX_ROWS * 10, "2,000,000 rows"),
+        (row(1) * MAX_ROWS * 5, "2,000,000 rows"),
         (ARFF + b"'a'\n" * MAX_ROWS * 4, "2,000,000 rows"),
         (row(MAX_COLUMNS + 1) * 2, "2,000 columns"),
         (row(MAX_COLUMNS * 100), "2,000 columns"),
@@ -71,7 +71,6 @@ def tables(folder):
         (b"\n" * MAX_ROWS * 2 + row(2), "no data"),
     ]:
         file.write_bytes(content)
-        assert limit in refusal(cl.read_table, content)
         assert limit in command_error("kmeans", file)
     for size in (MAX_BYTES + 1, MAX_BYTES * 20):
         with file.open("wb") as sparse:

@@ -63,7 +63,14 @@ def test_kmeans_finds_unequal_scales_only_after_scaling():
 
 
 @pytest.mark.parametrize(
-    "settings", [("cubes", 5, 0, 0), ("moons", 0, 0, 0), ("moons", 5, np.nan, 0), ("moons", 5, 0, -1)]
+    "settings",
+    [
+        ("cubes", 5, 0, 0),
+        ("moons", 0, 0, 0),
+        ("moons", 5, np.nan, 0),
+        ("moons", 5, 0, -1),
+        ("moons", 2.5, 0, 0),
+    ],
 )
 def test_bad_settings_are_refused(settings):
     with pytest.raises(InputError):

@@ -76,11 +76,13 @@ def read(
         raise InputError("reading.bad_decimal", value=repr(decimal))
     data = _load(source)
     if workbook.is_workbook(data):
-        text, sheet, names = workbook.read_sheet(data, sheet, decimal or ".")
-        data = plain_lines(text.encode())
+        chosen = workbook.read_sheet(data, sheet, decimal or ".")
+        data = plain_lines(chosen.text.encode())
         grid = split_table(data, sheets.SEPARATOR, header)
         table, cells, decimal = _to_table(grid, decimal, data)
-        return Reading(table, cells, None, decimal, grid.names is not None, None, sheet, names)
+        return Reading(
+            table, cells, None, decimal, grid.names is not None, None, chosen.name, chosen.all_names
+        )
 
     data, encoding = _to_utf8(data, encoding)
     data = plain_lines(data)

@@ -1,6 +1,7 @@
 """Built-in data: generated shapes, and the watermelon table of the textbook."""
 
 from collections.abc import Callable, Sequence
+from numbers import Integral, Real
 from pathlib import Path
 
 import numpy as np
@@ -33,7 +34,8 @@ def make_sample(name: str, size: int, noise: float, seed: int) -> pd.DataFrame:
     """
     if name not in SHAPES:
         raise InputError("samples.unknown", options=", ".join(SHAPES))
-    if not (1 <= size <= MAX_SIZE and 0 <= noise <= 1 and seed >= 0):
+    are_numbers = all(map(isinstance, (size, noise, seed), (Integral, Real, Integral)))
+    if not (are_numbers and 1 <= size <= MAX_SIZE and 0 <= noise <= 1 and seed >= 0):
         raise InputError("samples.out_of_range", limit=MAX_SIZE)
     random = np.random.default_rng(seed)
     classes = SHAPES[name](random, size, noise)

@@ -10,7 +10,7 @@ import pandas as pd
 from clustering.data.samples import SHAPES, make_sample, watermelon
 from clustering.data.selection import Selection
 from clustering.errors import InputError
-from clustering.locales import text
+from clustering.locales import LANGUAGES, text
 
 _SELECTIONS = {
     "watermelon": Selection(("density", "sugar"), classes="good"),
@@ -43,6 +43,8 @@ def load_sample(
         return make_sample(name, size, noise, seed)
     if name not in TABLES:
         raise InputError("samples.unknown", options=", ".join([*SHAPES, *TABLES]))
+    if language not in LANGUAGES:
+        raise InputError("checks.one_of", name="language", options=", ".join(LANGUAGES), value=repr(language))
     if name == "animals":
         return pd.read_csv(io.StringIO(text("tables.animal_rows", language)), dtype=str)
     return watermelon() if name == "watermelon" else _from_plotly(name)

@@ -45,7 +45,7 @@ def site(tmp_path_factory):
 def test_the_wheel_works_from_a_read_only_folder(visit, site, tmp_path, has_home):
     home = tmp_path if has_home else site / "no-home"
     env = {"PYTHONPATH": str(site), "HOME": str(home), "XDG_CACHE_HOME": str(home / ".cache")}
-    env |= {"NUMBA_CACHE_DIR": "", "NUMBA_OPT": "0"}  # which compiles soonest
+    env["NUMBA_CACHE_DIR"] = ""
     output = subprocess.check_output(
         [*OBEYING_PERMISSIONS, sys.executable, "-c", LIBRARY_AND_COMMAND, "run", "kmeans", "-", "--k", "1"],
         cwd=site,
