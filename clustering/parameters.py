@@ -2,6 +2,7 @@
 
 import math
 import reprlib
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
@@ -61,7 +62,8 @@ class Length(Parameter):
         value = _number(text)
         if value > (limit := LARGEST_VALUE**self.power):
             raise InputError("settings.too_large", name=self.name, limit=limit)
-        if not (value > 0 or (self.may_be_zero and value == 0)):
+        is_positive = value >= sys.float_info.min  # any smaller float can become 0 when it is divided
+        if not (is_positive or (self.may_be_zero and value == 0)):
             key = "checks.not_negative" if self.may_be_zero else "checks.positive"
             raise InputError(key, name=self.name, value=reprlib.repr(text))
         return value

@@ -98,6 +98,10 @@ def test_an_empty_or_endless_number_is_refused(huge):
     assert len(arriving(DBSCAN, eps=huge, min_pts=huge, size=huge, noise=huge).problems) == 4
 
 
+def test_a_length_that_is_all_but_zero_is_refused():
+    assert len(arriving(PAGES["mean_shift"], size="1", bandwidth="5e-324").problems) == 1
+
+
 def test_picks_hold_only_for_the_data_that_they_were_made_on():
     visitor = arriving(DBSCAN, **DBSCAN.textbook)
     upload(visitor)

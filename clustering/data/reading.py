@@ -110,15 +110,7 @@ def _load(source: File) -> bytes:
 
 def _to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text in UTF-8, which is what Arrow reads, and the encoding that it was in."""
-    name = (
-        encoding
-        or chardet.detect(
-            data, include_encodings=ENCODINGS, max_bytes=MAX_BYTES, compat_names=False, no_match_encoding=None
-        )["encoding"]
-    )
-    if name is None:
-        raise InputError("reading.not_a_table")
-    encoding = encoding or ENCODINGS[name]
+    encoding = encoding or _detect_encoding(data)
     try:
         if encoding == "utf_8":  # Arrow checks it in a third of the time that decoding takes
             pa.array([data], pa.binary()).cast(pa.string())
@@ -126,6 +118,15 @@ def _to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         return data.decode(encoding).encode(), encoding
     except (LookupError, ValueError):
         raise InputError("reading.wrong_encoding", value=encoding) from None
+
+
+def _detect_encoding(data: bytes) -> str:
+    guess = chardet.detect(
+        data, include_encodings=ENCODINGS, max_bytes=MAX_BYTES, compat_names=False, no_match_encoding=None
+    )
+    if guess["encoding"] is None:
+        raise InputError("reading.not_a_table")
+    return ENCODINGS[guess["encoding"]]
 
 
 def _to_table(grid: Grid, decimal: str | None, data: bytes) -> tuple[pd.DataFrame, pd.DataFrame, str]:

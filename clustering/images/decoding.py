@@ -61,9 +61,11 @@ def _to_8_bits(image: Image.Image) -> Image.Image:
     if not image.mode.startswith(("I", "F")):
         return image
     deep = np.asarray(image)
-    levels = np.nan_to_num(deep.astype(np.float32), copy=False, posinf=0).clip(min=0)
-    white = max(levels.max(), 1 if image.mode == "F" else 2**16 - 1)
-    grey = Image.fromarray(np.rint(levels / white * 255).astype(np.uint8))
+    levels = np.nan_to_num(deep.astype(np.float32), copy=False, posinf=0)
+    levels.clip(min=0, out=levels)  # all in place, since each copy can take 256 MB
+    levels /= max(levels.max(), 1 if image.mode == "F" else 2**16 - 1)
+    levels *= 255
+    grey = Image.fromarray(levels.round(out=levels).astype(np.uint8))
     if "transparency" in image.info:
         grey.putalpha(Image.fromarray(deep != image.info["transparency"]))
     return grey
