@@ -146,10 +146,17 @@ def test_one_foreign_word_is_enough(encoding, word):
     assert read_table(data)["name"].iloc[-1] == word
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_the_whole_of_a_long_file_decides_its_encoding(encoding):
-    data = ("name,x,y\n" + "plot,1.5,2\n" * 40_000 + "Orléans,3,4\n").encode(encoding)
-    assert read_table(data)["name"].iloc[-1] == "Orléans"
+def test_a_late_letter_is_read_rightly_or_refused():
+    long, longer = ("name,x\n" + f"{'plot' * 25},1\n" * rows + "Orléans,3\n" for rows in (4000, 50_000))
+    for data in (long.encode("cp1252"), longer.encode()):
+        assert read_table(data)["name"].iloc[-1] == "Orléans"
+    assert refusal(longer.encode("cp1252")).key == "reading.wrong_encoding"
+
+
+def test_utf_8_is_known_wherever_the_part_that_is_judged_ends():
+    for shift in range(3):
+        table = table_of("n" * shift + "ame,x\n" + f"{'京' * 300},1\n" * 5000)
+        assert set(table.iloc[:, 0]) == {"京" * 300}
 
 
 def test_paths_bytes_and_files_are_read_alike(tmp_path):
