@@ -54,6 +54,11 @@ def test_a_silly_value_is_named_and_changes_nothing(algorithm, silly):
         assert make_link(visitor, visitor.job(algorithm)) == make_link(Visitor(), Visitor().job(algorithm))
 
 
+def test_a_links_columns_can_suit_a_sample_to_a_page():
+    visitor = arriving(PAGES["kmodes"], sample="iris", categories="species")
+    assert (visitor.problems, len(visitor.job(PAGES["kmodes"]).cloud)) == ([], 150)
+
+
 def test_an_unescaped_plus_still_means_kmeans_plus_plus():
     visitor = arriving(KMEANS, init="k-means  ")
     assert (visitor.problems, visitor.settings["kmeans"]) == ([], {"init": "k-means++"})
@@ -91,6 +96,10 @@ def test_a_link_to_an_upload_says_that_it_holds_no_data():
 @pytest.mark.parametrize("huge", ["", "inf", "1e999", "9" * 5000])
 def test_an_empty_or_endless_number_is_refused(huge):
     assert len(arriving(DBSCAN, eps=huge, min_pts=huge, size=huge, noise=huge).problems) == 4
+
+
+def test_a_length_that_is_all_but_zero_is_refused():
+    assert len(arriving(PAGES["mean_shift"], size="1", bandwidth="5e-324").problems) == 1
 
 
 def test_picks_hold_only_for_the_data_that_they_were_made_on():

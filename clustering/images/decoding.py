@@ -1,5 +1,6 @@
 """An image file as the pixels that a viewer would show: upright, in sRGB, 8 bits a channel."""
 
+import warnings
 from contextlib import suppress
 from io import BytesIO
 
@@ -15,6 +16,9 @@ Pixels = NDArray[np.uint8]  # the last axis is red, green, blue, and opacity if 
 MOST_MEGAPIXELS = 64
 # Pillow knows many more, and hands some of them to other programs.
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
+
+# Pillow warns of huge pictures, which are refused below, and of damaged tags, which it passes over.
+warnings.filterwarnings("ignore", module=r"PIL\.")
 
 
 def decode(content: bytes) -> Pixels:
@@ -57,9 +61,11 @@ def _to_8_bits(image: Image.Image) -> Image.Image:
     if not image.mode.startswith(("I", "F")):
         return image
     deep = np.asarray(image)
-    levels = np.nan_to_num(deep.astype(np.float32), copy=False, posinf=0).clip(min=0)
-    white = max(levels.max(), 1 if image.mode == "F" else 2**16 - 1)
-    grey = Image.fromarray(np.rint(levels / white * 255).astype(np.uint8))
+    levels = np.nan_to_num(deep.astype(np.float32), copy=False, posinf=0)
+    levels.clip(min=0, out=levels)  # all in place, since each copy can take 256 MB
+    levels /= max(levels.max(), 1 if image.mode == "F" else 2**16 - 1)
+    levels *= 255
+    grey = Image.fromarray(levels.round(out=levels).astype(np.uint8))
     if "transparency" in image.info:
         grey.putalpha(Image.fromarray(deep != image.info["transparency"]))
     return grey
