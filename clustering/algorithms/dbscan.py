@@ -12,13 +12,13 @@ from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
 from clustering.algorithms.metric import Metric, as_space
+from clustering.algorithms.steps import NO_CLUSTER
 from clustering.errors import InputError
 from clustering.geometry.compiled import Integers, Mask, kernel, unsigned
 from clustering.geometry.kd_tree import Tree, build_tree, by_row
 from clustering.geometry.neighbourhoods import count_neighbours
 from clustering.geometry.unclaimed import Unclaimed, all_unclaimed, claim, sort_by_row
 
-NO_CLUSTER = -1
 MOST_IN_TURN = 10  # visits in a step. With more, nobody could follow whose search found which point
 
 

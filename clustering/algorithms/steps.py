@@ -3,6 +3,8 @@
 from collections.abc import Callable, Generator
 from typing import TypeVar
 
+NO_CLUSTER = -1  # the label of noise, and of a point that has no cluster yet
+
 Step = TypeVar("Step")
 Result = TypeVar("Result")
 

@@ -25,7 +25,6 @@ ENCODINGS = {
     **dict.fromkeys(["ascii", "utf-8", "utf-8-sig"], "utf_8"),
     **{name: name.replace("-", "_") for name in ["utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]},
 }
-BYTES_JUDGED = 4 * 2**20  # by the detector; any later byte that does not fit is an error
 OTHER_FORMAT = re.compile(rb"""(?i)\s*+(?:\{\s*["\\]|\[\s*[\[{]|<\?xml|<!doctype|<html|<table|%PDF)""")
 
 
@@ -123,7 +122,7 @@ def _to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 
 def _detect_encoding(data: bytes) -> str:
     guess = chardet.detect(
-        data, include_encodings=ENCODINGS, max_bytes=BYTES_JUDGED, compat_names=False, no_match_encoding=None
+        data, include_encodings=ENCODINGS, max_bytes=len(data), compat_names=False, no_match_encoding=None
     )
     if guess["encoding"] is None:
         raise InputError("reading.not_a_table")

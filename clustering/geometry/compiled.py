@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -28,7 +29,10 @@ def kernel(function: Function) -> Function:
     # Numba's cache misses edits to a callee in another file. Such callees all live in this folder,
     # so the folder's checksum goes into the name that the cache is filed under.
     function.__qualname__ += f"_{_GEOMETRY_VERSION:x}"
-    return cast(Function, numba.njit(function, cache=True, nogil=True, error_model="numpy"))
+    compiled = numba.njit(function, nogil=True, error_model="numpy")
+    with suppress(RuntimeError):  # with no writable folder to keep it in, each process compiles anew
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:

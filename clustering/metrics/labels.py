@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from clustering.algorithms.steps import NO_CLUSTER
 from clustering.errors import InputError
 from clustering.geometry.compiled import Integers, Mask
 
-NOISE = -1
 MISSING = -1
 
 
@@ -27,7 +27,7 @@ def share_of_noise(labels: Coded) -> float:
 
 
 def is_noise(names: NDArray[Any]) -> Mask:
-    return np.asarray(names == NOISE)
+    return np.asarray(names == NO_CLUSTER)
 
 
 def code_labels(labels: ArrayLike) -> Coded:
@@ -59,10 +59,15 @@ def code(values: Any, name: str) -> Coded:
 
 
 def _code(values: NDArray[Any]) -> Coded:
-    if values.dtype.kind in "iu" and len(values) and values.min() >= NOISE and values.max() < len(values):
-        slots = values.astype(np.intp) - NOISE  # the usual labels, which need no sorting
+    if (
+        values.dtype.kind in "iu"
+        and len(values)
+        and values.min() >= NO_CLUSTER
+        and values.max() < len(values)
+    ):
+        slots = values.astype(np.intp) - NO_CLUSTER  # the usual labels, which need no sorting
         used = np.bincount(slots) > 0
-        return Coded((np.cumsum(used) - 1)[slots], np.flatnonzero(used) + NOISE)
+        return Coded((np.cumsum(used) - 1)[slots], np.flatnonzero(used) + NO_CLUSTER)
     known = values == values
     codes = np.full(len(values), MISSING)
     names, codes[known] = np.unique(values[known], return_inverse=True)

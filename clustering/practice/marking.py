@@ -8,14 +8,12 @@ from scipy.spatial.distance import cdist
 
 from clustering.algorithms.agnes import agnes
 from clustering.algorithms.merges import HEIGHT
-from clustering.algorithms.steps import run
+from clustering.algorithms.steps import NO_CLUSTER, run
 from clustering.geometry.compiled import Integers, Mask
 from clustering.practice.problems import LINKAGES, Problem
 from clustering.practice.wording import as_set, listed, place
 from clustering.views.dendrogram import Branches
 from clustering.views.panels import Sentence
-
-NOISE = -1
 
 
 def find_mistakes(problem: Problem, clusters: Sequence[int | None], core: Sequence[bool]) -> list[Sentence]:
@@ -40,10 +38,10 @@ def find_mistakes(problem: Problem, clusters: Sequence[int | None], core: Sequen
 def _misplaced(labels: Integers, right: Integers) -> Mask:
     """The points that differ when the clusters are paired off as well as can be. Noise is only noise."""
     size = max(labels.max(), right.max()) + 1
-    both = (labels != NOISE) & (right != NOISE)
+    both = (labels != NO_CLUSTER) & (right != NO_CLUSTER)
     overlap = np.zeros((size, size))
     np.add.at(overlap, (labels[both], right[both]), 1)
-    renamed = np.append(linear_sum_assignment(overlap, maximize=True)[1], NOISE)
+    renamed = np.append(linear_sum_assignment(overlap, maximize=True)[1], NO_CLUSTER)
     differs: Mask = renamed[labels] != right
     return differs
 
@@ -67,11 +65,11 @@ def _dbscan_hints(problem: Problem, labels: Integers, core: Mask) -> Iterator[Se
         key = "exercises.is_core" if is_core[point] else "exercises.is_not_core"
         values = {"point": point + 1, "neighbours": as_set(near[point]), "count": near[point].sum()}
         yield (key, values | {"min_pts": problem.settings["min_pts"]})
-    for point in np.flatnonzero((labels == NOISE) & is_core):
+    for point in np.flatnonzero((labels == NO_CLUSTER) & is_core):
         yield ("exercises.core_as_noise", {"point": point + 1})
     for point, other in np.argwhere(near & is_core & (labels[:, None] != labels)):
         yield ("exercises.reached", {"point": point + 1, "core": other + 1})
-    for point in np.flatnonzero((labels != NOISE) & (right == NOISE)):
+    for point in np.flatnonzero((labels != NO_CLUSTER) & (right == NO_CLUSTER)):
         yield ("exercises.unreached", {"point": point + 1})
     for point, other in np.argwhere((labels[:, None] == labels) & (right[:, None] != right)):
         yield ("exercises.unconnected", {"first": point + 1, "second": other + 1})

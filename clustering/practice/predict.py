@@ -9,6 +9,7 @@ import numpy as np
 from clustering.algorithms.dbscan import Visited
 from clustering.algorithms.kmeans import Assigned, Moved, Reseeded
 from clustering.algorithms.metric import as_space
+from clustering.algorithms.steps import NO_CLUSTER
 from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Floats, Integers
 from clustering.geometry.distances import distances_from
@@ -24,7 +25,6 @@ from clustering.views.dendrogram import Branches
 from clustering.views.layers import compact
 from clustering.views.panels import Sentence, Words
 from clustering.views.scene import Scene
-from clustering.views.timeline import NO_CLUSTER
 
 MOST_PUZZLES = 10
 MOST_POINTS = 1000  # nobody counts neighbours or compares gaps by eye among more

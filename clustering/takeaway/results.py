@@ -15,7 +15,8 @@ def rows_csv(job: Job, result: Any) -> bytes:
     columns = {"cluster": result.labels, **job.algorithm.extra_columns(result)} if result else {}
     table, written = job.source.table, job.source.written
     if written is not None:
-        table = table.assign(**{name: written[name].reindex(table.index) for name in written.columns})
+        table = table.copy(deep=False)
+        table[written.columns] = written.reindex(table.index)
     return labelled_csv(table, job.cloud.rows, columns)
 
 

@@ -8,9 +8,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
-from clustering.algorithms.dbscan import NO_CLUSTER, dbscan
+from clustering.algorithms.dbscan import dbscan
 from clustering.algorithms.metric import Metric, as_space
-from clustering.algorithms.steps import run
+from clustering.algorithms.steps import NO_CLUSTER, run
 from clustering.geometry.compiled import Floats, Integers, Mask
 from clustering.geometry.kd_tree import Tree, build_tree
 from clustering.geometry.neighbourhoods import ROUNDING

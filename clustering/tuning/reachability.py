@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.dbscan import NO_CLUSTER, DbscanResult
+from clustering.algorithms.dbscan import DbscanResult
+from clustering.algorithms.steps import NO_CLUSTER
 from clustering.geometry.compiled import Floats, Integers, Mask, kernel, unsigned
 from clustering.geometry.distances import Space
 from clustering.geometry.kd_tree import LEAF_SIZE, ROOT, Tree

@@ -8,10 +8,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from clustering.algorithms.steps import NO_CLUSTER
 from clustering.catalog import ALGORITHMS
 from clustering.data.selection import Selection
 from clustering.parameters import Choice, Number, spell
-from clustering.practice.marking import NOISE, find_mistakes
+from clustering.practice.marking import find_mistakes
 from clustering.practice.paper import STYLES, plot_svg, sheet_html, solution_html, statement_html
 from clustering.practice.problems import RECIPES, Problem, make_problem
 from clustering.practice.wording import spell_out
@@ -25,7 +26,7 @@ PAGE = "exercises"
 ALGORITHM = Choice("algorithm", options=tuple(RECIPES))
 SEEDS = 1_000_000
 SEED = Number("seed", default=1, least=0, most=SEEDS - 1)
-DBSCAN_CHOICES = (0, 1, 2, NOISE)  # ten points make no more than three clusters
+DBSCAN_CHOICES = (0, 1, 2, NO_CLUSTER)  # ten points make no more than three clusters
 MOST_ON_A_SHEET = 12
 
 
@@ -113,7 +114,7 @@ def _answer_so_far(problem: Problem) -> tuple[list[int | None], list[bool]]:
 def _take_answer(problem: Problem) -> list[int | None]:
     has_core = problem.algorithm == "dbscan"
     choices = DBSCAN_CHOICES if has_core else range(problem.settings["k"])
-    captions = {choice: say("dbscan.noise") if choice == NOISE else str(choice) for choice in choices}
+    captions = {choice: say("dbscan.noise") if choice == NO_CLUSTER else str(choice) for choice in choices}
     clusters, core = _answer_so_far(problem)
     st.markdown(say("exercises.your_answer"))
     with st.container(gap="xxsmall"):

@@ -6,6 +6,7 @@ import numpy as np
 
 from clustering.algorithms.agnes import Merged
 from clustering.algorithms.merges import Hierarchy
+from clustering.algorithms.steps import NO_CLUSTER
 from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Floats, Integers
 from clustering.geometry.distances import Space, distances_from
@@ -13,7 +14,7 @@ from clustering.views.dendrogram import Branches, Dendrogram, Level, show_length
 from clustering.views.layers import Layer
 from clustering.views.panels import Cell, Row, Sentence, Table, Words
 from clustering.views.scene import Scene
-from clustering.views.timeline import NO_CLUSTER, Timeline, point_codes
+from clustering.views.timeline import Timeline, point_codes
 
 START_LINE, LOOP_LINE, FIND_LINE, MERGE_LINE, UPDATE_LINE, CUT_LINE = range(6)
 MOST_IN_MATRIX = 12

@@ -16,7 +16,7 @@ from clustering.algorithms.kmodes import (
     Updated,
 )
 from clustering.algorithms.mixed_table import Cells
-from clustering.algorithms.steps import run
+from clustering.algorithms.steps import NO_CLUSTER, run
 from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Mask
 from clustering.views.category_grid import CategoryGrid
@@ -24,7 +24,7 @@ from clustering.views.layers import Layer, by_cluster
 from clustering.views.panels import Sentence, Words
 from clustering.views.restarts import restart_chart
 from clustering.views.scene import Scene
-from clustering.views.timeline import NO_CLUSTER, Look, Timeline, point_codes
+from clustering.views.timeline import Look, Timeline, point_codes
 
 WAITING, MATCHING, MISMATCHED, CHANGED = range(4)
 LOOKS = [

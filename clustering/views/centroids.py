@@ -7,14 +7,14 @@ import numpy as np
 
 from clustering.algorithms.kmeans import Assigned, BestKept, KMeansResult, Moved, Reseeded, Started, Stopped
 from clustering.algorithms.starts import CenterPicked, Evolved, FarthestPicked
-from clustering.algorithms.steps import run
+from clustering.algorithms.steps import NO_CLUSTER, run
 from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Floats, Integers
 from clustering.views.layers import Layer, by_cluster
 from clustering.views.panels import Sentence
 from clustering.views.restarts import restart_chart
 from clustering.views.scene import Scene
-from clustering.views.timeline import NO_CLUSTER, Look, Timeline, point_codes
+from clustering.views.timeline import Look, Timeline, point_codes
 from clustering.views.voronoi import voronoi_cells
 
 WAITING, SETTLED, CHANGED, FIRST_WEIGHT = range(4)

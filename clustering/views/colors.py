@@ -1,7 +1,7 @@
 """Cluster colours, and keeping them in place when a slider moves."""
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy  # it loads scipy.optimize on first use, which spares the command line
 
 from clustering.geometry.compiled import Integers
 
@@ -34,7 +34,7 @@ def match_colors(labels: Integers, earlier: Integers | None) -> Integers:
     by_size = np.argsort(-np.bincount(labels[labels >= 0]), kind="stable")
     for start in range(0, min(cluster_count, 20 * COLOR_COUNT), COLOR_COUNT):
         clusters = by_size[start : start + COLOR_COUNT]
-        colors[clusters] = linear_sum_assignment(preference[clusters], maximize=True)[1]
+        colors[clusters] = scipy.optimize.linear_sum_assignment(preference[clusters], maximize=True)[1]
     return colors
 
 

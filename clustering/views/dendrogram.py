@@ -5,13 +5,14 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from clustering.algorithms.merges import HEIGHT, SIZE, Hierarchy
+from clustering.algorithms.steps import NO_CLUSTER
 from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Floats, Integers
 from clustering.views.colors import COLOR_COUNT
 from clustering.views.layers import Layer
 from clustering.views.panels import CHART_GREY, Chart, Handle, Sentence, Words
 from clustering.views.scene import Scene
-from clustering.views.timeline import NO_CLUSTER, Timeline, point_codes
+from clustering.views.timeline import Timeline, point_codes
 
 MOST_BRANCHES = 64  # of a larger tree, only the top is drawn
 MOST_NUMBERED_LEAVES = 32

@@ -6,13 +6,14 @@ import numpy as np
 
 from clustering.algorithms.diana import Chosen, DianaStep, Splintered, Split
 from clustering.algorithms.merges import Hierarchy
+from clustering.algorithms.steps import NO_CLUSTER
 from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Integers
 from clustering.views.dendrogram import Branches, Dendrogram, Level, show_length
 from clustering.views.layers import Layer
 from clustering.views.panels import Sentence
 from clustering.views.scene import Scene
-from clustering.views.timeline import NO_CLUSTER, Look, Timeline, point_codes
+from clustering.views.timeline import Look, Timeline, point_codes
 
 LOOKS = [Look(), Look("diana.splinter", "diamond", scale=1.25, on_top=True)]
 PLAIN, SPLINTER = range(2)

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from clustering.algorithms.mean_shift import Assigned, MeanShiftResult, MeanShiftStep, Merged, Seeded, Shifted
-from clustering.algorithms.steps import run
+from clustering.algorithms.steps import NO_CLUSTER, run
 from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Floats, Integers
 from clustering.views.contours import density_contours
 from clustering.views.layers import Layer, by_cluster
 from clustering.views.panels import CHART_BLUE, Chart, Sentence
 from clustering.views.scene import Scene
-from clustering.views.timeline import NO_CLUSTER, Look, Timeline, point_codes
+from clustering.views.timeline import Look, Timeline, point_codes
 
 WAITING, SETTLED = range(2)
 LOOKS = [Look(opacity=0.6), Look()]

@@ -14,13 +14,13 @@ from clustering.algorithms.kmedoids import (
     Stopped,
     Swapped,
 )
-from clustering.algorithms.steps import run
+from clustering.algorithms.steps import NO_CLUSTER, run
 from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Floats, Integers
 from clustering.views.layers import Layer, by_cluster
 from clustering.views.panels import CHART_BLUE, Chart, Sentence
 from clustering.views.scene import Scene
-from clustering.views.timeline import NO_CLUSTER, Look, Timeline, point_codes
+from clustering.views.timeline import Look, Timeline, point_codes
 
 SETTLED, CHANGED = range(2)
 LOOKS = [Look(), Look("kmedoids.changed", "ring", scale=1.15, on_top=True)]

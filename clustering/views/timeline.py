@@ -14,7 +14,6 @@ from clustering.views.layers import Layer, compact, joined
 from clustering.views.panels import Sentence, Table
 
 LOOKS_PER_CLUSTER = 16
-NO_CLUSTER = -1
 BLEND_LEVELS = 6
 MANY_CHANGES = 1000  # in one go: worth storing in the smallest type
 MOST_CHANGES = 25_000_000  # at up to 6 bytes each, this stays within one Streamlit message

@@ -1,7 +1,7 @@
 """The region nearest to each centre, as polygons."""
 
 import numpy as np
-from scipy.spatial import Voronoi
+import scipy  # it loads scipy.spatial on first use, which spares the command line
 
 from clustering.geometry.compiled import Floats
 
@@ -14,7 +14,7 @@ def voronoi_cells(centers: Floats, box: tuple[Floats, Floats]) -> Floats:
     """Rows for a layer of polygons, one for each centre. They reach far beyond `box`."""
     low, high = np.minimum(box[0], centers.min(axis=0)), np.maximum(box[1], centers.max(axis=0))
     middle, scale = (low + high) / 2, (high - low).max() or 1.0
-    diagram = Voronoi(np.concatenate([(centers - middle) / scale, _FENCE]))
+    diagram = scipy.spatial.Voronoi(np.concatenate([(centers - middle) / scale, _FENCE]))
     regions = [diagram.regions[region] for region in diagram.point_region[: len(centers)]]
     corners = diagram.vertices[[corner for region in regions for corner in region]] * scale + middle
     owners = [owner for owner, region in enumerate(regions) for _ in region]

@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 
 import clustering as cl
 from benchmarks.real_app import serve
-from clustering.ui.server import ASSETS
 from clustering.views.colors import PALETTES
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -33,7 +32,7 @@ def cluster_colors_in(picture):
 def test_an_exported_page_plays_with_the_server_stopped_and_markup_stays_text(visit, tmp_path):
     rows = [f"{x},{x * x % 7},{('<b>甲</b>', '乙&amp;' + chr(1))[x % 2]}" for x in range(12)]
     with serve() as server:
-        tab = visit("/kprototypes?k=2", server.url)
+        tab = visit("/kprototypes?k=2", server.url, may_log_errors=True)
         tab.upload("\n".join([f"{MARKUP},含糖率,<i>kind</i>", *rows]), "<u>瓜&.csv")
         expect(tab.player).to_have_attribute("data-points", "12")
         tab.wait()
@@ -92,8 +91,9 @@ def test_pictures_show_the_step_as_it_is_zoomed(visit):
     zoomed = ElementTree.parse(export(tab, "SVG").path()).findall(f".//{SVG}use")
     assert on_screen <= len(zoomed) < 200
 
-    route = f"{tab.page.url.split('/kmeans')[0]}/{ASSETS}/export"
-    run, post = tab.player.get_attribute("data-run"), tab.page.request.post
+    with tab.page.expect_request("**/export/**") as asked:
+        export(tab, "offline web page")
+    (route, run, _), post = asked.value.url.rsplit("/", 2), tab.page.request.post
     assert post(f"{route}/no-such-run/gif", data=b"").status == 404
     assert post(f"{route}/{run}/gif", data=b"no pictures").status == 400
     assert tab.page.request.get(f"{route}/{run}/html?language=xx").status == 400

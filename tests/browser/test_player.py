@@ -37,7 +37,7 @@ def test_every_page_fits_a_projector_in_both_languages_and_plays_to_its_end(visi
 
 def test_a_deep_link_into_a_fresh_server_plays_after_the_server_has_gone(visit):
     with serve() as fresh:
-        tab = visit(MELONS + "&order=7,2,28,23", url=fresh.url)
+        tab = visit(MELONS + "&order=7,2,28,23", url=fresh.url, may_log_errors=True)
     expect(tab.summary).to_contain_text("4 clusters2 noise points")
     tab.press("First step")
     tab.press("Next step")

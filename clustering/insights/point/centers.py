@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from clustering.algorithms.metric import Metric, Minkowski, as_space
+from clustering.algorithms.steps import NO_CLUSTER
 from clustering.geometry.compiled import Floats
 from clustering.geometry.distances import fill_distances
 from clustering.insights.answers import Answer, Note
@@ -13,7 +14,6 @@ from clustering.insights.point.ranking import Ranking
 from clustering.insights.point.subject import Subject
 from clustering.insights.scores import measured_as_clustered
 from clustering.views.panels import Sentence, Words
-from clustering.views.timeline import NO_CLUSTER
 
 EUCLIDEAN = Minkowski(2)
 MOST_TERMS = 6  # in a distance that is written out

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from clustering.algorithms.steps import NO_CLUSTER
 from clustering.insights.answers import Answer, Note, Question
 from clustering.insights.point.subject import Subject, layer_of
 from clustering.insights.scores import measured_as_clustered
@@ -12,7 +13,6 @@ from clustering.views.balls import Ball
 from clustering.views.density import k_distances_of
 from clustering.views.layers import Layer
 from clustering.views.panels import Cell, Row, Sentence, Table, Words
-from clustering.views.timeline import NO_CLUSTER
 
 MOST_ARROWS = 500  # in a chain; past that, each stands for several links
 MOST_NAMED = 8

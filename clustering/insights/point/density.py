@@ -3,6 +3,7 @@
 import numpy as np
 
 from clustering.algorithms.dbscan import State
+from clustering.algorithms.steps import NO_CLUSTER
 from clustering.geometry.compiled import Integers
 from clustering.insights.answers import Action, Answer, Block, Note, Question
 from clustering.insights.point.chains import ball_around, explain_pair, reachability_of
@@ -11,7 +12,6 @@ from clustering.parameters import spell
 from clustering.tuning.reachability import Reachability
 from clustering.views.density import RESCUED
 from clustering.views.panels import Sentence
-from clustering.views.timeline import NO_CLUSTER
 
 MOST_SPOTS = 1000
 MOST_NAMED = 12

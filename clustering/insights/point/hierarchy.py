@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
+from clustering.algorithms.steps import NO_CLUSTER
 from clustering.geometry.compiled import Floats
 from clustering.insights.answers import Answer, Note
 from clustering.insights.point.centers import distances_to
@@ -10,7 +11,6 @@ from clustering.insights.point.subject import Subject, layer_of
 from clustering.views.dendrogram import Level
 from clustering.views.layers import Layer
 from clustering.views.panels import Row, Sentence, Table, Words
-from clustering.views.timeline import NO_CLUSTER
 
 FORKS_EACH_WAY = 4  # listed before and after the next one
 

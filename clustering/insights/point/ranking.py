@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from clustering.algorithms.steps import NO_CLUSTER
 from clustering.geometry.compiled import Floats, Integers
 from clustering.geometry.ties import RELATIVE_ERROR
 from clustering.insights.point.subject import Subject, layer_of
 from clustering.views.layers import Layer
 from clustering.views.panels import Row, Sentence, Table, Words
-from clustering.views.timeline import NO_CLUSTER
 
 MOST_LISTED = 15
 

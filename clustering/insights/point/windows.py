@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from clustering.algorithms.steps import NO_CLUSTER
 from clustering.insights.answers import Answer, Note
 from clustering.insights.point.centers import distances_to, explain_nearest
 from clustering.insights.point.subject import Subject, layer_of
 from clustering.views.mean_shift import Climb
 from clustering.views.panels import Row, Table
-from clustering.views.timeline import NO_CLUSTER
 
 ROUNDS_LISTED = 6  # the latest
 

@@ -89,11 +89,13 @@ export class Player {
   // Python leaves out a cloud or a scene that one of `players` has. Whether the message is now whole.
   complete(message, players) {
     const shown = this.message;
-    message.cloud ??= players.find((player) => player.message?.cloudId === message.cloudId)?.cloud;
+    const withSame = (id) => players.find((player) => player.message?.[id] === message[id])?.message;
+    message.cloud ??= withSame("cloudId")?.cloud;
     // While the next run is worked out, the last is better to look at than bare points.
     if (message.progress && message.cloudId === shown?.cloudId && message.topic === shown.topic)
       Object.assign(message, { sceneId: shown.sceneId, colors: shown.colors });
     if (message.sceneId === shown?.sceneId) message.scene = shown.scene;
+    else if (withSame("sceneId")) message.scene = { ...withSame("sceneId").scene }; // each has its own colours
     return message.cloud && message.scene;
   }
 
