@@ -4,7 +4,6 @@ import asyncio
 import itertools
 import random
 import time
-from collections.abc import Iterator
 
 import numpy as np
 import psutil
@@ -29,11 +28,20 @@ PAGES = [
     ("mean_shift", "bandwidth", "blobs"),
     ("bisecting_kmeans", "k", "blobs"),
 ]
-# (what it strains, page, query). Each is begun again with another seed whenever it ends.
+# (name, page, query): they strain the cores, the interpreter and the connection.
+# Each is begun again with another seed whenever it ends.
 HEAVY_JOBS = [
-    ("both cores", "gaussian_mixture", "sample=uniform&size=1000000&k=30&max_iter=1000&tol=0"),
-    ("the interpreter", "kmeans", "sample=uniform&size=3000&k=100&restarts=50&init=genetic"),
-    ("the connection", "kmeans", "sample=uniform&size=1000000&k=15"),
+    (
+        "a mixture of 100 on 1,000,000 points",
+        "gaussian_mixture",
+        "sample=uniform&size=1000000&k=100&max_iter=1000&tol=0",
+    ),
+    (
+        "50 genetic k-means restarts at k = 100",
+        "kmeans",
+        "sample=uniform&size=3000&k=100&restarts=50&init=genetic",
+    ),
+    ("k-means on 1,000,000 points", "kmeans", "sample=uniform&size=1000000&k=15"),
 ]
 
 
@@ -41,21 +49,22 @@ def _megabytes(server: Server) -> str:
     return f"{psutil.Process(server.pid).memory_info().rss / 1e6:,.0f}"
 
 
-async def _follow_class(server: Server, number: int, until: float, times: list[float]) -> None:
+async def _follow_class(server: Server, number: int, times: list[float]) -> None:
     page, slider, sample = PAGES[number % len(PAGES)]
     chance = random.Random(number)
     await asyncio.sleep(chance.uniform(0, PAUSE_SECONDS))
     async with student(server, page, f"sample={sample}&size=1000&sample_seed={number}") as one:
-        track = next(each["slider"] for each in one.pane["controls"] if each["name"] == slider)
+        track = next(each["slider"] for each in one.pane.controls if each["name"] == slider)
         stops = [f"{stop:.6g}" for stop in np.arange(track["min"], track["max"], track["step"])]
         value = None
-        while (start := time.perf_counter()) < until:
+        while True:
+            start = time.perf_counter()
             value = chance.choice([stop for stop in stops if stop != value])
             await one.move(**{slider: value})
-            times.append(time.perf_counter() - start)
-            if not one.pane["runId"]:
-                raise RuntimeError(f"{page} gave no run: {one.pane['problems']}")
-            await asyncio.sleep(PAUSE_SECONDS - times[-1])
+            times.append(taken := time.perf_counter() - start)
+            if not one.pane.run_id:
+                raise RuntimeError(f"{page} gave no run: {one.pane.problems}")
+            await asyncio.sleep(PAUSE_SECONDS - taken)
 
 
 async def _run_heavy(server: Server, page: str, query: str) -> None:
@@ -64,28 +73,31 @@ async def _run_heavy(server: Server, page: str, query: str) -> None:
             await one.move(seed=seed)
 
 
-async def _hold_class(server: Server, seconds: int, heavy: tuple[str, ...] = ()) -> list[str]:
-    times: list[float] = []
+async def _watch(server: Server, seconds: int, times: list[float]) -> list[str]:
+    """Figures for the moves that are answered from now on."""
+    times.clear()
     memory = []
-    async with asyncio.TaskGroup() as group:
-        until = time.perf_counter() + seconds
-        for number in range(STUDENTS):
-            group.create_task(_follow_class(server, number, until, times))
-        jobs = [group.create_task(_run_heavy(server, *heavy))] if heavy else []
-        for _ in range(4):
-            await asyncio.sleep(seconds / 4)
-            memory.append(_megabytes(server))
-        for job in jobs:
-            job.cancel()
+    for _ in range(4):
+        await asyncio.sleep(seconds / 4)
+        memory.append(_megabytes(server))
     milliseconds = [f"{1000 * each:,.0f} ms" for each in np.percentile(times, [50, 95, 100])]
+    return [f"{seconds} s", f"{len(times):,}", *milliseconds, ", ".join(memory)]
+
+
+async def _hold_class(server: Server) -> list[list[str]]:
+    """An error for any student ends the benchmark."""
+    times: list[float] = []
+    async with asyncio.TaskGroup() as group:
+        students = [group.create_task(_follow_class(server, number, times)) for number in range(STUDENTS)]
+        rows = [["The class alone, from its arrival", *await _watch(server, CLASS_SECONDS, times)]]
+        for name, page, query in HEAVY_JOBS:
+            job = group.create_task(_run_heavy(server, page, query))
+            rows.append([f"Beside {name}", *await _watch(server, HEAVY_SECONDS, times)])
+            job.cancel()
+        for each in students:
+            each.cancel()
     await asyncio.sleep(LEAVING_SECONDS)
-    return [f"{seconds} s", f"{len(times):,}", *milliseconds, ", ".join(memory), _megabytes(server)]
-
-
-def _classes(server: Server) -> Iterator[list[str]]:
-    yield ["nobody", *asyncio.run(_hold_class(server, CLASS_SECONDS))]
-    for strain, page, query in HEAVY_JOBS:
-        yield [f"a job that fills {strain}", *asyncio.run(_hold_class(server, HEAVY_SECONDS, (page, query)))]
+    return [*rows, ["After all have left", f"{LEAVING_SECONDS} s", "", "", "", "", _megabytes(server)]]
 
 
 async def _keep_moving(server: Server) -> list[str]:
@@ -107,15 +119,6 @@ def main() -> None:
         )
         print_table(
             f"{STUDENTS} students, each moving a slider every {PAUSE_SECONDS} s on 1,000 points",
-            [
-                "Beside",
-                "For",
-                "Moves",
-                "Median",
-                "95th percentile",
-                "Slowest",
-                "MB at each quarter",
-                "MB after",
-            ],
-            _classes(server),
+            ["When", "For", "Moves", "Median", "95th percentile", "Slowest", "Server's MB at each quarter"],
+            asyncio.run(_hold_class(server)),
         )

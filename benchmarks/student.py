@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from typing import Any
 from uuid import uuid4
 
+import msgspec
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
@@ -14,8 +15,24 @@ from websockets.asyncio.client import ClientConnection, connect
 from benchmarks.real_app import Server
 
 
+class Pane(msgspec.Struct, rename="camel"):
+    """The parts of the player's message that a student acts on."""
+
+    cloud_id: str
+    scene_id: str
+    run_id: str | None
+    progress: dict[str, int] | None
+    controls: list[dict[str, Any]]
+    problems: list[str]
+
+
+class _Message(msgspec.Struct):
+    answers: str | None
+    panes: list[Pane]
+
+
 class Student:
-    pane: dict[str, Any]  # the player's latest message, without its arrays
+    pane: Pane  # the latest
 
     def __init__(self, socket: ClientConnection, page: str, query: str) -> None:
         self._socket = socket
@@ -33,14 +50,14 @@ class Student:
         await self.wait_for_run()
 
     async def wait_for_run(self) -> None:
-        while self.pane["progress"]:
+        while self.pane.progress:
             await self.ask()
 
     async def ask(self, **wish: object) -> None:
         request = {
             "id": uuid4().hex,
             "sides": {"a": {"settings": {}, **wish}} if wish else {},
-            "has": [self.pane["cloudId"], self.pane["sceneId"]],
+            "has": [self.pane.cloud_id, self.pane.scene_id],
         }
         widgets = self._rerun.rerun_script.widget_states.widgets
         del widgets[:]
@@ -62,9 +79,9 @@ class Student:
             elif element.HasField("bidi_component"):
                 self._widget, state.fragment_id = element.bidi_component.id, message.delta.fragment_id
                 data = element.bidi_component.bytes
-                header = json.loads(data[4 : 4 + struct.unpack_from("<I", data)[0]])
-                if header["answers"] == request_id:
-                    self.pane = header["panes"][0]
+                header = msgspec.json.decode(data[4 : 4 + struct.unpack_from("<I", data)[0]], type=_Message)
+                if header.answers == request_id:
+                    self.pane = header.panes[0]
                     return
 
 

@@ -15,6 +15,7 @@ export class Chart {
   #body = element("div", { class: "chart-body" }, this.#graph, this.#overlay.node, this.#dot, this.#handle);
   node = element("div", { class: "chart" }, this.#title, this.#body);
   picks = [];
+  #drawn = null;
   #draggedY = null;
   #keyed = 0; // the pick that the arrow keys have reached
 
@@ -62,7 +63,10 @@ export class Chart {
       xaxis: axis(chart.layout.xaxis),
       yaxis: axis({ ...chart.layout.yaxis, ...heldRange }),
     };
-    Plotly.react(this.#graph, chart.traces, layout, { staticPlot: true });
+    // Plotly takes most of a frame even when nothing has changed, as when only a tree's cut has moved.
+    const drawn = JSON.stringify([chart.traces, layout], (_key, value) => (value?.buffer ? value.join() : value));
+    if (drawn !== this.#drawn) Plotly.react(this.#graph, chart.traces, layout, { staticPlot: true });
+    this.#drawn = drawn;
   }
 
   // `layers` are [layer, rows], and `cursor` is a place for the dot.

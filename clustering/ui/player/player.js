@@ -193,7 +193,8 @@ export class Player {
   }
 
   // One panel can stand next to the plot, or in its place if there are no points to draw.
-  #arrange({ chart, tables, tableShare }) {
+  #arrange({ chart, tables, tableShare, figures }) {
+    this.root.classList.toggle("has-figures", Boolean(figures));
     const [near, far] = chart?.wide ? [this.chart, this.table] : [this.table, this.chart];
     if (near.node.parentNode !== this.#aside) {
       this.#aside.append(near.node);

@@ -197,6 +197,7 @@ export class Predict {
     const marks = [...this.#marks.values()].filter((mark) => mark !== null);
     const score = { right: marks.filter(Boolean).length, total: marks.length };
     this.node.dataset.state = state;
+    this.player.root.classList.toggle("asks", state === "asking");
     setText(this.#score, marks.length ? this.words.say("predict.score", score) : "");
     this.player.redraw();
 

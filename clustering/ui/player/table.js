@@ -2,6 +2,8 @@
 
 import { element, setText } from "./dom.js";
 
+const MOST_ROOMY_COLUMNS = 7;
+
 export class TablePanel {
   #title = element("div", { class: "caption" });
   #table = element("table");
@@ -21,6 +23,7 @@ export class TablePanel {
     setText(this.#title, table?.title ? words.of(table.title) : "");
     if (!table) return this.#table.replaceChildren();
 
+    this.#table.classList.toggle("crowded", table.header.length > MOST_ROOMY_COLUMNS);
     const cell = (tag) => (content) => element(tag, { class: content.style ?? "" }, words.of(content.words ?? content));
     const rows = table.rows.map(({ cells, cluster, key, style }) => {
       const row = element("tr", { class: style }, ...cells.map(cell("td")));
