@@ -1,6 +1,8 @@
 """What the server holds for each browser tab, and when it lets go."""
 
 import asyncio
+import ctypes
+import platform
 import time
 from collections import defaultdict
 from collections.abc import Iterable
@@ -88,5 +90,6 @@ def _close_abandoned(runtime: Runtime, now: float) -> bool:
 
 def _release_memory(has_closed: bool) -> None:
     if make_room(list(SEATS.values()), time.monotonic()) or has_closed:
-        for pool in (pyarrow.default_memory_pool(), pyarrow.system_memory_pool()):
-            pool.release_unused()  # the second has the C library hand NumPy's freed memory back too
+        pyarrow.default_memory_pool().release_unused()
+        if platform.libc_ver()[0] == "glibc":  # it keeps what NumPy has freed until it is asked
+            ctypes.CDLL(None).malloc_trim(0)
