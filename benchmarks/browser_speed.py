@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import Browser, Page
 
-from benchmarks.inputs import overlapping_blobs
+from benchmarks.inputs import AWKWARD, overlapping_blobs
 from benchmarks.real_app import PROJECTOR, Server, chromium, serve, wait_for_picture, warm_server
 from benchmarks.timing import print_table
 from clustering.data.samples import SHAPES
 
-UPLOAD = "a file"
+MIXED = "numbers and categories"
 # (page, slider, sample, points)
 CASES = [
     *(
@@ -27,13 +27,18 @@ CASES = [
             ("dbscan", "min_pts", "smiley"),
         ]
     ),
+    *(
+        (page, slider, name, 100_000)
+        for page, slider in [("kmeans", "k"), ("dbscan", "eps")]
+        for name in AWKWARD
+    ),
     ("bisecting_kmeans", "k", "blobs", 5_000),
     ("lvq", "prototypes", "moons", 5_000),
     ("gaussian_mixture", "k", "stretched", 5_000),
     ("mean_shift", "bandwidth", "blobs", 5_000),
     ("distances", "p", "uniform", 5_000),
-    ("kmodes", "k", UPLOAD, 5_000),
-    ("kprototypes", "k", UPLOAD, 5_000),
+    ("kmodes", "k", MIXED, 5_000),
+    ("kprototypes", "k", MIXED, 5_000),
     ("compare", "k", "moons", 5_000),
     ("compare", "eps", "moons", 5_000),
     ("kmedoids", "k", "blobs", 1_000),
@@ -65,15 +70,17 @@ def _starts(browser: Browser) -> Iterator[list[str]]:
         yield row
 
 
-def _upload_mixed_table(page: Page, size: int) -> None:
+def _mixed_table(size: int) -> pd.DataFrame:
     xy, rng = overlapping_blobs(size), np.random.default_rng(0)
     bands = (xy[:, [0, 1, 0, 1]] + rng.normal(0, 15, (size, 4))).clip(0, 99) // 20
-    table = pd.DataFrame(xy, columns=["x", "y"]).join(
-        pd.DataFrame(bands, columns=list("abcd")).map("band {}".format)
-    )
+    categories = pd.DataFrame(bands, columns=list("abcd")).map("band {}".format)
+    return pd.DataFrame(xy, columns=["x", "y"]).join(categories)
+
+
+def _upload(page: Page, table: pd.DataFrame) -> None:
     content = table.to_csv(index=False).encode()
-    page.set_input_files("input[type=file]", {"name": "mixed.csv", "mimeType": "text/csv", "buffer": content})
-    page.wait_for_selector(f"[data-points='{size}']")
+    page.set_input_files("input[type=file]", {"name": "mine.csv", "mimeType": "text/csv", "buffer": content})
+    page.wait_for_selector(f"[data-points='{len(table)}']")
     wait_for_picture(page)
 
 
@@ -81,8 +88,10 @@ def _interaction(
     browser: Browser, server: Server, path: str, slider: str, sample: str, size: int
 ) -> list[str]:
     page = _open(browser, f"{server.url}/{path}" + f"?sample={sample}&size={size}" * (sample in SHAPES))
-    if sample == UPLOAD:
-        _upload_mixed_table(page, size)
+    if sample == MIXED:
+        _upload(page, _mixed_table(size))
+    elif sample in AWKWARD:
+        _upload(page, pd.DataFrame(AWKWARD[sample](size), columns=["x", "y"]))
     page.add_script_tag(path=IN_THE_PAGE)
     count = MOVES if size < 1_000_000 else MOVES // 2
     moves, empty_trips = page.evaluate(f"benchmark.moveSlider('{slider}', {count})")
