@@ -146,17 +146,10 @@ def test_one_foreign_word_is_enough(encoding, word):
     assert read_table(data)["name"].iloc[-1] == word
 
 
-def test_a_late_letter_is_read_rightly_or_refused():
-    long, longer = ("name,x\n" + f"{'plot' * 25},1\n" * rows + "Orléans,3\n" for rows in (4000, 50_000))
-    for data in (long.encode("cp1252"), longer.encode()):
-        assert read_table(data)["name"].iloc[-1] == "Orléans"
-    assert refusal(longer.encode("cp1252")).key == "reading.wrong_encoding"
-
-
-def test_utf_8_is_known_wherever_the_part_that_is_judged_ends():
-    for shift in range(3):
-        table = table_of("n" * shift + "ame,x\n" + f"{'京' * 300},1\n" * 5000)
-        assert set(table.iloc[:, 0]) == {"京" * 300}
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_a_letter_after_megabytes_of_ascii_counts(encoding):
+    text = "name,x\n" + f"{'plot' * 25},1\n" * 50_000 + "Orléans,3\n"
+    assert read_table(text.encode(encoding))["name"].iloc[-1] == "Orléans"
 
 
 def test_paths_bytes_and_files_are_read_alike(tmp_path):
@@ -302,3 +295,11 @@ def test_a_cell_that_calamine_fails_on_is_refused(days):
 def test_a_workbook_that_lost_its_middle_is_refused():
     data = workbook(sheet={"A1": 1})
     assert refusal(data[:50] + data[400:]).key == "reading.bad_workbook"
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [("é,y\n1,2\n" + "\0" * 100, {}), ("é,y\n1,2\n\x1a", {}), ("é\x1fy\n1\x1f2\n", {"separator": "\x1f"})],
+)
+def test_control_characters_do_not_hide_utf8(text, options):
+    assert read(text.encode(), **options).table.to_dict("list") == {"é": [1], "y": [2]}

@@ -136,3 +136,13 @@ def test_weighing_agrees_with_the_allocator(name):
     allocated, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert 0.6 < bytes_held(seat) / allocated < 1.6
+
+
+def test_two_sides_that_sample_the_same_data_keep_their_jobs():
+    """A job that changed from one request to the next would be begun again for ever."""
+    visitor, sides = Visitor(data={"sample": "blobs", "size": 30_000}), ("agnes", "diana")
+    for name in sides:
+        visitor.choose(ALGORITHMS[name], {"past_limit": "sample"})
+    first, second = ([visitor.job(ALGORITHMS[name]) for name in sides] for _ in range(2))
+    assert len(first[0].cloud) != len(first[1].cloud)
+    assert first == second

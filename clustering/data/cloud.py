@@ -59,7 +59,7 @@ class Cloud:
                 is_sample=True,
             )
 
-        return self.remember("sample", size, draw)
+        return self.remember(f"sample_of_{size}", None, draw)  # two sides of a comparison may want two sizes
 
     def unscaled(self, places: Floats) -> Floats:
         return places if self.scaling is None else places * self.scaling[1] + self.scaling[0]

@@ -112,21 +112,22 @@ def _to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text in UTF-8, which is what Arrow reads, and the encoding that it was in."""
     encoding = encoding or _detect_encoding(data)
     try:
-        if encoding == "utf_8":  # Arrow checks it in a third of the time that decoding takes
+        if encoding in ("utf_8", None):  # Arrow checks it in a third of the time that decoding takes
             pa.array([data], pa.binary()).cast(pa.string())
-            return data, encoding
+            return data, "utf_8"
         return data.decode(encoding).encode(), encoding
     except (LookupError, ValueError):
-        raise InputError("reading.wrong_encoding", value=encoding) from None
+        raise InputError(
+            "reading.wrong_encoding" if encoding else "reading.not_a_table", value=encoding
+        ) from None
 
 
-def _detect_encoding(data: bytes) -> str:
+def _detect_encoding(data: bytes) -> str | None:
+    """None for what has many control characters, as a padded file or an unusual separator brings."""
     guess = chardet.detect(
-        data, include_encodings=ENCODINGS, max_bytes=len(data), compat_names=False, no_match_encoding=None
+        data, include_encodings=ENCODINGS, max_bytes=MAX_BYTES, compat_names=False, no_match_encoding=None
     )
-    if guess["encoding"] is None:
-        raise InputError("reading.not_a_table")
-    return ENCODINGS[guess["encoding"]]
+    return guess["encoding"] and ENCODINGS[guess["encoding"]]
 
 
 def _to_table(grid: Grid, decimal: str | None, data: bytes) -> tuple[pd.DataFrame, pd.DataFrame, str]:

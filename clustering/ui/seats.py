@@ -2,6 +2,7 @@
 
 import asyncio
 import ctypes
+import logging
 import platform
 import time
 from collections import defaultdict
@@ -57,7 +58,10 @@ def make_room(seats: Iterable[Seat], now: float, most_bytes: int = MOST_IDLE_BYT
     for seat in sorted(seats, key=lambda seat: -seat.used_at):
         if seat.idle_bytes == 0 or now - seat.used_at < IDLE_SECONDS:
             continue
-        size = seat.idle_bytes = seat.idle_bytes or bytes_held(seat)
+        size = seat.idle_bytes or bytes_held(seat)
+        if seat.used_at > now:  # the visitor came back while it was weighed
+            continue
+        seat.idle_bytes = size
         if held + size > most_bytes or now - seat.connected_at > AWAY_SECONDS:
             seat.forget()
             has_forgotten = True
@@ -70,8 +74,11 @@ async def keep_tidy() -> None:
     """Runs for as long as the server does."""
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
-        has_closed = _close_abandoned(Runtime.instance(), time.monotonic())
-        await asyncio.to_thread(_release_memory, has_closed)
+        try:
+            has_closed = _close_abandoned(Runtime.instance(), time.monotonic())
+            await asyncio.to_thread(_release_memory, has_closed)
+        except Exception:
+            logging.getLogger(__name__).exception("Memory could not be freed this time.")
 
 
 def _close_abandoned(runtime: Runtime, now: float) -> bool:

@@ -171,7 +171,7 @@ class Visitor:
         """Drop the samples, and all that was worked out from the visitor's own data: a copy has no clouds."""
         self._samples = {}
         self.upload = self.upload and replace(self.upload)
-        for drawing in self.drawings.values():
+        for drawing in list(self.drawings.values()):  # the page's own thread may add one
             drawing.source = replace(drawing.source)
 
     def _sample(self, values: Values) -> Source:

@@ -32,7 +32,8 @@ export class Comparison {
 
   show({ panes, algorithms, texts, agreement }, isLatest) {
     const key = `${panes.map(({ sceneId }) => sceneId)} ${panes[0].language}`;
-    if (key === this.key) agreement = this.agreement; // Python has none while it works on the next run
+    if (key === this.key) agreement ??= this.agreement; // Python has none while it works on the next run
+    const gainsVerdict = agreement && !this.agreement;
     this.agreement = agreement;
     const words = new Words({ ...panes[0].texts, ...texts }, "compare");
     for (const [side, player] of this.players.entries()) {
@@ -43,9 +44,12 @@ export class Comparison {
       this.menus[side].replaceChildren(...Object.entries(algorithms).map(option));
       setName(this.menus[side], words.say("compare.algorithm", { side: SIDES[side].toUpperCase() }));
     }
-    if (key === this.key) return;
+    if (key !== this.key) this.#chooseLead();
+    if (key !== this.key || gainsVerdict) this.#showVerdict(words, agreement);
     this.key = key;
+  }
 
+  #chooseLead() {
     const [first, second] = this.players;
     const speed = this.lead?.transport.speed.value ?? 1;
     [this.lead, this.follower] = second.timeline.last > first.timeline.last ? [second, first] : [first, second];
@@ -55,7 +59,9 @@ export class Comparison {
     const placing = this.players.find((player) => player.byHand);
     if (!placing) for (const player of this.players) player.transport.goTo(player.timeline.last, 0);
     this.leadStep = this.lead.timeline.index;
+  }
 
+  #showVerdict(words, agreement) {
     const count = agreement?.marks[0].length;
     setText(
       this.#verdict,
