@@ -56,6 +56,8 @@ def test_a_stopped_run_stays_stopped_until_it_is_asked_for_again():
     assert ended.wait(60)
     assert describe_run(runs.run(job), Visitor())["offer"]["again"]
     runs.forget()
+    assert runs.run(job, patience=0).was_stopped
+    runs.resume()
     assert runs.run(job, patience=0).progress
     runs.stop()
 

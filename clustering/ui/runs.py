@@ -52,6 +52,7 @@ class Runs:
         self._latest: Run | None = None
         self._work: Work | None = None  # on the latest run's job, until its outcome is taken
         self._point_colors: tuple[str, pd.Series] | None = None  # a source's frame, and colours by row label
+        self._stopped: str | None = None  # the scene id of the run that the visitor stopped
         self._lock = threading.RLock()  # a page's old script may still be running beside its new one
 
     def run(self, job: Job, patience: float | None = None) -> Run:
@@ -59,7 +60,7 @@ class Runs:
         with self._lock:
             if self._latest is None or self._latest.job != job:
                 self.forget()
-                self._latest, self._work = _bare(job), None if job.problem else Work(job)
+                self._latest = self._begin(job)
             if work := self._work:
                 wait([work.outcome], patience)
                 if not work.outcome.done():
@@ -68,17 +69,32 @@ class Runs:
             return self._latest
 
     def stop(self) -> None:
-        """Leave an unfinished run as stopped, until it is forgotten or another job comes."""
+        """An unfinished run stays stopped until `resume`, or until another job comes."""
         with self._lock:
             if self._work and self._latest:
-                self._work.stop()
-                self._latest, self._work = replace(self._latest, problem=InputError(STOPPED)), None
+                self._stopped = self._latest.scene_id
+                self.forget()
+
+    def resume(self) -> None:
+        with self._lock:
+            self._stopped = None
+            self.forget()
 
     def forget(self) -> None:
         """The same job will be run again, and keeps its colours."""
         with self._lock:
-            self.stop()
-            self._latest = None
+            if self._work:
+                self._work.stop()
+            self._latest = self._work = None
+
+    def _begin(self, job: Job) -> Run:
+        timeline = Timeline(len(job.cloud))
+        timeline.frame()
+        bare = Run(job, Scene(timeline, None), np.empty(0, dtype=int), job.problem)
+        if bare.scene_id == self._stopped:
+            return replace(bare, problem=InputError(STOPPED))
+        self._stopped, self._work = None, None if job.problem else Work(job)
+        return bare
 
     def _finished(self, bare: Run, work: Work) -> Run:
         if isinstance(problem := work.outcome.exception(), InputError):
@@ -96,9 +112,3 @@ class Runs:
         if len(colors):
             self._point_colors = (frame, pd.Series(point_colors(labels, colors), rows))
         return colors
-
-
-def _bare(job: Job) -> Run:
-    timeline = Timeline(len(job.cloud))
-    timeline.frame()
-    return Run(job, Scene(timeline, None), np.empty(0, dtype=int), job.problem)

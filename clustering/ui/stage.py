@@ -39,7 +39,7 @@ def mount(key: str, message: dict[str, Any], link: dict[str, str], obey: Callabl
                 if wish.get("stop"):
                     runs(side).stop()
                 elif wish.get("again"):
-                    runs(side).forget()
+                    runs(side).resume()
             obey(request["sides"])
 
     component = st.components.v2.component("player", js=_LOADER, isolate_styles=False)

@@ -6,13 +6,16 @@ from playwright.sync_api import expect
 from benchmarks.real_app import serve
 from tests.browser.relay import Relay
 
-MINUTES_OF_WORK = "/gaussian_mixture?sample=uniform&size=200000&k=100&max_iter=1000&tol=0"
+MINUTES_OF_WORK = "/gaussian_mixture?sample=uniform&size=200000&k=100&max_iter=1000&tol=0&step=1"
 
 
 def test_long_work_shows_progress_and_gives_way(visit):
     tab = visit(MINUTES_OF_WORK, wait=False)
     expect(tab.player).to_contain_text("Working:")
     assert tab.player.get_attribute("data-clusters") is None
+    tab.page.get_by_role("button", name="Export").click()
+    tab.page.get_by_role("menuitem").last.click()
+    expect(tab.player).to_contain_text("Try again when it is done")
     tab.press("Stop")
     expect(tab.problems).to_contain_text("stopped")
     tab.page.get_by_role("button", name="Run again").click()
@@ -21,6 +24,7 @@ def test_long_work_shows_progress_and_gives_way(visit):
     tab.page.locator("[name=max_iter]").fill("2")
     tab.type("k", 3)
     assert tab.state("clusters") == 3
+    assert tab.state("step") == tab.state("steps") - 1, "the link's step was meant for another run"
     expect(tab.player).not_to_contain_text("Working:")
 
 
@@ -67,6 +71,18 @@ def test_playback_outlasts_a_restart_of_the_server(visit, relay):
         tab.page.get_by_role("tab", name="Scores").click()
         expect(tab.player).to_contain_text("Silhouette", timeout=90_000)
         plays_on(tab)
+
+
+def test_a_photo_stays_while_the_connection_is_down_and_catches_up_after(visit, server, relay):
+    tab = visit("/image", url=relay.url, may_log_errors=True)
+    compressed = tab.player.locator("figure.main").last
+    expect(compressed).to_have_attribute("aria-busy", "false")
+    relay.cut()
+    tab.scrub(2)
+    expect(compressed).to_contain_text("connection")
+    assert compressed.locator("canvas").evaluate("canvas => canvas.width") > 1
+    relay.leads_to = server.port
+    expect(compressed).not_to_contain_text("connection")
 
 
 def test_an_export_survives_a_run_that_was_forgotten(visit):

@@ -5,6 +5,11 @@ import { formatDate } from "./words.js";
 
 export const MARGIN = { l: 62, r: 2, t: 2, b: 44 };
 
+// Lets go of the charts in a node. Plotly fails if that happens before it has finished drawing one.
+export function purgeCharts(node) {
+  for (const graph of node.querySelectorAll(".js-plotly-plot")) setTimeout(() => Plotly.purge(graph));
+}
+
 // Maps data to pixels within the plot area, and back.
 class View {
   constructor([left, right], [, top], width, height) {

@@ -1,5 +1,6 @@
 // The blocks of a tab's answer: notes, tables, charts and galleries. answers.py describes them.
 
+import { purgeCharts } from "./axes.js";
 import { Chart } from "./chart.js";
 import { element } from "./dom.js";
 import { TablePanel } from "./table.js";
@@ -62,7 +63,7 @@ export class Blocks {
     const kinds = blocks.map((block) => Object.keys(KINDS).find((kind) => kind in block));
     const same = this.#shown.findIndex(({ kind }, place) => kind !== kinds[place]);
     for (const { node } of same < 0 ? [] : this.#shown.splice(same)) {
-      for (const graph of node.querySelectorAll(".js-plotly-plot")) Plotly.purge(graph);
+      purgeCharts(node);
       node.remove();
     }
     for (const kind of kinds.slice(this.#shown.length)) {

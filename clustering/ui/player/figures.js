@@ -2,6 +2,8 @@
 
 import { element, setText } from "./dom.js";
 
+const RETRY_MS = 2000;
+
 export class Figures {
   node = element("div", { class: "figures", hidden: "" });
   #views = [];
@@ -54,7 +56,7 @@ class FigureView {
     const shot = this.figure.shots[frame] ?? this.figure.shots.at(-1);
     if (shot === this.#shot) return;
     this.#shot = shot;
-    setText(this.#note, shot.note ? this.words.of(shot.note) : "");
+    this.#showNote();
     this.#swatches.style.setProperty("--glide", `${glideMs}ms`);
     this.#showSwatches(shot);
     this.#catchUp();
@@ -85,13 +87,22 @@ class FigureView {
     while (this.#shot && (this.#shot.picture?.id ?? null) !== this.#drawnId) {
       const { picture } = this.#shot;
       const bitmap = picture && (await bitmapOf(picture).catch(() => null));
-      const isMissing = picture && !bitmap;
-      this.#drawnId = picture?.id ?? null;
-      if (isMissing && picture.id !== this.#shot?.picture?.id) continue; // its run has been replaced
-      if (isMissing) setText(this.#note, this.words.say("player.no_answer"));
-      this.#draw(bitmap);
+      if (bitmap || !picture) {
+        this.#drawnId = picture?.id ?? null;
+        this.#draw(bitmap);
+      } else if (picture.id === this.#shot?.picture?.id) {
+        // The last picture stays until the server is back.
+        setText(this.#note, this.words.say("player.no_answer"));
+        setTimeout(() => this.node.isConnected && this.#catchUp(), RETRY_MS);
+        break;
+      }
+      this.#showNote();
     }
     this.node.ariaBusy = this.#isLoading = false;
+  }
+
+  #showNote() {
+    setText(this.#note, this.#shot?.note ? this.words.of(this.#shot.note) : "");
   }
 
   #draw(bitmap) {

@@ -33,6 +33,7 @@ export class Menu {
   label() {
     const { words } = this.player;
     if (!this.#items.length) return;
+    if (this.#progress.hidden) this.#report.hidden = true; // its words are in the last language
     this.#list.ariaLabel = words.say("exports.menu");
     setText(this.#button, this.#list.ariaLabel);
     for (const { name, node } of this.#items) setText(node, words.say(name));
@@ -68,6 +69,7 @@ export class Menu {
   async #run(act) {
     this.#stop();
     this.#open(false);
+    if (this.player.message.progress) return this.#show(["player.still_working"], false);
     this.#working = new AbortController();
     const { signal } = this.#working;
     const report = (sentence, share) => signal.aborted || this.#show(sentence, true, share);

@@ -1,5 +1,6 @@
 // Plays a run that Python has worked out. It knows drawing primitives, and no algorithm.
 
+import { purgeCharts } from "./axes.js";
 import { Chart } from "./chart.js";
 import { Controls } from "./controls.js";
 import { element } from "./dom.js";
@@ -129,6 +130,7 @@ export class Player {
     }
     if (isLatest) this.controls.show(message.controls, message.limit);
     this.notices.show(message);
+    this.root.classList.toggle("outdated", Boolean(message.progress));
     if (newFrame) this.drawing.stop(); // a tool that stayed in hand would draw on the next data by accident
     this.drawing.show(message);
     this.lessonBar.show(message.lesson, isLatest);
@@ -173,6 +175,8 @@ export class Player {
   ask({ byHand = false, ...request }) {
     this.#playsNext = false;
     this.byHand = byHand;
+    // A link's step is not meant for a run with other settings.
+    if (request.settings || request.edits || request.reshuffle) this.#opened = this.message.opening?.id;
     this.send(request);
   }
 
@@ -188,7 +192,7 @@ export class Player {
     this.menu.cancel();
     this.predict.stop();
     cancelAnimationFrame(this.#nextDraw);
-    for (const graph of this.root.querySelectorAll(".js-plotly-plot")) Plotly.purge(graph);
+    purgeCharts(this.root);
     this.root.remove();
   }
 

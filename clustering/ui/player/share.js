@@ -38,10 +38,16 @@ export class Share {
     if (share.added) this.#text.value = "";
   }
 
+  // The step on screen says nothing about a run that is still being worked out.
+  get #step() {
+    return this.player.message.progress ? null : this.player.timeline.index;
+  }
+
   #open() {
-    const { transport, timeline, words } = this.player;
+    const { transport, words } = this.player;
     transport.pause();
-    const query = new URLSearchParams({ ...this.share.query, step: timeline.index });
+    const query = new URLSearchParams(this.share.query);
+    if (this.#step !== null) query.set("step", this.#step);
     const { tab, points } = this.player.tabs.state();
     if (tab !== "steps") query.set("tab", tab);
     if (points.length) query.set("points", points);
@@ -63,8 +69,8 @@ export class Share {
   }
 
   #addScene() {
-    const { timeline, tabs } = this.player;
+    const { tabs } = this.player;
     this.adding = true;
-    this.player.ask({ add: { text: this.#text.value, step: timeline.index, ...tabs.state() } });
+    this.player.ask({ add: { text: this.#text.value, step: this.#step, ...tabs.state() } });
   }
 }

@@ -14,13 +14,13 @@ CLUSTERS_SHOWN = 200
 def offer_downloads(algorithm: Algorithm) -> None:
     if st.button(say("page.download"), icon=":material/download:"):
         run = runs().run(visitor().job(algorithm), PATIENCE_SECONDS)
-        st.dialog(say("files.download_title"), width="large")(_downloads)(run)
+        if run.progress:
+            st.toast(say("player.still_working"))
+        else:
+            st.dialog(say("files.download_title"), width="large")(_downloads)(run)
 
 
 def _downloads(run: Run) -> None:
-    if run.progress:
-        st.text(say("player.still_working"))
-        return
     job, result = run.job, run.scene.result
     stem = job.file_stem
     with st.container(horizontal=True):
