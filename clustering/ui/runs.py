@@ -18,7 +18,7 @@ from clustering.views.colors import match_colors, point_colors
 from clustering.views.scene import Scene
 from clustering.views.timeline import Timeline
 
-PATIENCE_SECONDS = 0.3  # after this a page shows progress, and can take newer settings
+PATIENCE_SECONDS = 0.5  # after this a page shows progress, and can take newer settings
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from clustering.views.panels import Sentence, Table
 
 LOOKS_PER_CLUSTER = 16
 BLEND_LEVELS = 6
-MANY_CHANGES = 1000  # in one go: worth storing in the smallest type
+MANY_POINTS = 20_000  # their changes are worth storing in the smallest type
 MOST_CHANGES = 25_000_000  # at up to 6 bytes each, this stays within one Streamlit message
 
 Caption = tuple[Sequence[Sentence], Sequence[int], bool, tuple[float, float] | None]  # what `frame` takes
@@ -98,7 +98,7 @@ class Timeline:
             self.change(rows, codes[rows])
 
     def _record(self, rows: Integers | None, codes: Integers) -> None:
-        if len(codes) > MANY_CHANGES:
+        if self.size > MANY_POINTS:
             rows, codes = None if rows is None else compact(rows), compact(codes)
         self._changes.append((rows, codes))
         self._code_count += len(codes)
@@ -131,7 +131,9 @@ class Timeline:
         self._facts += [self.fact] * len(ends)
         self._ends += [(self._row_count + end, self._code_count + end) for end in ends]
         self.change(rows, codes)
-        self._changes[-1:] = [(rows[begin:end], codes[begin:end]) for begin, end in pairwise([0, *ends])]
+        stored_rows, codes = self._changes.pop()
+        assert stored_rows is not None
+        self._changes += [(stored_rows[begin:end], codes[begin:end]) for begin, end in pairwise([0, *ends])]
         self._change_ends += range(len(self._changes) - len(ends) + 1, len(self._changes) + 1)
         for layer in self._layers:
             layer.end_frames(len(self.frames))

@@ -8,7 +8,7 @@ export class Notices {
   #instruction = element("div", { class: "instruction", role: "status" });
   #done = element("span");
   #stop = element("button", { type: "button", click: () => this.player.ask({ stop: true }) });
-  #working = element("div", { class: "working", hidden: "" }, element("progress"), this.#done, this.#stop);
+  #working = element("div", { class: "working", hidden: "" }, this.#done, this.#stop);
   node = element("div", { class: "notes" }, this.#problems, this.#offer, this.#instruction, this.#working);
   remarks = element("p", { class: "remarks", "data-testid": "remarks" });
 

@@ -130,7 +130,7 @@ export class Player {
     }
     if (isLatest) this.controls.show(message.controls, message.limit);
     this.notices.show(message);
-    this.root.classList.toggle("outdated", Boolean(message.progress));
+    this.root.classList.toggle("outdated", Boolean(message.progress?.seconds));
     if (newFrame) this.drawing.stop(); // a tool that stayed in hand would draw on the next data by accident
     this.drawing.show(message);
     this.lessonBar.show(message.lesson, isLatest);

@@ -39,28 +39,39 @@ export class Timeline {
   }
 
   seek(target) {
+    const before = this.version;
     while (this.index < target) this.#apply(++this.index, true);
     while (this.index > target) this.#apply(this.index--, false);
+    if (this.version !== before) this.#countLooks();
   }
 
   #apply(frame, forwards) {
-    const { codes, replaced, lookCounts } = this;
-    const { rows, codes: changes, ends, looksPerCluster } = this.scene;
+    const { codes, replaced } = this;
+    const { rows, codes: changes, ends } = this.scene;
     const [firstRow, firstCode, endRow, endCode] = ends.subarray(2 * frame, 2 * frame + 4);
     const count = endCode - firstCode;
-    const everyPoint = endRow === firstRow;
-    const lookBits = looksPerCluster - 1;
-    for (let done = 0; done < count; done++) {
-      const change = forwards ? done : count - 1 - done;
-      const point = everyPoint ? change : rows[firstRow + change];
-      const old = codes[point];
-      const code = forwards ? changes[firstCode + change] : replaced[firstCode + change];
-      if (forwards) replaced[firstCode + change] = old;
-      codes[point] = code;
-      lookCounts[old & lookBits]--;
-      lookCounts[code & lookBits]++;
+    if (!count) return;
+    this.version++;
+    if (endRow === firstRow) {
+      // Every point changes.
+      if (forwards) replaced.set(codes, firstCode);
+      codes.set((forwards ? changes : replaced).subarray(firstCode, endCode));
+    } else if (forwards) {
+      for (let change = 0; change < count; change++) {
+        const point = rows[firstRow + change];
+        replaced[firstCode + change] = codes[point];
+        codes[point] = changes[firstCode + change];
+      }
+    } else {
+      for (let change = count - 1; change >= 0; change--) codes[rows[firstRow + change]] = replaced[firstCode + change];
     }
-    if (count) this.version++;
+  }
+
+  #countLooks() {
+    const { codes, lookCounts } = this;
+    const lookBits = this.scene.looksPerCluster - 1;
+    lookCounts.fill(0);
+    for (let point = 0; point < codes.length; point++) lookCounts[codes[point] & lookBits]++;
   }
 
   clusterOf(point) {
