@@ -1,7 +1,7 @@
 """An algorithm, data and settings, ready to run: the same on a page and on the command line."""
 
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from clustering.catalog.algorithm import Algorithm
 from clustering.data.cloud import EMPTY, Cloud
@@ -37,6 +37,14 @@ class Job(NamedTuple):
     def file_stem(self) -> str:
         """What its downloads are called."""
         return "-".join(filter(None, [file_stem(self.source.name), self.algorithm.name]))
+
+    @property
+    def points_and_metric(self) -> tuple[Any, Any]:
+        """As the algorithm was given them."""
+        if "metric" not in self.values:
+            return self.cloud.points, "euclidean"
+        arguments = self.algorithm.arguments(self.cloud, self.values)
+        return arguments["points"], arguments["metric"]
 
     @property
     def columns_used(self) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from clustering.algorithms.kmedoids import METHODS, Moved, Started, Swapped, can
 from clustering.algorithms.medoid_starts import MEDOID_STARTS
 from clustering.algorithms.metric import EARTH_RADIUS_KM
 from clustering.catalog.medoids import KMEDOIDS
+from clustering.ui.settings import Settings
 from clustering.ui.visitor import Visitor
 from tests.scenes import frames_saying, replay, scene_of, shapes
 
@@ -200,7 +201,7 @@ def test_picks_outlive_a_change_of_k_or_of_the_data(picks, k, start):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_outliers_pull_the_means_on_the_opening_sample(method):
-    job = Visitor(settings={"kmedoids": {"method": method}}).job(KMEDOIDS)
+    job = Visitor(settings=Settings({"kmedoids": {"method": method}})).job(KMEDOIDS)
     timeline = KMEDOIDS.scene(job.cloud, job.values).timeline
     gaps = np.linalg.norm(shapes(timeline, "plus", -1) - shapes(timeline, "center", -1), axis=1)
     assert gaps.min() > 0.04 * np.ptp(job.cloud.xy[:, 0])

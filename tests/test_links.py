@@ -61,7 +61,7 @@ def test_a_links_columns_can_suit_a_sample_to_a_page():
 
 def test_an_unescaped_plus_still_means_kmeans_plus_plus():
     visitor = arriving(KMEANS, init="k-means  ")
-    assert (visitor.problems, visitor.settings["kmeans"]) == ([], {"init": "k-means++"})
+    assert (visitor.problems, visitor.settings.slots["kmeans"]) == ([], {"init": "k-means++"})
 
 
 def test_placed_centres_set_k_unless_the_link_does():

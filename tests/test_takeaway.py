@@ -9,6 +9,7 @@ from clustering.catalog import ALGORITHMS
 from clustering.takeaway.results import rows_csv, summary_table
 from clustering.takeaway.snippet import python_snippet
 from clustering.ui.links import follow_link
+from clustering.ui.settings import Settings
 from clustering.ui.upload import Upload
 from clustering.ui.visitor import Visitor
 
@@ -74,7 +75,7 @@ def test_the_summary_is_in_the_tables_own_units():
 
 def test_cells_are_downloaded_as_the_file_spells_them():
     rows = ['1E5,1.10,"$1,200.50",0.50,1', "2E3,1.1,$3.00,NA,2", "3E1,2.0,$4.00,7,3.250"]
-    visitor, kmeans = Visitor(settings={"kmeans": {"k": 1}}), ALGORITHMS["kmeans"]
+    visitor, kmeans = Visitor(settings=Settings({"kmeans": {"k": 1}})), ALGORITHMS["kmeans"]
     visitor.bring(kmeans, Upload("a", "\n".join(["code,version,price,x,y", *rows]).encode()))
     job = visitor.job(kmeans)
     assert rows_csv(job, finish(job)).decode().split()[1:] == [f"{rows[0]},0", f"{rows[1]},", f"{rows[2]},0"]
@@ -88,7 +89,7 @@ def test_cells_are_downloaded_as_the_file_spells_them():
     ],
 )
 def test_the_summary_knows_the_date_line_and_dates(content, column, expected):
-    visitor, dbscan = Visitor(settings={"dbscan": {"eps": 200, "min_pts": 2}}), ALGORITHMS["dbscan"]
+    visitor, dbscan = Visitor(settings=Settings({"dbscan": {"eps": 200, "min_pts": 2}})), ALGORITHMS["dbscan"]
     visitor.bring(dbscan, Upload("a", content))
     job = visitor.job(dbscan)
     assert summary_table(job, finish(job))[column].tolist() == [expected]

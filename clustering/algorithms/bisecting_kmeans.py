@@ -118,7 +118,7 @@ def bisecting_kmeans(
     columns = checks.as_columns(points)
     k = check_k(columns, k)
     trials = checks.whole_number("trials", trials)
-    rng = np.random.default_rng(checks.whole_number("seed", seed, least=0))
+    rng = checks.random_source(seed)
 
     labels = np.zeros(columns.shape[1], np.intp)
     _, centers, (sse,) = cluster_means(columns, labels.astype(np.uint8), 1)

@@ -3,13 +3,15 @@
 import math
 import reprlib
 from collections.abc import Collection
+from contextlib import suppress
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.errors import InputError
-from clustering.geometry.compiled import Floats
+from clustering.geometry.compiled import Floats, Integers
 
 # Between these, even the fourth power of a distance fits in a float64.
 LARGEST_VALUE = 1e60
@@ -63,3 +65,25 @@ def one_of(name: str, value: str, options: Collection[str]) -> str:
     if value not in options:
         raise InputError("checks.one_of", name=name, options=", ".join(options), value=reprlib.repr(value))
     return value
+
+
+def random_source(seed: object) -> np.random.Generator:
+    return np.random.default_rng(whole_number("seed", seed, least=0))
+
+
+def listed_rows(value: Any, count: int) -> Integers | None:
+    """None unless it is a flat list of row numbers below `count`. Each caller has its own words for that."""
+    with suppress(ValueError):  # a ragged list
+        rows = np.asarray(value)
+        if rows.shape == (0,):
+            return np.empty(0, np.intp)
+        if rows.ndim == 1 and rows.dtype.kind in "iu" and 0 <= rows.min() <= rows.max() < count:
+            return rows.astype(np.intp)
+    return None
+
+
+def is_missing(label: Any) -> bool:
+    try:
+        return label is None or bool(label != label)
+    except TypeError:  # pandas' NA is neither equal nor unequal to itself
+        return True

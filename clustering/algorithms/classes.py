@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from clustering.algorithms.checks import is_missing
 from clustering.errors import InputError
 from clustering.geometry.compiled import Integers
 
@@ -31,7 +32,7 @@ def check_classes(classes: Iterable[Any], count: int) -> Classes:
 
     codes = np.fromiter(map(numbers.__getitem__, labels), np.intp, count)
     for name, number in numbers.items():
-        if _is_missing(name):
+        if is_missing(name):
             raise InputError("lvq_errors.missing_class", row=int((codes == number).argmax()) + 1)
     if len(numbers) > MOST_CLASSES:
         raise InputError("lvq_errors.many_classes", count=len(numbers), limit=MOST_CLASSES)
@@ -39,10 +40,3 @@ def check_classes(classes: Iterable[Any], count: int) -> Classes:
     # NumPy would turn a mixture into text, and tuples into a table.
     is_plain = set(map(type, numbers)) in ({str}, {int}, {float}, {bool})
     return Classes(codes, np.array(list(numbers)) if is_plain else np.fromiter(numbers, object))
-
-
-def _is_missing(label: Any) -> bool:
-    try:
-        return label is None or bool(label != label)
-    except TypeError:  # pandas' NA is neither equal nor unequal to itself
-        return True

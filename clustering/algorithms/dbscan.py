@@ -2,7 +2,6 @@
 
 import reprlib
 from collections.abc import Generator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -196,10 +195,6 @@ def _first_rows(order: str | Sequence[int] | Integers, core: Mask, seed: int) ->
         return np.empty(0, np.intp)
     if isinstance(order, str) and order == "random":
         return np.random.default_rng(seed).permutation(np.flatnonzero(core))
-    with suppress(ValueError):  # a ragged list
-        rows = np.asarray(order)
-        if rows.shape == (0,) or (
-            rows.ndim == 1 and rows.dtype.kind in "iu" and rows.min() >= 0 and rows.max() < len(core)
-        ):
-            return rows.astype(np.intp)
+    if (rows := checks.listed_rows(order, len(core))) is not None:
+        return rows
     raise InputError("dbscan_errors.order", last=len(core) - 1, value=reprlib.repr(order))

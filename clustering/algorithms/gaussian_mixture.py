@@ -87,7 +87,7 @@ def gaussian_mixture(
     variance = checks.not_negative("variance", variance)
     max_iter = checks.whole_number("max_iter", max_iter)
     least_gain = checks.not_negative("tol", tol) * columns.shape[1]
-    rng = np.random.default_rng(checks.whole_number("seed", seed, least=0))
+    rng = checks.random_source(seed)
     spreads, tie_margin = _spreads_and_tie_margin(columns)
 
     centers = run(choose_centers(columns, k, start, rng), lambda _: pause())

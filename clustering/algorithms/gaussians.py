@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from operator import add
 from typing import NamedTuple
 
@@ -39,13 +39,7 @@ class Mixture:
         if len(columns) != self.centers.shape[1]:
             raise InputError("gaussian_mixture.width", columns=self.centers.shape[1])
         densities, posteriors = _densities(self), np.empty((len(self.weights), columns.shape[1]))
-        list(
-            _by_spans(
-                columns,
-                self,
-                lambda start, stop: _fill_posteriors(columns, densities, start, stop, posteriors),
-            )
-        )
+        list(_by_spans(columns, self, partial(_fill_posteriors, columns, densities, posteriors)))
         return posteriors.T
 
 
@@ -209,7 +203,7 @@ def _add_sums(
 
 @kernel
 def _fill_posteriors(
-    columns: Floats, densities: _Densities, start: int, stop: int, posteriors: Floats
+    columns: Floats, densities: _Densities, posteriors: Floats, start: int, stop: int
 ) -> None:
     block, whitened = np.empty((len(posteriors), BLOCK)), np.empty((len(columns), BLOCK))
     for first in range(start, stop, BLOCK):

@@ -115,7 +115,7 @@ def kmeans(
     max_iter = checks.whole_number("max_iter", max_iter)
     tol = checks.not_negative("tol", tol)
     restarts = checks.whole_number("restarts", restarts)
-    rng = np.random.default_rng(checks.whole_number("seed", seed, least=0))
+    rng = checks.random_source(seed)
     least_shift = tol * _spread(columns) if tol else 0.0
 
     def attempt(restart: int) -> Generator[KMeansStep, None, KMeansResult]:

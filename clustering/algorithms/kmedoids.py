@@ -101,7 +101,7 @@ def kmedoids(
     k = check_k(space.columns, k)
     improve = _pam if checks.one_of("method", str(method), METHODS) == "pam" else _alternate
     max_iter = checks.whole_number("max_iter", max_iter)
-    rng = np.random.default_rng(checks.whole_number("seed", seed, least=0))
+    rng = checks.random_source(seed)
 
     assignment = Assignment(space, choose_medoids(space, k, init, rng))
     yield Started(assignment.medoids.copy())

@@ -167,7 +167,7 @@ def _best_run(
     start = checks.one_of("init", init, STARTS) if isinstance(init, str) else None
     max_iter = checks.whole_number("max_iter", max_iter)
     restarts = checks.whole_number("restarts", restarts)
-    rng = np.random.default_rng(checks.whole_number("seed", seed, least=0))
+    rng = checks.random_source(seed)
 
     lowest = Cost(np.inf, 0.0)
     for restart in range(1, restarts + 1):

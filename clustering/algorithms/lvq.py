@@ -2,7 +2,6 @@
 
 import reprlib
 from collections.abc import Generator, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from numbers import Real
@@ -87,16 +86,14 @@ def lvq(
         raise InputError("lvq_errors.rate", value=reprlib.repr(rate))
     max_steps = checks.whole_number("max_steps", max_steps)
     # Separate streams, so that more prototypes still meet the same draws.
-    start_rng, draw_rng = np.random.default_rng(checks.whole_number("seed", seed, least=0)).spawn(2)
+    start_rng, draw_rng = checks.random_source(seed).spawn(2)
     rows = _starting_rows(columns, codes, init, prototypes, start_rng)
     drawn = _drawn_rows(count, draws, order, draw_rng)
 
     centers, center_codes, fence = columns.T[rows], codes[rows], _fence(columns)
     yield Placed(rows, centers.copy())
-    state, most = (
-        (columns, codes, centers, center_codes, float(rate), fence),
-        piece_size(SCALAR_WORK * centers.size),
-    )
+    state = columns, codes, centers, center_codes, float(rate), fence
+    most = piece_size(SCALAR_WORK * centers.size)
     for begin, end in pairwise(_step_ends(len(drawn), max_steps)):
         wins, pushes, fenced = np.zeros(len(centers), np.intp), 0, 0
         for first in range(begin, end, most):
@@ -208,10 +205,8 @@ def _listed_rows(name: str, value: object, options: Sequence[str], count: int) -
     """The rows that `value` lists, or none if it is one of the named `options`."""
     if isinstance(value, str) and value in options:
         return np.empty(0, np.intp)
-    with suppress(ValueError):
-        rows = np.asarray(value)
-        if rows.ndim == 1 and rows.size and rows.dtype.kind in "iu" and 0 <= rows.min() <= rows.max() < count:
-            return rows.astype(np.intp)
+    if (rows := checks.listed_rows(value, count)) is not None and len(rows):
+        return rows
     raise InputError(
         "lvq_errors.rows", name=name, options=", ".join(options), last=count - 1, value=reprlib.repr(value)
     )

@@ -2,7 +2,6 @@
 
 import reprlib
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 import numpy as np
 
@@ -55,10 +54,7 @@ def _extend(space: Space, rows: Sequence[int], k: int, pick: Callable[[Floats], 
 
 def _check_rows(space: Space, k: int, init: Sequence[int] | Integers) -> Integers:
     count = space.columns.shape[1]
-    with suppress(ValueError):  # a ragged list
-        given = np.asarray(init)
-        if given.shape == (k,) and given.dtype.kind in "iu" and given.min() >= 0 and given.max() < count:
-            rows = distinct_rows(space.columns, given.astype(np.intp), k)
-            if len(rows) == k:
-                return rows
+    rows = checks.listed_rows(init, count)
+    if rows is not None and len(rows) == k == len(distinct_rows(space.columns, rows, k)):
+        return rows
     raise InputError("kmedoids_errors.init_rows", k=k, last=count - 1, value=reprlib.repr(init))

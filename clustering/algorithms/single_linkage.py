@@ -10,6 +10,7 @@ from clustering.geometry.distances import Space, fill_distances_inline
 from clustering.geometry.kd_tree import LEAF_SIZE, ROOT, Tree, build_tree
 from clustering.geometry.nearest import NONE, distance_between, next_leaf, rough_space
 from clustering.geometry.ties import tie_limit
+from clustering.geometry.union_find import root_of
 from clustering.geometry.vectorised import whole_turns
 
 
@@ -143,16 +144,14 @@ def _take_edges(tree: Tree, forest: _Forest, edges: int) -> int:
     for part in range(count):
         if parts[part] == part:
             low, high = pairs[part] // count, pairs[part] % count
-            first, second = (
-                _root(parents, signed(tree.points[low])),
-                _root(parents, signed(tree.points[high])),
-            )
+            first = root_of(parents, signed(tree.points[low]))
+            second = root_of(parents, signed(tree.points[high]))
             if first != second:
                 parents[max(first, second)] = min(first, second)
                 ends[edges, 0], ends[edges, 1], lengths[edges] = low, high, shortest[part]
                 edges += 1
     for point in range(count):
-        parts[point], shortest[point] = _root(parents, point), np.inf
+        parts[point], shortest[point] = root_of(parents, point), np.inf
     _find_owners(tree, parts, owners)
     return edges
 
@@ -167,14 +166,6 @@ def _find_owners(tree: Tree, parts: Integers, owners: Integers) -> None:
                     owners[node] = NONE
         else:
             owners[node] = owners[node + 1] if owners[node + 1] == owners[tree.after[node + 1]] else NONE
-
-
-@inlined
-def _root(parents: Integers, member: int) -> int:
-    while parents[member] != member:
-        parents[member] = parents[parents[member]]
-        member = parents[member]
-    return member
 
 
 @kernel
@@ -193,7 +184,7 @@ def _as_merges(ends: Integers, heights: Floats) -> Floats:
     count = len(ends) + 1
     merges, parents = np.empty((count - 1, 4)), np.arange(2 * count - 1)
     for merge in range(count - 1):
-        first, second = _root(parents, ends[merge, 0]), _root(parents, ends[merge, 1])
+        first, second = root_of(parents, ends[merge, 0]), root_of(parents, ends[merge, 1])
         parents[first] = parents[second] = count + merge
         merges[merge, 0], merges[merge, 1] = min(first, second), max(first, second)
         merges[merge, 2], merges[merge, 3] = heights[merge], 0

@@ -48,11 +48,8 @@ class Windows:
         points, piece = tree.points[order], piece_size(SCALAR_WORK * tree.columns.size)
         for done in range(0, most_claims, piece):
             pause()
-            points = points[
-                _fill_owners(
-                    *self._nodes, tree.rows, points, radius, min(piece, most_claims - done), owners
-                ) :
-            ]
+            claims = min(piece, most_claims - done)
+            points = points[_fill_owners(*self._nodes, tree.rows, points, radius, claims, owners) :]
         return owners[tree.points]
 
 

@@ -2,7 +2,8 @@
 
 from clustering.catalog.algorithm import Algorithm
 from clustering.parameters import Choice, Length, Number
-from clustering.views.distances import distances, distances_scene, suggest_radius
+from clustering.views.distance_steps import distances, suggest_radius
+from clustering.views.distances import distances_scene
 
 DISTANCES = Algorithm(
     generator=distances,

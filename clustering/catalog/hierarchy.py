@@ -15,7 +15,7 @@ from clustering.catalog.distance import distance_parameters, with_distance
 from clustering.data.cloud import Cloud
 from clustering.parameters import Choice, Number, Values
 from clustering.views.agglomerative import agnes_scene
-from clustering.views.dendrogram import Branches
+from clustering.views.branches import Branches
 from clustering.views.divisive import diana_scene
 from clustering.views.scene import Scene
 

@@ -38,6 +38,14 @@ def decay(exponent: float) -> float:
 
 
 @_in_any_order
+def sum_of(values: Floats) -> float:
+    total = 0.0
+    for i in range(len(values)):
+        total += values[i]
+    return total
+
+
+@_in_any_order
 def row_sum(table: Floats, row: int, count: int) -> float:
     """The sum of the first `count` values of a row."""
     total = 0.0

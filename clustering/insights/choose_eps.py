@@ -7,13 +7,12 @@ import numpy as np
 
 from clustering.geometry.compiled import Floats
 from clustering.insights.answers import Action, Answer, Block, Figure, Note, Pick, Question, Tab
-from clustering.insights.scores import measured_as_clustered
 from clustering.job import Job
 from clustering.parameters import spell
 from clustering.tuning.eps import knee
 from clustering.tuning.eps_map import MapRow, eps_map, stable_cells
 from clustering.views.density import k_distance_chart, k_distances_of
-from clustering.views.layers import Layer
+from clustering.views.layers import Layer, layer_of
 from clustering.views.panels import Chart, Sentence
 
 MOST_NEIGHBOURS = 30_000_000  # points × MinPts: an exact curve past this takes too long
@@ -44,14 +43,13 @@ def _curve(question: Question) -> Iterator[Answer]:
     if min_pts > len(job.cloud):
         yield Answer([Note([("choose_eps.too_few", {"min_pts": min_pts})])])
         return
-    distances = k_distances_of(job.cloud, measured_as_clustered(job)[1])
+    distances = k_distances_of(job.cloud, job.points_and_metric[1])
     key = (min_pts, _distance_key(job))
     measure = distances.exact if len(job.cloud) * min_pts <= MOST_NEIGHBOURS else distances.at
     curve = job.cloud.remember("k_distance_curve", key, lambda: np.sort(measure(min_pts)))
     bend = knee(curve)
     place = (100 * (bend + 1) / len(curve), curve[bend])
-    marker, label = Layer("markers", "bead"), Layer("texts", "label above")
-    marker.show([(*place, -1)])
+    marker, label = layer_of("markers", "bead", [(*place, -1)]), Layer("texts", "label above")
     label.show([(place[0] - 8, place[1], label.word(("choose_eps.knee", {"eps": place[1]})), -1)])
 
     name = "choose_eps.curve" if len(curve) == len(job.cloud) else "choose_eps.curve_sampled"
@@ -77,7 +75,7 @@ def _map(question: Question) -> Iterator[Answer]:
     # Rows outlast a question, so after a slider move the map goes on from where it was.
     known: dict[int, MapRow] = job.cloud.remember("eps_map", _distance_key(job), dict)
     if missing := [min_pts for min_pts in MAP_MIN_PTS if min_pts not in known]:
-        points, metric = measured_as_clustered(job)
+        points, metric = job.points_and_metric
         for row in eps_map(points, eps_values.tolist(), missing, metric=metric):
             known[row.min_pts] = row
             if len(job.cloud) > MOST_AT_ONCE:

@@ -8,26 +8,17 @@ import numpy as np
 
 from clustering.catalog import ALGORITHMS
 from clustering.insights.answers import Answer, Block, Note, Question, Tab
-from clustering.job import Job
 from clustering.metrics import Contingency, PairCounts, Report, Score, score_all
 from clustering.views.panels import Row, Sentence, Table, Words
 
 MOST_CLUSTERS, MOST_CLASSES = 30, 12  # in the contingency table
 
 
-def measured_as_clustered(job: Job) -> tuple[Any, Any]:
-    """The points, and the metric that the algorithm used on them."""
-    if "metric" not in job.values:
-        return job.cloud.points, "euclidean"
-    arguments = job.algorithm.arguments(job.cloud, job.values)
-    return arguments["points"], arguments["metric"]
-
-
 def _answer(question: Question) -> Iterator[Answer]:
     if question.other:
         yield Answer(_side_by_side(question, question.other))
         return
-    points, metric = measured_as_clustered(question.job)
+    points, metric = question.job.points_and_metric
     report = _report(question, points, metric)
     rows = [
         Row([(f"scores.{name}", {}), _value(score), (f"scores.{score.better}", {})])

@@ -5,10 +5,9 @@ import pandas as pd
 
 from clustering.geometry.compiled import Integers
 from clustering.insights.answers import Figure
-from clustering.insights.scores import measured_as_clustered
 from clustering.job import Job
 from clustering.metrics import Profile, silhouette_profile
-from clustering.views.layers import Layer
+from clustering.views.layers import Layer, layer_of
 from clustering.views.panels import Chart, Words
 
 CATEGORY_CELLS = 10_000  # in the sample of a table that has no numbers
@@ -19,7 +18,7 @@ MOST_NUMBERED = 16
 
 def profile_of(job: Job, labels: Integers) -> Profile:
     if job.cloud.axes:
-        points, metric = measured_as_clustered(job)
+        points, metric = job.points_and_metric
         return silhouette_profile(points, labels, metric=metric)
     # With a 0/1 column for each value, Manhattan distance is twice the mismatches.
     count = np.clip(CATEGORY_CELLS // len(job.cloud.categories), FEWEST_ROWS, MOST_ROWS)
@@ -49,8 +48,7 @@ def silhouette_plot(profile: Profile) -> Figure:
         left += len(values) + gap
 
     mean = float(profile.values.mean())
-    line = Layer("segments", "probe dashed")
-    line.show([(0, mean, left, mean, -1)])
+    line = layer_of("segments", "probe dashed", [(0, mean, left, mean, -1)])
     every = -(-len(clusters) // MOST_NUMBERED)
     numbers = {"tickvals": middles[::every], "ticktext": clusters[::every].tolist(), "tickangle": 0}
     layout = {

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.geometry.compiled import Floats, Integers
+from clustering.geometry.distances import POWER_WORK
 from clustering.geometry.parallel import in_parallel
 from clustering.metrics.centroids import Centroids
 from clustering.metrics.extremes import diameter, separation
@@ -19,7 +20,6 @@ from clustering.metrics.pairs import between_clusters, probe_clusters, within_cl
 from clustering.metrics.partition import Partition
 
 # Work is counted in the terms of distances: a Euclidean one in the plane has two squares and a root.
-POWER_COST = 30  # a general Minkowski power or an arcsine, against a square
 BUDGET = 300_000_000  # for each estimate
 EXACT_BUDGET = 4_000_000_000  # for one pass over all the pairs
 EXACT_POINTS = 10_000  # noise does not count
@@ -88,9 +88,8 @@ def bounded_dunn(partition: Partition) -> Estimate:
 
 
 def _distance_cost(partition: Partition) -> int:
-    columns, p, globe_radius = partition.space
-    term = 1 if p in (1, 2, math.inf) else POWER_COST
-    return 1 + len(columns) * term + (POWER_COST if globe_radius else 0)
+    arcsine = POWER_WORK if partition.space.globe_radius else 0
+    return 1 + partition.space.work // len(partition) + arcsine
 
 
 def _budget(partition: Partition) -> int:

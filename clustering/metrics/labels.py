@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from clustering.algorithms.checks import is_missing
 from clustering.algorithms.steps import NO_CLUSTER
 from clustering.errors import InputError
 from clustering.geometry.compiled import Integers, Mask
@@ -75,17 +76,10 @@ def _code(values: NDArray[Any]) -> Coded:
 
 
 def _code_objects(values: NDArray[Any]) -> Coded:
-    names = [value for value in dict.fromkeys(values) if not _is_missing(value)]
+    names = [value for value in dict.fromkeys(values) if not is_missing(value)]
     places = {name: place for place, name in enumerate(names)}
     codes = np.array([places.get(value, MISSING) for value in values], np.intp)
     return _sorted(codes, np.fromiter(names, object))
-
-
-def _is_missing(value: Any) -> bool:
-    try:
-        return value is None or bool(value != value)
-    except TypeError:  # pandas' NA is neither equal nor unequal to itself
-        return True
 
 
 def _sorted(codes: Integers, names: NDArray[Any]) -> Coded:

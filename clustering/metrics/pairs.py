@@ -8,12 +8,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
 from clustering.geometry.compiled import Floats, Integers, kernel
 from clustering.geometry.distances import Space, fill_distances
 from clustering.geometry.means import cluster_means
 from clustering.geometry.parallel import in_parallel
+from clustering.geometry.vectorised import sum_of
 from clustering.metrics.partition import Partition
 
 BLOCK = 1024  # distances that stay in the first-level cache with their totals
@@ -85,15 +85,6 @@ def _share(
     return in_parallel(lambda span: measure(*span), list(pairwise(sorted({0, *cuts.tolist(), len(work)}))))
 
 
-# Adding in any order lets the compiler add several values at a time.
-@register_jitable(fastmath={"reassoc"}, _nrt=False)  # type: ignore[untyped-decorator]
-def _total(values: Floats) -> float:
-    total = 0.0
-    for i in range(len(values)):
-        total += values[i]
-    return total
-
-
 @kernel
 def _within(
     space: Space, ends: Integers, first: int, stop: int, sums: Floats, farthest: Floats, scratch: Floats
@@ -107,7 +98,7 @@ def _within(
             for i in range(len(distances)):
                 their_sums[i] += distances[i]
                 their_farthest[i] = max(their_farthest[i], distances[i])
-            sums[point] += _total(distances)
+            sums[point] += sum_of(distances)
 
 
 @kernel
@@ -138,7 +129,7 @@ def _between(
                 done = 0
                 while done < len(distances):  # a block may hold many clusters, or part of one
                     end = starts[other + 1] - start
-                    total += _total(distances[done:end])
+                    total += sum_of(distances[done:end])
                     done = end
                     if end <= len(distances):
                         least = min(least, total / (starts[other + 1] - starts[other]))
@@ -190,5 +181,4 @@ def _probe(
 def _mean_distance(space: Space, starts: Integers, cluster: int, place: Floats, scratch: Floats) -> float:
     distances = scratch[: starts[cluster + 1] - starts[cluster]]
     fill_distances(space, place, starts[cluster], distances)
-    total: float = _total(distances)
-    return total / len(distances)
+    return sum_of(distances) / len(distances)

@@ -12,7 +12,7 @@ from clustering.algorithms.steps import NO_CLUSTER, run
 from clustering.geometry.compiled import Integers, Mask
 from clustering.practice.problems import LINKAGES, Problem
 from clustering.practice.wording import as_set, listed, place
-from clustering.views.dendrogram import Branches
+from clustering.views.branches import Branches
 from clustering.views.panels import Sentence
 
 

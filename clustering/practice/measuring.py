@@ -8,7 +8,7 @@ import numpy as np
 from clustering.geometry.compiled import Floats, Integers
 from clustering.geometry.distances import Space, distances_from
 from clustering.views.agglomerative import linkage_by_definition
-from clustering.views.dendrogram import Branches
+from clustering.views.branches import Branches
 
 
 def groups_at(branches: Branches, clusters: int) -> list[Integers]:

@@ -15,14 +15,12 @@ from clustering.geometry.compiled import Floats, Integers
 from clustering.geometry.distances import distances_from
 from clustering.geometry.ties import rounding_slack, tie_limit
 from clustering.insights.answers import Answer, Note, Question, Tab
-from clustering.insights.point.subject import layer_of
-from clustering.insights.scores import measured_as_clustered
 from clustering.job import Job
 from clustering.practice.measuring import groups_at, linkage_distances
 from clustering.practice.puzzles import Pair, Place, Puzzle, YesOrNo
 from clustering.views.balls import Ball
-from clustering.views.dendrogram import Branches
-from clustering.views.layers import compact
+from clustering.views.branches import Branches
+from clustering.views.layers import compact, layer_of
 from clustering.views.panels import Sentence, Words
 from clustering.views.scene import Scene
 
@@ -72,7 +70,7 @@ def _center_puzzle(frame: int, center: int, place: Place, members: Floats) -> Pu
 def which_points_are_core(job: Job, scene: Scene) -> Iterator[Puzzle]:
     """About close calls from all through the run, with as many of each answer as there are to be had."""
     cloud, eps, min_pts = job.cloud, job.values["eps"], job.values["min_pts"]
-    points, metric = measured_as_clustered(job)
+    points, metric = job.points_and_metric
     visits: list[Visited] = list(job.algorithm.steps(cloud, job.values))
     counts = np.array([visit.neighbours for visit in visits])
     # In random order, clusters start from points that are known to be core.
@@ -110,7 +108,7 @@ def which_points_are_core(job: Job, scene: Scene) -> Iterator[Puzzle]:
 def which_pair_merges(job: Job, scene: Scene) -> Iterator[Puzzle]:
     """About merges among clusters that are few enough to tell apart, and more than two."""
     cloud, linkage = job.cloud, job.values["linkage"]
-    space, branches = as_space(*measured_as_clustered(job)), Branches(scene.result.merges)
+    space, branches = as_space(*job.points_and_metric), Branches(scene.result.merges)
     most = len(cloud) if cloud.numbered else MOST_UNNUMBERED_GROUPS
     # By the number of clusters: the last such frame has two.
     frames = dict(enumerate(reversed(_frames_saying(scene, "agnes.closest")), start=2))

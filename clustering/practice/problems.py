@@ -15,7 +15,7 @@ from clustering.catalog import ALGORITHMS
 from clustering.geometry.compiled import Floats, Integers, Mask
 from clustering.parameters import Values
 from clustering.practice.measuring import groups_at, linkage_distances
-from clustering.views.dendrogram import Branches
+from clustering.views.branches import Branches
 
 GRID = 9  # coordinates are whole numbers from 0 to this
 # What decides a step differs by at least this much, so working to two decimals gives the same answer.

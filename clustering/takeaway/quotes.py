@@ -23,7 +23,7 @@ from clustering.algorithms import (
 )
 from clustering.algorithms import bisecting_kmeans as bisecting
 from clustering.parameters import Values
-from clustering.views import distances, vdm_tables
+from clustering.views import distance_steps, vdm_steps
 
 
 class Quote(NamedTuple):
@@ -127,7 +127,7 @@ QUOTES: dict[str, tuple[Quote, ...]] = {
         Quote("merged*", linkage._merge_closest, "_join_centroids(", _NOT_SINGLE),
         Quote("merged*", linkage._merge_closest, "_join_members(", _NOT_SINGLE),
         # Single linkage takes the edges of a minimum spanning tree, shortest first.
-        Quote("closest merged_pair merged_many", single_linkage._as_merges, "_root(parents", _SINGLE),
+        Quote("closest merged_pair merged_many", single_linkage._as_merges, "root_of(parents", _SINGLE),
         Quote("merged*", single_linkage._as_merges, "parents[first] = parents[second]", _SINGLE),
     ),
     "diana": (
@@ -144,12 +144,12 @@ QUOTES: dict[str, tuple[Quote, ...]] = {
     "kmodes": _MODES,
     "kprototypes": _MODES,
     "distances": (
-        Quote("measured*", distances.distances, "fill_distances("),
-        Quote("measured*", distances.distances, "inside = lengths"),
-        Quote("made_up", vdm_tables.work_out_vdm, "made_up = not"),
-        Quote("counted", vdm_tables._tally, "class_counts("),
-        Quote("shared", vdm_tables._tally, "class_shares("),
-        Quote("compared", vdm_tables.work_out_vdm, "yield Compared("),
-        Quote("combined", vdm_tables.work_out_vdm, "yield Combined("),
+        Quote("measured*", distance_steps.distances, "fill_distances("),
+        Quote("measured*", distance_steps.distances, "inside = lengths"),
+        Quote("made_up", vdm_steps.work_out_vdm, "made_up = not"),
+        Quote("counted", vdm_steps._tally, "class_counts("),
+        Quote("shared", vdm_steps._tally, "class_shares("),
+        Quote("compared", vdm_steps.work_out_vdm, "yield Compared("),
+        Quote("combined", vdm_steps.work_out_vdm, "yield Combined("),
     ),
 }

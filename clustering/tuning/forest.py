@@ -22,6 +22,7 @@ from clustering.geometry.neighbourhoods import (
     total_between,
 )
 from clustering.geometry.parallel import CORES, in_parallel
+from clustering.geometry.union_find import root_of
 
 RUNG, FROM, TO = range(3)  # the columns of a table of links
 MIXED, NO_CORES = -1, -2  # in place of a node's group
@@ -176,7 +177,7 @@ def _first_rung(tree: Tree, cores: _Cores, point: int, total: float, low: int, h
 @kernel
 def _join(group: Integers, links: Integers, joins: Mask) -> None:
     for link in range(len(links)):
-        one, other = _first_of(group, links[link, FROM]), _first_of(group, links[link, TO])
+        one, other = root_of(group, links[link, FROM]), root_of(group, links[link, TO])
         group[max(one, other)] = min(one, other)
         joins[link] = one != other
     for point in range(len(group)):
@@ -186,17 +187,8 @@ def _join(group: Integers, links: Integers, joins: Mask) -> None:
 @kernel
 def _measure_sides(links: Integers, group: Integers, size: Integers, sides: Integers) -> None:
     for link in range(len(links)):
-        one, other = _first_of(group, links[link, FROM]), _first_of(group, links[link, TO])
+        one, other = root_of(group, links[link, FROM]), root_of(group, links[link, TO])
         if one != other:
             sides[0, link], sides[1, link] = size[one], size[other]
             group[max(one, other)] = min(one, other)
             size[min(one, other)] = size[one] + size[other]
-
-
-@inlined
-def _first_of(group: Integers, point: int) -> int:
-    """The "find" of union-find, which halves the path as it goes."""
-    while group[point] != point:
-        group[point] = group[group[point]]
-        point = group[point]
-    return point

@@ -42,7 +42,7 @@ class Comparison:
 
 
 def _comparison() -> Comparison:
-    visitor().settings.setdefault("a.kmeans", {"k": 2})  # as many as there are moons
+    visitor().settings.slots.setdefault("a.kmeans", {"k": 2})  # as many as there are moons
     return kept("comparison", Comparison)
 
 

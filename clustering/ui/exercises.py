@@ -31,7 +31,8 @@ MOST_ON_A_SHEET = 12
 
 
 def show_exercises() -> None:
-    settings = visitor().settings.setdefault(PAGE, {each.name: each.default for each in (ALGORITHM, SEED)})
+    defaults = {each.name: each.default for each in (ALGORITHM, SEED)}
+    settings = visitor().settings.slots.setdefault(PAGE, defaults)
     if query := read_address(PAGE):
         visitor().problems = []
         settings |= visitor().parse([ALGORITHM, SEED], query)

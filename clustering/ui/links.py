@@ -40,7 +40,7 @@ def exact_link(visitor: Visitor, job: Job) -> dict[str, str]:
 
 
 def follow_settings_link(visitor: Visitor, algorithm: Algorithm, query: Mapping[str, str], slot: str) -> None:
-    visitor.settings[slot] = {}
+    visitor.settings.slots[slot] = {}
     # A link without a sample may be meant for a file that is yet to be uploaded.
     on_sample = visitor.data.get("sample", UPLOAD) not in OWN_DATA
     visitor.choose(algorithm, query, slot, visitor.source(algorithm) if on_sample else None)
@@ -48,14 +48,15 @@ def follow_settings_link(visitor: Visitor, algorithm: Algorithm, query: Mapping[
 
 def settings_link(visitor: Visitor, job: Job, slot: str) -> dict[str, str]:
     """What was chosen, and any suggestion that a new tab would not make again."""
-    chosen = visitor.chosen(slot, job.source)
+    chosen = visitor.settings.chosen(slot, job.source)
     fresh = job.algorithm.complete(job.cloud, chosen)
     linked = chosen | {name: value for name, value in job.values.items() if value != fresh[name]}
     return {name: spell(value) for name, value in linked.items()}
 
 
 def follow_data_link(visitor: Visitor, page: DataUse, query: Mapping[str, str]) -> None:
-    visitor.problems, visitor.suggested = [], {}
+    visitor.problems = []
+    visitor.settings.suggest_anew()
     if (sample := query.get("sample")) in OWN_DATA:
         visitor.data = {"sample": sample} if sample in visitor.own_data else {}
         visitor.problems = [] if visitor.data else [InputError("settings.upload_missing")]

@@ -24,7 +24,7 @@ TILES_IN_A_ROW = 4
 
 
 def show_overview() -> None:
-    settings = visitor().settings.setdefault(OVERVIEW.name, {})
+    settings = visitor().settings.slots.setdefault(OVERVIEW.name, {})
     if query := read_address(OVERVIEW.name):
         follow_data_link(visitor(), OVERVIEW, query)
         settings |= visitor().parse([K], query)

@@ -84,7 +84,7 @@ def obey_settings(user: Visitor, job: Job, wish: Values, slot: str) -> None:
         user.problems = []
         user.choose(algorithm, wish["settings"], slot, job.source)
     if wish.get("reshuffle") and algorithm.reshuffle:
-        changes = algorithm.reshuffle({**job.values, **user.chosen(slot, job.source)})
+        changes = algorithm.reshuffle({**job.values, **user.settings.chosen(slot, job.source)})
         user.choose(algorithm, {**changes, "seed": str(new_seed())}, slot)
 
 

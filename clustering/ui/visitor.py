@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 from uuid import uuid4
 
 from clustering.catalog.algorithm import Algorithm, DataUse
 from clustering.errors import InputError
-from clustering.job import PAST_LIMIT, Job, make_job
-from clustering.parameters import Choice, Parameter, Values, parse_settings
+from clustering.job import PAST_LIMIT, Job
+from clustering.parameters import Parameter, Values, parse_settings
 from clustering.source import DRAWINGS, SHAPE_PARAMETERS, UPLOAD, Source, open_sample
 from clustering.ui.drawing import Drawing
+from clustering.ui.settings import Settings
 from clustering.ui.upload import Upload
 
 SHAPE_DEFAULTS = {each.name: each.default for each in SHAPE_PARAMETERS}
@@ -33,15 +35,13 @@ class Visitor:
     browser_language: str = "en"
     chosen_language: str | None = None
     data: dict[str, Any] = field(default_factory=dict)  # "sample", its shape, and changes to its "selection"
-    settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by slot: mostly an algorithm
+    settings: Settings = field(default_factory=Settings)
     file: Upload | None = None  # the latest, even if it could not be read
     upload: Source | None = None  # from the latest that could
     drawings: dict[str, Drawing] = field(default_factory=dict)  # the one begun last comes last
-    picked_on: dict[tuple[str, str], str] = field(default_factory=dict)  # (slot, setting) → a source's frame
     problems: list[InputError] = field(default_factory=list)  # with the last thing that they did
     opening: Opening | None = None
     scene_added: int | None = None  # its number, if that is the last thing that they did
-    suggested: dict[str, tuple[object, Any]] = field(default_factory=dict)
     _samples: dict[str, tuple[object, Source]] = field(default_factory=dict)  # the chosen, and a stand-in
 
     @property
@@ -67,9 +67,7 @@ class Visitor:
 
     def begin(self, drawing: Drawing) -> None:
         """Show a new drawing. With no name left for it, it replaces the oldest."""
-        name = next((name for name in DRAWINGS if name not in self.drawings), None) or next(
-            iter(self.drawings)
-        )
+        name = next(chain((name for name in DRAWINGS if name not in self.drawings), self.drawings))
         self.drawings.pop(name, None)
         self.drawings[name], self.data = drawing, {"sample": name}
 
@@ -120,31 +118,9 @@ class Visitor:
         values = self.data_values(page)
         return self.own_data.get(values["sample"]) or self._sample(values)
 
-    def chosen(self, slot: str, source: Source) -> dict[str, Any]:
-        """The settings that hold for this data. What was picked on other data waits until that is back."""
-        settings = self.settings.get(slot, {})
-        return {
-            name: value
-            for name, value in settings.items()
-            if self.picked_on.get((slot, name), source.frame) == source.frame
-        }
-
     def job(self, algorithm: Algorithm, source: Source | None = None, slot: str | None = None) -> Job:
         """As on the algorithm's own page, unless it is given other data or another slot of settings."""
-        slot = slot or algorithm.name
-        source = source or self.source(algorithm)
-        chosen = self.chosen(slot, source)
-        job = make_job(algorithm, source, chosen)
-        values = dict(job.values)
-        for each in algorithm.parameters:
-            if each.suggest and each.name not in chosen and len(job.cloud):
-                # Suggested once for each data set, so that moving one slider never moves another.
-                key = f"{slot}.{each.name}"
-                basis = (job.source.frame, job.cloud.is_sample, [values[name] for name in each.follows])
-                if self.suggested.get(key, (None,))[0] != basis:
-                    self.suggested[key] = (basis, values[each.name])
-                values[each.name] = self.suggested[key][1]
-        return job._replace(values=values)
+        return self.settings.job(algorithm, source or self.source(algorithm), slot or algorithm.name)
 
     def choose(
         self,
@@ -153,13 +129,8 @@ class Visitor:
         slot: str | None = None,
         on: Source | None = None,
     ) -> None:
-        """Take the valid settings. Places and points picked `on` some data hold for that data alone."""
-        slot, chosen = slot or algorithm.name, self.parse([*algorithm.parameters, PAST_LIMIT], texts)
-        self.settings.setdefault(slot, {}).update(chosen)
-        for each in (each for each in algorithm.parameters if each.name in chosen):
-            self.picked_on.pop((slot, each.name), None)
-            if on and isinstance(each, Choice) and isinstance(chosen[each.name], tuple):
-                self.picked_on[slot, each.name] = on.frame
+        chosen = self.parse([*algorithm.parameters, PAST_LIMIT], texts)
+        self.settings.update(algorithm, chosen, slot or algorithm.name, on)
 
     def parse(self, parameters: Iterable[Parameter], texts: Mapping[str, str]) -> dict[str, Any]:
         """The valid settings. Each of the others is noted as a problem."""

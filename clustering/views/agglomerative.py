@@ -10,7 +10,8 @@ from clustering.algorithms.steps import NO_CLUSTER
 from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Floats, Integers
 from clustering.geometry.distances import Space, distances_from
-from clustering.views.dendrogram import Branches, Dendrogram, Level, show_length
+from clustering.views.branches import Branches, Level
+from clustering.views.dendrogram import Dendrogram, show_length
 from clustering.views.layers import Layer
 from clustering.views.panels import Cell, Row, Sentence, Table, Words
 from clustering.views.scene import Scene

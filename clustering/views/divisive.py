@@ -9,7 +9,8 @@ from clustering.algorithms.merges import Hierarchy
 from clustering.algorithms.steps import NO_CLUSTER
 from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Integers
-from clustering.views.dendrogram import Branches, Dendrogram, Level, show_length
+from clustering.views.branches import Branches, Level
+from clustering.views.dendrogram import Dendrogram, show_length
 from clustering.views.layers import Layer
 from clustering.views.panels import Sentence
 from clustering.views.scene import Scene

@@ -90,6 +90,12 @@ class Layer:
         }
 
 
+def layer_of(kind: Kind, style: str, rows: Sequence[Any] | np.ndarray) -> Layer:
+    layer = Layer(kind, style)
+    layer.show(rows)
+    return layer
+
+
 def by_cluster(shapes: Floats) -> Floats:
     """One shape for each cluster in turn, as rows for a layer."""
     return np.column_stack([shapes, np.arange(len(shapes))])

@@ -12,7 +12,6 @@ from clustering.geometry.distances import fill_distances
 from clustering.insights.answers import Answer, Note
 from clustering.insights.point.ranking import Ranking
 from clustering.insights.point.subject import Subject
-from clustering.insights.scores import measured_as_clustered
 from clustering.views.panels import Sentence, Words
 
 EUCLIDEAN = Minkowski(2)
@@ -42,7 +41,7 @@ def explain_bisection(subject: Subject) -> Answer:
 
 def explain_medoids(subject: Subject) -> Answer:
     medoids, cloud = subject.fact, subject.cloud
-    points, metric = measured_as_clustered(subject.question.job)
+    points, metric = subject.question.job.points_and_metric
     space, distances = as_space(points, metric), np.empty(len(medoids))
     of_medoids = space._replace(columns=space.columns.take(medoids, axis=1))
     fill_distances(of_medoids, space.columns[:, subject.point].copy(), 0, distances)

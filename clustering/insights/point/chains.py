@@ -6,12 +6,11 @@ import numpy as np
 
 from clustering.algorithms.steps import NO_CLUSTER
 from clustering.insights.answers import Answer, Note, Question
-from clustering.insights.point.subject import Subject, layer_of
-from clustering.insights.scores import measured_as_clustered
+from clustering.insights.point.subject import Subject
 from clustering.tuning.reachability import Reachability
 from clustering.views.balls import Ball
 from clustering.views.density import k_distances_of
-from clustering.views.layers import Layer
+from clustering.views.layers import Layer, layer_of
 from clustering.views.panels import Cell, Row, Sentence, Table, Words
 
 MOST_ARROWS = 500  # in a chain; past that, each stands for several links
@@ -22,12 +21,12 @@ Chain = list[int]  # rows, each directly reachable from the one before; empty if
 
 def reachability_of(question: Question) -> Reachability:
     job = question.job
-    tree, space = k_distances_of(job.cloud, measured_as_clustered(job)[1]).searchable
+    tree, space = k_distances_of(job.cloud, job.points_and_metric[1]).searchable
     return Reachability(tree, space, job.values["eps"], job.values["min_pts"], question.scene.result)
 
 
 def ball_around(subject: Subject, row: int, cluster: int, style: str = "reach") -> Layer:
-    ball = Ball(subject.cloud, measured_as_clustered(subject.question.job)[1], subject.values["eps"])
+    ball = Ball(subject.cloud, subject.question.job.points_and_metric[1], subject.values["eps"])
     layer = ball.layer(style)
     x, y = subject.cloud.xy[row].tolist()
     layer.show(ball.around(x, y, cluster))

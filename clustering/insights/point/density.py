@@ -7,10 +7,11 @@ from clustering.algorithms.steps import NO_CLUSTER
 from clustering.geometry.compiled import Integers
 from clustering.insights.answers import Action, Answer, Block, Note, Question
 from clustering.insights.point.chains import ball_around, explain_pair, reachability_of
-from clustering.insights.point.subject import Subject, layer_of
+from clustering.insights.point.subject import Subject
 from clustering.parameters import spell
 from clustering.tuning.reachability import Reachability
 from clustering.views.density import RESCUED
+from clustering.views.layers import layer_of
 from clustering.views.panels import Sentence
 
 MOST_SPOTS = 1000

@@ -7,9 +7,9 @@ from clustering.algorithms.steps import NO_CLUSTER
 from clustering.geometry.compiled import Floats
 from clustering.insights.answers import Answer, Note
 from clustering.insights.point.centers import distances_to
-from clustering.insights.point.subject import Subject, layer_of
-from clustering.views.dendrogram import Level
-from clustering.views.layers import Layer
+from clustering.insights.point.subject import Subject
+from clustering.views.branches import Level
+from clustering.views.layers import Layer, layer_of
 from clustering.views.panels import Row, Sentence, Table, Words
 
 FORKS_EACH_WAY = 4  # listed before and after the next one

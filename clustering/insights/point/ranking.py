@@ -7,8 +7,8 @@ import numpy as np
 from clustering.algorithms.steps import NO_CLUSTER
 from clustering.geometry.compiled import Floats, Integers
 from clustering.geometry.ties import RELATIVE_ERROR
-from clustering.insights.point.subject import Subject, layer_of
-from clustering.views.layers import Layer
+from clustering.insights.point.subject import Subject
+from clustering.views.layers import Layer, layer_of
 from clustering.views.panels import Row, Sentence, Table, Words
 
 MOST_LISTED = 15

@@ -1,12 +1,8 @@
 """The point that is being explained, as it stands at the step on screen."""
 
-from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from clustering.insights.answers import Question
-from clustering.views.layers import Kind, Layer
 from clustering.views.panels import Sentence, Words
 
 LONGEST_NAME = 40
@@ -36,9 +32,3 @@ class Subject:
         width = len(self.cloud.axes)
         projected = [self.say("projected", count=width)] if width > 2 else []
         return projected + ([self.say("scaled")] if self.cloud.scaling else [])
-
-
-def layer_of(kind: Kind, style: str, rows: Sequence[Any] | np.ndarray) -> Layer:
-    layer = Layer(kind, style)
-    layer.show(rows)
-    return layer

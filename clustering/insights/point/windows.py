@@ -5,7 +5,8 @@ import numpy as np
 from clustering.algorithms.steps import NO_CLUSTER
 from clustering.insights.answers import Answer, Note
 from clustering.insights.point.centers import distances_to, explain_nearest
-from clustering.insights.point.subject import Subject, layer_of
+from clustering.insights.point.subject import Subject
+from clustering.views.layers import layer_of
 from clustering.views.mean_shift import Climb
 from clustering.views.panels import Row, Table
 
