@@ -17,7 +17,7 @@ Mask = NDArray[np.bool_]
 
 # An unsigned index cannot count from the end, which saves compiled code a check on every access.
 unsigned: Any = np.uint64
-signed: Any = np.intp  # a kernel that is given an unsigned number in place of a signed one compiles again
+signed: Any = np.intp  # a kernel that is given an unsigned number or a literal in its place compiles again
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from clustering.geometry.centers import label_span
-from clustering.geometry.compiled import Floats, Integers, kernel, unsigned
+from clustering.geometry.compiled import Floats, Integers, kernel, signed, unsigned
 from clustering.geometry.means import OFFSETS, SIZE, SQUARES, Clusters, means_from, squared_gap, tally
 from clustering.geometry.parallel import in_parallel, spans
 
@@ -81,7 +81,7 @@ def _reassign_span(
     changed, totals = 0, np.zeros((2, k, OFFSETS + d))
     for first in range(start, stop, BATCH):
         old_labels, old_margins = labels[first:stop], margins[first:stop]
-        count = 0
+        count = signed(0)
         for row in range(min(BATCH, stop - first)):
             margin = old_margins[row] = old_margins[row] - losses[old_labels[row]]
             rows[unsigned(count)] = row  # kept only if it is in doubt: a branch here would be mispredicted
@@ -91,7 +91,7 @@ def _reassign_span(
             for i in range(count):
                 doubtful[axis, i] = values[rows[i]]
 
-        label_span(doubtful, centers, new_labels, new_margins, 0, count)
+        label_span(doubtful, centers, new_labels, new_margins, signed(0), count)
         for i in range(count):
             old, new = old_labels[rows[i]], new_labels[i]
             old_labels[rows[i]], old_margins[rows[i]] = new, new_margins[i]
