@@ -1,5 +1,7 @@
 // Run in the page by browser_speed.py. Times are in milliseconds, from an input event until its answer is painted.
 
+const REST_MS = 200; // for Streamlit to end the run, so that the next move does not cut into it
+
 const painted = () => new Promise((done) => setTimeout(done));
 
 function changeOf(node, attribute, isAwaited) {
@@ -35,6 +37,26 @@ window.benchmark = {
     }
     slider.dispatchEvent(new Event("change"));
     return [moves, emptyTrips];
+  },
+
+  // Up and down the overview's slider, from k = 1, by its arrow keys. DIANA's is the last tile to change.
+  async stepOverview(count) {
+    const moves = [];
+    const picture = () =>
+      document.querySelector("a[href*=diana]").closest("[data-testid=stColumn]").querySelector("img");
+    for (let move = 0; move < count; move++) {
+      const [before, key] = [picture().src, Math.floor(move / 14) % 2 ? "ArrowLeft" : "ArrowRight"];
+      const slider = document.querySelector(".st-key-overview [type=range]");
+      moves.push(
+        await timed(async () => {
+          for (const type of ["keydown", "keyup"])
+            slider.dispatchEvent(new KeyboardEvent(type, { key, bubbles: true }));
+          while (picture().src === before || !picture().complete) await new Promise(requestAnimationFrame);
+        }),
+      );
+      await new Promise((done) => setTimeout(done, REST_MS));
+    }
+    return moves;
   },
 
   // Frames a second, when every frame takes a step. The run starts over if it ends too soon.

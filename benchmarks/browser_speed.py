@@ -104,18 +104,12 @@ def _interaction(
 
 
 def _overview(browser: Browser, server: Server) -> list[str]:
-    """Its slider is Streamlit's own, which reports on release. A move ends when the page has run."""
+    """Its slider is Streamlit's own, which reports on release. A move ends when every tile is drawn."""
     page = browser.new_page(viewport=PROJECTOR)
     page.goto(f"{server.url}/overview?sample=smiley&size=5000&k=1")
-    moves = []
-    for k in range(2, 16):
-        page.wait_for_selector(f"[data-test-script-state=notRunning] a[href*='k={k - 1}']")
-        start = time.perf_counter()
-        page.get_by_role("slider").press("ArrowRight")
-        page.wait_for_function(
-            f"""document.querySelector("[data-test-script-state=notRunning] a[href*='k={k}']")"""
-        )
-        moves.append(1000 * (time.perf_counter() - start))
+    page.wait_for_selector("[data-test-script-state=notRunning] a[href*='k=1']")
+    page.add_script_tag(path=IN_THE_PAGE)
+    moves = page.evaluate(f"benchmark.stepOverview({MOVES})")
     page.close()
     times = [f"{each:,.0f} ms" for each in np.percentile(moves, [50, 95])]
     return ["overview", "k", "smiley", "5,000", *times, "", "", ""]

@@ -3,12 +3,15 @@
 import numpy as np
 import streamlit as st
 
+from clustering.algorithms.checks import as_columns
+from clustering.algorithms.starts import check_k
 from clustering.algorithms.steps import run
 from clustering.catalog import ALGORITHMS
 from clustering.catalog.algorithm import Algorithm, DataUse
 from clustering.data.cloud import Cloud
 from clustering.data.selection import Needs
 from clustering.errors import InputError
+from clustering.geometry.compiled import Integers
 from clustering.parameters import Number, Values, spell
 from clustering.ui.links import data_link, follow_data_link
 from clustering.ui.page import page_of, show_problem
@@ -24,13 +27,19 @@ TILES_IN_A_ROW = 4
 
 
 def show_overview() -> None:
-    settings = visitor().settings.slots.setdefault(OVERVIEW.name, {})
+    settings = visitor().settings.slots.setdefault(OVERVIEW.name, {K.name: K.default})
     if query := read_address(OVERVIEW.name):
         follow_data_link(visitor(), OVERVIEW, query)
         settings |= visitor().parse([K], query)
-    k = settings.get("k", K.default)
-    write_address({"k": str(k)} | data_link(visitor(), OVERVIEW))
     show_toolbar(OVERVIEW)
+    _show_tiles()
+
+
+@st.fragment
+def _show_tiles() -> None:
+    settings = visitor().settings.slots[OVERVIEW.name]
+    k, link = settings[K.name], data_link(visitor(), OVERVIEW)
+    write_address({K.name: str(k)} | link)
     show_problem()
 
     rows = range(len(ALGORITHMS) // TILES_IN_A_ROW + 1)
@@ -43,10 +52,10 @@ def show_overview() -> None:
     first.caption(say("overview.sampled", count=MOST_ROWS) if is_large else say("overview.help"))
     for cell, algorithm in zip(cells, ALGORITHMS.values(), strict=False):
         with cell:
-            _show_tile(algorithm, k)
+            _show_tile(algorithm, k, link)
 
 
-def _show_tile(algorithm: Algorithm, k: int) -> None:
+def _show_tile(algorithm: Algorithm, k: int, link: dict[str, str]) -> None:
     chosen = {each.name: k for each in algorithm.parameters if each.name == K.name}
     try:
         cloud = visitor().source(OVERVIEW).cloud(algorithm.needs)
@@ -56,9 +65,8 @@ def _show_tile(algorithm: Algorithm, k: int) -> None:
         words = say("overview.found", count=count)
     except InputError as problem:
         picture, words = None, problem.message(language())
-
     title = f"**{say(f'{algorithm.name}.title')}**" + (f" · {words}" if picture else "")
-    query = {name: spell(value) for name, value in chosen.items()} | data_link(visitor(), OVERVIEW)
+    query = {name: spell(value) for name, value in chosen.items()} | link
     st.page_link(page_of(algorithm), label=title, query_params=query)
     if picture:
         st.image(picture, width="stretch")
@@ -71,9 +79,19 @@ def _draw(algorithm: Algorithm, cloud: Cloud, chosen: Values) -> tuple[str | Non
     drawn = visitor().source(OVERVIEW).cloud(Needs.NUMBERS)
     if len(cloud) > MOST_ROWS:
         cloud = cloud.sample(MOST_ROWS)
-    labels = run(algorithm.steps(cloud, algorithm.complete(cloud, chosen))).labels
+    labels = _labels(algorithm, cloud, algorithm.complete(cloud, chosen))
     is_drawn = np.isin(cloud.rows, drawn.rows)
     xy = drawn.xy[np.searchsorted(drawn.rows, cloud.rows[is_drawn])]
-    return picture_svg(xy, labels[is_drawn], 300, 150) if len(xy) else None, len(
-        np.unique(labels[labels >= 0])
-    )
+    picture = picture_svg(xy, labels[is_drawn], 300, 150) if len(xy) else None
+    return picture, len(np.unique(labels[labels >= 0]))
+
+
+def _labels(algorithm: Algorithm, cloud: Cloud, values: Values) -> Integers:
+    """A tree is grown once, and only cut again for another k."""
+    if recut := algorithm.objective and algorithm.objective.recut:
+        tree = cloud.remember(f"{algorithm.name}_tree", None, lambda: run(algorithm.steps(cloud, values)))
+        result = recut(tree, check_k(as_columns(cloud.points), values[K.name]))
+    else:
+        result = run(algorithm.steps(cloud, values))
+    labels: Integers = result.labels
+    return labels

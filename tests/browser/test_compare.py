@@ -63,3 +63,14 @@ def test_the_overview_has_a_tile_for_each_algorithm_that_opens_its_page(visit):
 def test_lvq_is_compared_by_its_predicted_classes(visit):
     verdict = visit("/compare?a=kmedoids&b=lvq&sample=iris").page.get_by_test_id("verdict")
     assert int(re.search(r"differ on (\d+)", verdict.inner_text())[1]) < 20
+
+
+def test_the_overviews_slider_cuts_the_trees_again_and_updates_the_links(visit):
+    page = visit("/overview?sample=blobs&size=3&k=2", wait=False).page
+    for name in ("k-means", "AGNES", "DIANA"):
+        expect(page.locator(".st-key-overview a", has_text=f"{name} · clusters: 2").first).to_be_visible()
+    page.get_by_role("slider").press("ArrowRight")
+    expect(page.locator(".st-key-overview a[href*='diana?k=3']")).to_contain_text("clusters: 3")
+    expect(page).to_have_url(re.compile("k=3"))
+    page.get_by_role("slider").press("ArrowRight")  # more clusters than points
+    expect(page.locator(".st-key-overview a[href*='diana?k=4']")).to_have_text("DIANA")
