@@ -18,12 +18,18 @@ def in_parallel(work: Callable[[Part], Answer], parts: Sequence[Part]) -> list[A
     """`work` on each part, in order. Numba's own `parallel=True` aborts when two users call it at once."""
     if len(parts) == 1:
         return [work(parts[0])]
-    others = [_POOL.submit(work, part) for part in parts[1:]]
-    answers = [work(parts[0])]
-    for part, future in zip(parts[1:], others, strict=True):
-        # Doing what no worker has begun means never queueing behind another user's job.
-        answers.append(work(part) if future.cancel() else future.result())
-    return answers
+    answers, waiting = {}, enumerate(parts)
+
+    def take_parts() -> None:
+        for index, part in waiting:  # shared, so each part goes to whichever thread is free first
+            answers[index] = work(part)
+
+    helpers = [_POOL.submit(take_parts) for _ in range(min(CORES, len(parts)) - 1)]
+    take_parts()
+    for helper in helpers:
+        if not helper.cancel():  # one that is still queued behind another user's job is not waited for
+            helper.result()
+    return [answers[index] for index in range(len(parts))]
 
 
 def spans(n: int) -> list[tuple[int, int]]:

@@ -17,6 +17,8 @@ from streamlit import net_util
 
 from clustering.catalog import ALGORITHMS, HEADLINE
 from clustering.catalog.algorithm import Algorithm
+from clustering.images.palette import MOST_COLORS, find_palette
+from clustering.images.photo import SAMPLE_FILE, open_photo
 from clustering.insights import TABS
 from clustering.insights.answers import Question
 from clustering.ui.exports import export_gif, export_html
@@ -72,6 +74,7 @@ def _run_every_algorithm() -> None:
         question = Question(run.job, run.scene, run.colors, len(run.scene.timeline.frames) - 1, points=(0, 1))
         for tab in (tab for tab in TABS.values() if tab.suits(run.job.algorithm)):
             list(tab.answer(question))
+    list(find_palette(open_photo(SAMPLE_FILE.read_bytes()), MOST_COLORS))  # so many need kernels of their own
     gc.freeze()
 
 
