@@ -72,8 +72,8 @@ class Algorithm(DataUse):
             raise InputError("settings.too_many_rows", rows=len(cloud), limit=limit)
         return self.generator(**self.arguments(cloud, values))
 
-    def scene(self, cloud: Cloud, values: Values) -> Scene:
-        return self.view(self.steps(cloud, values), cloud, values)
+    def scene(self, cloud: Cloud, values: Values, watched: Callable[[Steps], Steps] = iter) -> Scene:
+        return self.view(watched(self.steps(cloud, values)), cloud, values)
 
     def complete(self, cloud: Cloud, chosen: Values) -> Values:
         """The chosen values, and a first value for every other parameter. Suggestions may use the rest."""

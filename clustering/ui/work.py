@@ -60,8 +60,7 @@ class Work:
         ON_PAUSE.set(self._give_way)
         try:
             pause()
-            steps = self._watched(job.algorithm.steps(job.cloud, job.values))
-            self.outcome.set_result(job.algorithm.view(steps, job.cloud, job.values))
+            self.outcome.set_result(job.algorithm.scene(job.cloud, job.values, self._watched))
         except InputError as problem:
             self.outcome.set_exception(problem.with_traceback(None))  # or it would keep the run's arrays
         except Exception as fault:

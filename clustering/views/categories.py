@@ -22,7 +22,7 @@ from clustering.geometry.compiled import Mask
 from clustering.views.category_grid import CategoryGrid
 from clustering.views.layers import Layer, by_cluster
 from clustering.views.panels import Sentence, Words
-from clustering.views.restarts import restart_chart
+from clustering.views.rounds import rounds_chart, rounds_taken
 from clustering.views.scene import Scene
 from clustering.views.timeline import Look, Timeline, point_codes
 
@@ -47,9 +47,9 @@ def categories_scene(
     summary: list[Sentence] = [
         ("player.clusters", {"count": len(result.centers)}),
         (f"{painter.topic}.total", {"cost": result.cost}),
-        ("kmeans.rounds" if result.converged else "kmeans.unconverged", {"count": result.iterations}),
+        rounds_taken(result.iterations, result.converged),
     ]
-    chart = restart_chart((f"{painter.topic}.chart", {}), painter.curves, painter.best_restart)
+    chart = rounds_chart((f"{painter.topic}.chart", {}), painter.curves, painter.best_restart)
     return Scene(painter.timeline, result, summary, chart)
 
 

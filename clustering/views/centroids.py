@@ -12,7 +12,7 @@ from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Floats, Integers
 from clustering.views.layers import Layer, by_cluster
 from clustering.views.panels import Sentence
-from clustering.views.restarts import restart_chart
+from clustering.views.rounds import rounds_chart, rounds_taken
 from clustering.views.scene import Scene
 from clustering.views.timeline import Look, Timeline, point_codes
 from clustering.views.voronoi import voronoi_cells
@@ -41,9 +41,9 @@ def kmeans_scene(
     summary: list[Sentence] = [
         ("player.clusters", {"count": len(result.centers)}),
         ("kmeans.sse", {"sse": result.sse}),
-        ("kmeans.rounds" if result.converged else "kmeans.unconverged", {"count": result.iterations}),
+        rounds_taken(result.iterations, result.converged),
     ]
-    chart = restart_chart(("kmeans.chart", {}), painter.curves, painter.best_restart)
+    chart = rounds_chart(("kmeans.chart", {}), painter.curves, painter.best_restart)
     return Scene(painter.timeline, result, summary, chart)
 
 

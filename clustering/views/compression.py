@@ -19,7 +19,7 @@ from clustering.views import color_cloud
 from clustering.views.centroids import ASSIGN_LINE, MOVE_LINE, RESEED_LINE, START_LINE, STOP_LINE
 from clustering.views.figures import Figure, Picture, Shot
 from clustering.views.panels import Sentence
-from clustering.views.restarts import restart_chart
+from clustering.views.rounds import rounds_chart
 from clustering.views.scene import Scene
 from clustering.views.timeline import Timeline
 
@@ -55,7 +55,7 @@ class PhotoView:
             summary.append(("image.png_size", {"size": file_size(len(repainted.png))}))
         if not result.converged:
             summary.append(("image.unconverged", {}))
-        chart = restart_chart(("image.chart", {}), [painter.curve], 1)
+        chart = rounds_chart(("image.chart", {}), [painter.curve])
         chart.layout["yaxis"] = {"rangemode": "nonnegative"}  # from zero, a small fall would not show
         return Compression(Scene(painter.timeline, result, summary, chart), self._figures(painter), palette)
 

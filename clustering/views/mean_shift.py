@@ -11,7 +11,8 @@ from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Floats, Integers
 from clustering.views.contours import density_contours
 from clustering.views.layers import Layer, by_cluster
-from clustering.views.panels import CHART_BLUE, Chart, Sentence
+from clustering.views.panels import Sentence
+from clustering.views.rounds import rounds_chart, rounds_taken
 from clustering.views.scene import Scene
 from clustering.views.timeline import Look, Timeline, point_codes
 
@@ -40,9 +41,10 @@ def mean_shift_scene(
     result = run(steps, painter.draw)
     summary: list[Sentence] = [
         ("player.clusters", {"count": len(result.centers)}),
-        ("kmeans.rounds" if result.converged else "kmeans.unconverged", {"count": result.iterations}),
+        rounds_taken(result.iterations, result.converged),
     ]
-    return Scene(painter.timeline, result, summary, painter.chart())
+    chart = rounds_chart(("mean_shift.chart", {}), [list(enumerate(painter.climbing))])
+    return Scene(painter.timeline, result, summary, chart)
 
 
 class _MeanShiftPainter:
@@ -157,14 +159,6 @@ class _MeanShiftPainter:
             sentences.append(("mean_shift.limit", {"count": self.climbing[-1]}))
         self._frame(*sentences, lines=(ASSIGN_LINE,))
         self.timeline.steps_per_second = max(1.0, len(self.timeline.frames) / PLAYING_SECONDS)
-
-    def chart(self) -> Chart:
-        mode = "lines+markers" if len(self.climbing) < 40 else "lines"
-        return Chart(
-            ("mean_shift.chart", {}),
-            [{"y": self.climbing, "mode": mode, "line": {"color": CHART_BLUE}}],
-            {"xaxis": {"dtick": 1} if len(self.climbing) < 12 else {}, "yaxis": {"rangemode": "tozero"}},
-        )
 
 
 def _with(places: Floats, *values: float) -> Floats:

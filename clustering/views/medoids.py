@@ -18,7 +18,8 @@ from clustering.algorithms.steps import NO_CLUSTER, run
 from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Floats, Integers
 from clustering.views.layers import Layer, by_cluster
-from clustering.views.panels import CHART_BLUE, Chart, Sentence
+from clustering.views.panels import Sentence
+from clustering.views.rounds import rounds_chart
 from clustering.views.scene import Scene
 from clustering.views.timeline import Look, Timeline, point_codes
 
@@ -40,7 +41,8 @@ def kmedoids_scene(
         ("kmedoids.cost", {"cost": result.cost}),
         painter.effort,
     ]
-    return Scene(painter.timeline, result, summary, painter.chart())
+    chart = rounds_chart((f"kmedoids.chart_{painter.method}", {}), [painter.curve])
+    return Scene(painter.timeline, result, summary, chart)
 
 
 class _MedoidPainter:
@@ -162,12 +164,3 @@ class _MedoidPainter:
     def _means(self) -> Floats:
         sums = np.column_stack([np.bincount(self.labels, values) for values in self.cloud.xy.T])
         return sums / np.bincount(self.labels)[:, None]
-
-    def chart(self) -> Chart:
-        x, y = map(list, zip(*self.curve, strict=True))
-        mode = "lines+markers" if len(x) < 40 else "lines"
-        return Chart(
-            (f"kmedoids.chart_{self.method}", {}),
-            [{"x": x, "y": y, "mode": mode, "line": {"color": CHART_BLUE}}],
-            {"xaxis": {"dtick": 1} if x[-1] < 10 else {}, "yaxis": {"rangemode": "tozero"}},
-        )

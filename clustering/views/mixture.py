@@ -13,7 +13,8 @@ from clustering.data.cloud import Cloud
 from clustering.errors import InputError
 from clustering.geometry.compiled import Floats
 from clustering.views.layers import Layer, by_cluster
-from clustering.views.panels import CHART_BLUE, Chart, Row, Sentence, Table
+from clustering.views.panels import Row, Sentence, Table
+from clustering.views.rounds import rounds_chart, rounds_taken
 from clustering.views.scene import Scene
 from clustering.views.timeline import Timeline, point_codes
 
@@ -56,16 +57,12 @@ def mixture_scene(
     summary: list[Sentence] = [
         ("player.clusters", {"count": np.count_nonzero(np.bincount(result.labels))}),
         ("gaussian_mixture.likelihood", {"value": result.log_likelihood}),
-        ("kmeans.rounds" if result.converged else "kmeans.unconverged", {"count": result.iterations}),
+        rounds_taken(result.iterations, result.converged),
     ]
-    curve = np.array([step.log_likelihood for step in seen if not isinstance(step, Expected)])
-    trace = {
-        "y": curve,
-        "mode": "lines+markers" if len(curve) < 25 else "lines",
-        "line": {"color": CHART_BLUE},
-    }
-    layout = {"xaxis": {"dtick": 1} if len(curve) < 10 else {}, "yaxis": {"nticks": 4}}
-    return Scene(painter.timeline, result, summary, Chart(("gaussian_mixture.chart", {}), [trace], layout))
+    curve = [step.log_likelihood for step in seen if not isinstance(step, Expected)]
+    chart = rounds_chart(("gaussian_mixture.chart", {}), [list(enumerate(curve))])
+    chart.layout["yaxis"] = {"nticks": 4}  # a logarithm has no natural zero to start from
+    return Scene(painter.timeline, result, summary, chart)
 
 
 def _rounds_to_show(rounds: int, size: int) -> set[int]:
