@@ -45,7 +45,8 @@ def agnes(
     Each merge is a step. Past `max_steps`, the early ones fold together.
 
     Reference: Kaufman and Rousseeuw (1990), chapter 5; Zhou, *Machine Learning*, section 9.6.
-    Cost: O(n) memory. With few columns, about O(n log n) time for single and Ward, and O(n²) for the others.
+    Cost: with few columns, about O(n log n) time for single and Ward, and O(n²) for the others. O(n) memory,
+    though complete and average linkage keep n / 32 numbers for each point, up to 640.
     Ties: the pair of clusters with the lowest first rows; in single linkage, the lowest pair of points.
     """
     space = as_space(points, metric)
