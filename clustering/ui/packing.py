@@ -13,7 +13,7 @@ _BROWSER_TYPES = ("uint8", "uint16", "uint32", "float64")
 
 def pack(message: dict[str, Any]) -> bytes:
     """The JSON's length in four bytes, the JSON, then the arrays that it points to."""
-    blobs: list[bytes] = []
+    blobs: list[memoryview] = []
 
     def set_aside(value: Any) -> object:
         if isinstance(value, float):  # NumPy's, whose own `item` is slow
@@ -22,10 +22,10 @@ def pack(message: dict[str, Any]) -> bytes:
             return value.item()
         if isinstance(value, Layer):
             return value.describe()
-        start = sum(map(len, blobs))
+        start = sum(blob.nbytes for blob in blobs)
         if value.dtype.name not in _BROWSER_TYPES:
             value = value.astype(np.float64)
-        blobs.append(value.tobytes())
+        blobs.append(value.ravel().data)  # not copied until they are all joined
         return {"$array": value.dtype.name, "start": start, "bytes": value.nbytes}
 
     header = msgspec.json.encode(message, enc_hook=set_aside)
