@@ -1,5 +1,6 @@
 """Long runs, and what the server keeps for its visitors."""
 
+import gc
 import threading
 import tracemalloc
 import weakref
@@ -7,6 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from streamlit.runtime.fragment import MemoryFragmentStorage
+from streamlit.runtime.media_file_manager import MediaFileManager
+from streamlit.testing.v1 import AppTest
 
 from clustering.catalog import ALGORITHMS
 from clustering.ui.message import describe_run
@@ -148,3 +152,28 @@ def test_two_sides_that_sample_the_same_data_keep_their_jobs():
     first, second = ([visitor.job(ALGORITHMS[name]) for name in sides] for _ in range(2))
     assert len(first[0].cloud) != len(first[1].cloud)
     assert first == second
+
+
+@pytest.mark.parametrize("opens_downloads", [False, True])
+def test_the_toolbars_widgets_do_not_keep_what_a_seat_forgets(monkeypatch, opens_downloads):
+    def page():
+        from clustering.catalog import KMEANS
+        from clustering.ui.toolbar import show_toolbar
+
+        show_toolbar(KMEANS)
+
+    # A live session keeps its dialogs, and the functions that make its downloads, until the page runs again.
+    kept = []
+    for owner, method in ((MemoryFragmentStorage, "register"), (MediaFileManager, "add_deferred")):
+        original = getattr(owner, method)
+        monkeypatch.setattr(owner, method, lambda *a, call=original, **k: kept.append(a) or call(*a, **k))
+    app = AppTest.from_function(page, default_timeout=120).run()
+    if opens_downloads:
+        app.button[-1].click().run()
+        assert len(kept) == 3
+    assert not app.exception
+    seat = app.session_state["seat"]
+    sample = weakref.ref(seat.visitor.source(KMEANS).table)
+    seat.forget()
+    gc.collect()
+    assert sample() is None

@@ -72,11 +72,17 @@ def make_room(seats: Iterable[Seat], now: float, most_bytes: int = MOST_IDLE_BYT
 
 async def keep_tidy() -> None:
     """Runs for as long as the server does."""
+    was_freed = False
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
         try:
             has_closed = _close_abandoned(Runtime.instance(), time.monotonic())
-            await asyncio.to_thread(_release_memory, has_closed)
+            is_freed = (
+                await asyncio.to_thread(make_room, list(SEATS.values()), time.monotonic()) or has_closed
+            )
+            if is_freed or was_freed:  # a stopped run lets go only at its next pause
+                await asyncio.to_thread(_release_memory)
+            was_freed = is_freed
         except Exception:
             logging.getLogger(__name__).exception("Memory could not be freed this time.")
 
@@ -95,8 +101,7 @@ def _close_abandoned(runtime: Runtime, now: float) -> bool:
     return has_closed
 
 
-def _release_memory(has_closed: bool) -> None:
-    if make_room(list(SEATS.values()), time.monotonic()) or has_closed:
-        pyarrow.default_memory_pool().release_unused()
-        if platform.libc_ver()[0] == "glibc":  # it keeps what NumPy has freed until it is asked
-            ctypes.CDLL(None).malloc_trim(0)
+def _release_memory() -> None:
+    pyarrow.default_memory_pool().release_unused()
+    if platform.libc_ver()[0] == "glibc":  # it keeps what NumPy has freed until it is asked
+        ctypes.CDLL(None).malloc_trim(0)

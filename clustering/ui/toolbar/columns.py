@@ -14,6 +14,8 @@ from clustering.ui.toolbar.binding import bound
 def choose_columns(page: DataUse) -> None:
     source = visitor().source(page)
     selection, columns = source.selection, list(source.table.columns)
+    # Streamlit keeps a widget's functions, so none of them may hold the source, or it could not be forgotten.
+    titles = {column: source.column_title(column, language()) for column in columns}
 
     def menu(
         label: str, options: Sequence[str], value: object, apply: Callable[[Any], None]
@@ -21,7 +23,7 @@ def choose_columns(page: DataUse) -> None:
         return {
             "label": say(f"page.{label}"),
             "options": options,
-            "format_func": lambda column: source.column_title(column, language()),
+            "format_func": titles.__getitem__,
             "placeholder": say("page.none"),
         } | bound(f"{label}_{hash((*columns, source.has_header))}", value, apply)
 
