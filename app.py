@@ -2,8 +2,12 @@
 
 import streamlit as st
 
-from clustering.ui import server
-from clustering.ui.page import PAGE_NAMES, pages_by_family, show_surround
+from clustering.ui.allocator import share_one_heap
+
+share_one_heap()  # before the libraries below start their threads
+
+from clustering.ui import server  # noqa: E402
+from clustering.ui.page import PAGE_NAMES, pages_by_family, show_surround  # noqa: E402
 
 
 def main() -> None:

@@ -1,6 +1,9 @@
 """Long runs, and what the server keeps for its visitors."""
 
 import gc
+import platform
+import subprocess
+import sys
 import threading
 import tracemalloc
 import weakref
@@ -12,6 +15,7 @@ from streamlit.runtime.fragment import MemoryFragmentStorage
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.testing.v1 import AppTest
 
+from benchmarks.real_app import ROOT
 from clustering.catalog import ALGORITHMS
 from clustering.ui.message import describe_run
 from clustering.ui.runs import ON_SCREEN, Runs
@@ -177,3 +181,17 @@ def test_the_toolbars_widgets_do_not_keep_what_a_seat_forgets(monkeypatch, opens
     seat.forget()
     gc.collect()
     assert sample() is None
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc gives threads heaps of their own")
+def test_the_servers_threads_share_one_heap():
+    script = """
+import ctypes, threading, app
+thread = threading.Thread(target=bytearray, args=[10**5])
+thread.start(), thread.join()
+ctypes.CDLL(None).malloc_stats()
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True
+    )
+    assert done.stderr.count("Arena ") == 1

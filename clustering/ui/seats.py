@@ -1,19 +1,17 @@
 """What the server holds for each browser tab, and when it lets go."""
 
 import asyncio
-import ctypes
 import logging
-import platform
 import time
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
-import pyarrow
 import streamlit as st
 from streamlit.runtime import Runtime
 
+from clustering.ui.allocator import release_memory
 from clustering.ui.classroom import Classroom
 from clustering.ui.runs import Runs
 from clustering.ui.visitor import Visitor
@@ -81,7 +79,7 @@ async def keep_tidy() -> None:
                 await asyncio.to_thread(make_room, list(SEATS.values()), time.monotonic()) or has_closed
             )
             if is_freed or was_freed:  # a stopped run lets go only at its next pause
-                await asyncio.to_thread(_release_memory)
+                await asyncio.to_thread(release_memory)
             was_freed = is_freed
         except Exception:
             logging.getLogger(__name__).exception("Memory could not be freed this time.")
@@ -99,9 +97,3 @@ def _close_abandoned(runtime: Runtime, now: float) -> bool:
             del SEATS[session]
             has_closed = True
     return has_closed
-
-
-def _release_memory() -> None:
-    pyarrow.default_memory_pool().release_unused()
-    if platform.libc_ver()[0] == "glibc":  # it keeps what NumPy has freed until it is asked
-        ctypes.CDLL(None).malloc_trim(0)

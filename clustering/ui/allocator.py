@@ -1,0 +1,21 @@
+"""Getting freed memory back to the system. glibc and Arrow both keep it until they are asked."""
+
+import ctypes
+import platform
+
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_ARENA_MAX = -8  # from malloc.h
+
+
+def share_one_heap() -> None:
+    """Or threads get heaps of their own, whose free ends `release_memory` cannot reach."""
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+
+
+def release_memory() -> None:
+    import pyarrow  # loading it starts a thread, which must wait for `share_one_heap`
+
+    pyarrow.default_memory_pool().release_unused()
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
