@@ -26,10 +26,11 @@ from clustering.takeaway.results import rows_csv, summary_csv
 from clustering.ui.classroom import Classroom
 from clustering.ui.links import COLUMN_PARTS, follow_link
 from clustering.ui.message import describe_run, describe_teaching
+from clustering.ui.opening import Opening
 from clustering.ui.packing import pack
 from clustering.ui.runs import Runs
 from clustering.ui.upload import Upload
-from clustering.ui.visitor import Opening, Visitor
+from clustering.ui.visitor import Visitor
 from tests.workbooks import workbook_parts, zipped
 
 CASES = int(os.environ.get("FUZZ_CASES", "20"))

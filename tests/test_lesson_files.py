@@ -10,8 +10,9 @@ from clustering.catalog import PAGES
 from clustering.lessons.editing import with_scenes
 from clustering.lessons.file import read_lesson, write_lesson
 from clustering.ui.classroom import Classroom
+from clustering.ui.opening import Opening
 from clustering.ui.upload import Upload
-from clustering.ui.visitor import Opening, Visitor
+from clustering.ui.visitor import Visitor
 
 FILE = (
     "id;x;y;note\n9007199254740993;0,1;7;=猫\n007;;8;\n3;0,30000000000000004;1;<b>\n4;inf;2;NA\n5;2,5;3;d\n"

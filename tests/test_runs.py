@@ -99,14 +99,14 @@ def test_a_visitor_who_has_left_gives_back_all_but_their_own_data():
         KMEANS, Upload("mine.csv", b"x,y\n" + b"".join(b"%d,%d\n" % (i, i % 7) for i in range(50)))
     )
     seat.visitor.choose(KMEANS, {"k": "3"})
-    before = seat.runs["b"].run(seat.visitor.job(KMEANS))
+    before = seat.runs["b"].run(seat.visitor.job(KMEANS), memory=seat.visitor.colors["b"])
     cloud, names, colors = weakref.ref(before.job.cloud), (before.scene_id, before.job.data_id), before.colors
     del before
 
     assert make_room([seat], 100)
     assert sample() is None
     assert cloud() is None
-    again = seat.runs["b"].run(seat.visitor.job(KMEANS))
+    again = seat.runs["b"].run(seat.visitor.job(KMEANS), memory=seat.visitor.colors["b"])
     assert (again.scene_id, again.job.data_id) == names
     assert np.array_equal(again.colors, colors)
 

@@ -15,7 +15,8 @@ from clustering.lessons.stored_table import restore_table
 from clustering.locales import text
 from clustering.source import UPLOAD, Source
 from clustering.ui.links import exact_link, follow_link
-from clustering.ui.visitor import Opening, Visitor
+from clustering.ui.opening import Opening
+from clustering.ui.visitor import Visitor
 
 
 @dataclass

@@ -63,7 +63,9 @@ def show_comparison() -> None:
 @st.fragment
 def _show_players() -> None:
     comparison, request = _comparison(), latest_request(_KEY)
-    first, second = (runs(side).run(comparison.job(side), PATIENCE_SECONDS) for side in SIDES)
+    first, second = (
+        runs(side).run(comparison.job(side), PATIENCE_SECONDS, visitor().colors[side]) for side in SIDES
+    )
     query = dict(comparison.algorithms)
     for side, run in zip(SIDES, (first, second), strict=True):
         own = settings_link(visitor(), run.job, comparison.slot(side))

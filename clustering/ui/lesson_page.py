@@ -105,7 +105,7 @@ def _show_scene(lessons_listed: int) -> None:
     room, request = classroom(), latest_request(_KEY)
     if lessons_listed != len(room.lessons):  # adding a scene has begun a new one
         st.rerun()
-    run = runs().run(room.job(), PATIENCE_SECONDS)
+    run = runs().run(room.job(), PATIENCE_SECONDS, room.guest.colors["a"])
     lesson = {
         "title": say(f"{room.scene.algorithm}.title"),
         "text": in_language(room.scene.text, language()),

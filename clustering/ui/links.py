@@ -10,7 +10,8 @@ from clustering.insights import TABS
 from clustering.job import Job
 from clustering.parameters import Choice, Number, spell
 from clustering.source import DATA_PARAMETERS, OWN_DATA, UPLOAD
-from clustering.ui.visitor import SHAPE_DEFAULTS, Opening, Visitor
+from clustering.ui.opening import Opening
+from clustering.ui.visitor import SHAPE_DEFAULTS, Visitor
 
 STEP = Number("step", default=0, least=0, most=10_000_000)
 TAB = Choice("tab", options=("steps", *TABS))

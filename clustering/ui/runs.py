@@ -1,4 +1,4 @@
-"""A player's latest run, and the colours that it hands on to the next."""
+"""A player's latest run."""
 
 import threading
 from concurrent.futures import wait
@@ -8,13 +8,12 @@ from uuid import uuid4
 from weakref import WeakValueDictionary
 
 import numpy as np
-import pandas as pd
 
 from clustering.errors import InputError
 from clustering.geometry.compiled import Integers
 from clustering.job import Job
+from clustering.ui.color_memory import ColorMemory
 from clustering.ui.work import STOPPED, Progress, Work
-from clustering.views.colors import match_colors, point_colors
 from clustering.views.scene import Scene
 from clustering.views.timeline import Timeline
 
@@ -51,11 +50,10 @@ class Runs:
     def __init__(self) -> None:
         self._latest: Run | None = None
         self._work: Work | None = None  # on the latest run's job, until its outcome is taken
-        self._point_colors: tuple[str, pd.Series] | None = None  # a source's frame, and colours by row label
         self._stopped: str | None = None  # the scene id of the run that the visitor stopped
         self._lock = threading.RLock()  # a page's old script may still be running beside its new one
 
-    def run(self, job: Job, patience: float | None = None) -> Run:
+    def run(self, job: Job, patience: float | None = None, memory: ColorMemory | None = None) -> Run:
         """The job's run; or its progress, if that takes over `patience` seconds. Any other job is stopped."""
         with self._lock:
             if self._latest is None or self._latest.job != job:
@@ -66,6 +64,9 @@ class Runs:
                 if not work.outcome.done():
                     return replace(self._latest, progress=work.progress)
                 self._latest, self._work = self._finished(self._latest, work), None
+            if result := self._latest.scene.result:
+                colors = (memory or ColorMemory()).colors(self._latest.scene_id, job, result.labels)
+                self._latest = ON_SCREEN[self._latest.id] = replace(self._latest, colors=colors)
             return self._latest
 
     def stop(self) -> None:
@@ -81,7 +82,7 @@ class Runs:
             self.forget()
 
     def forget(self) -> None:
-        """The same job will be run again, and keeps its colours."""
+        """The same job will be run again."""
         with self._lock:
             if self._work:
                 self._work.stop()
@@ -99,16 +100,4 @@ class Runs:
     def _finished(self, bare: Run, work: Work) -> Run:
         if isinstance(problem := work.outcome.exception(), InputError):
             return replace(bare, problem=problem)
-        scene = work.outcome.result()
-        run = Run(bare.job, scene, self._colors(bare.job, scene.result.labels))
-        ON_SCREEN[run.id] = run
-        return run
-
-    def _colors(self, job: Job, labels: Integers) -> Integers:
-        frame, rows, earlier = job.source.frame, job.cloud.details.index, None
-        if self._point_colors and self._point_colors[0] == frame:
-            earlier = self._point_colors[1].reindex(rows, fill_value=-1).to_numpy()
-        colors = match_colors(labels, earlier)
-        if len(colors):
-            self._point_colors = (frame, pd.Series(point_colors(labels, colors), rows))
-        return colors
+        return Run(bare.job, work.outcome.result(), bare.colors)

@@ -12,11 +12,12 @@ from clustering.parameters import Values
 from clustering.ui.drawing import can_draw
 from clustering.ui.links import make_link
 from clustering.ui.message import describe_run, describe_teaching
+from clustering.ui.opening import Opening
 from clustering.ui.packing import pack
 from clustering.ui.runs import PATIENCE_SECONDS
 from clustering.ui.server import ASSETS
 from clustering.ui.session import classroom, runs, visitor, write_address
-from clustering.ui.visitor import Opening, Visitor
+from clustering.ui.visitor import Visitor
 
 _LOADER = f"""
 const assets = new URL("{ASSETS}/", document.baseURI);
@@ -56,7 +57,7 @@ def show_player(algorithm: Algorithm, toolbar_shows: object) -> None:
     request = latest_request(key)
     if not request.get("dragging") and toolbar_shows != toolbar_state(algorithm):
         st.rerun()
-    run = runs().run(visitor().job(algorithm), PATIENCE_SECONDS)
+    run = runs().run(visitor().job(algorithm), PATIENCE_SECONDS, visitor().colors["a"])
     pane = describe_run(run, visitor(), request.get("has", ())) | describe_teaching(run.job, visitor())
     mount(
         key,

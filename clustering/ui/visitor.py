@@ -1,31 +1,23 @@
 """What one browser tab has chosen. It lasts across pages and is never shared."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
-from uuid import uuid4
 
 from clustering.catalog.algorithm import Algorithm, DataUse
 from clustering.errors import InputError
 from clustering.job import PAST_LIMIT, Job
 from clustering.parameters import Parameter, Values, parse_settings
 from clustering.source import DRAWINGS, SHAPE_PARAMETERS, UPLOAD, Source, open_sample
+from clustering.ui.color_memory import ColorMemory
 from clustering.ui.drawing import Drawing
+from clustering.ui.opening import Opening
 from clustering.ui.settings import Settings
 from clustering.ui.upload import Upload
 
 SHAPE_DEFAULTS = {each.name: each.default for each in SHAPE_PARAMETERS}
-
-
-@dataclass(frozen=True)
-class Opening:
-    """Where a link or a lesson has the player start. The player obeys each one once."""
-
-    step: int | None = None  # None is the last
-    tab: str | None = None  # None leaves it as it is
-    points: tuple[int, ...] = ()
-    id: str = field(default_factory=lambda: uuid4().hex)
 
 
 @dataclass
@@ -41,6 +33,7 @@ class Visitor:
     drawings: dict[str, Drawing] = field(default_factory=dict)  # the one begun last comes last
     problems: list[InputError] = field(default_factory=list)  # with the last thing that they did
     opening: Opening | None = None
+    colors: dict[str, ColorMemory] = field(default_factory=lambda: defaultdict(ColorMemory))  # by player
     scene_added: int | None = None  # its number, if that is the last thing that they did
     _samples: dict[str, tuple[object, Source]] = field(default_factory=dict)  # the chosen, and a stand-in
 

@@ -16,7 +16,7 @@ CLUSTERS_SHOWN = 200
 
 def offer_downloads(algorithm: Algorithm) -> None:
     if st.button(say("page.download"), icon=":material/download:"):
-        run = runs().run(visitor().job(algorithm), PATIENCE_SECONDS)
+        run = runs().run(visitor().job(algorithm), PATIENCE_SECONDS, visitor().colors["a"])
         if run.progress:
             st.toast(say("player.still_working"))
         else:
