@@ -1,4 +1,4 @@
-"""Navigation and server set-up. Start it with `clustering-explorer` or `streamlit run app.py`."""
+"""Server set-up. Start it with `clustering-explorer` or `streamlit run app.py`."""
 
 import streamlit as st
 
@@ -7,13 +7,15 @@ from clustering.ui.allocator import share_one_heap
 share_one_heap()  # before the libraries below start their threads
 
 from clustering.ui import server  # noqa: E402
-from clustering.ui.page import PAGE_NAMES, pages_by_family, show_surround  # noqa: E402
+from clustering.ui.page import PAGE_NAMES, show_app  # noqa: E402
 
 
 def main() -> None:
-    show_surround()
-    st.navigation(pages_by_family(), position="top").run()
+    show_app()
 
 
 server.stay_offline()
-app = st.App(main, routes=server.routes(PAGE_NAMES), lifespan=server.lifespan)
+server.send_without_delay()
+app = st.App(
+    main, routes=server.routes(PAGE_NAMES), lifespan=server.lifespan, exception_handlers=server.FAILURES
+)

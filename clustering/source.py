@@ -69,6 +69,9 @@ class Source:
     def select(self, **changes: Any) -> "Source":
         return replace(self, selection=replace(self.selection, **changes))
 
+    def has_cloud(self, needs: Needs) -> bool:
+        return needs in self._clouds
+
     def cloud(self, needs: Needs) -> Cloud:
         if needs not in self._clouds:
             if self.table.empty:

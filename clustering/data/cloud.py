@@ -12,6 +12,8 @@ from clustering.geometry.compiled import Floats, Integers
 
 Value = TypeVar("Value")
 
+MOST_KEYS, REMEMBERED_VALUES = 32, 100_000
+
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
@@ -29,7 +31,7 @@ class Cloud:
     dates: tuple[bool, ...] = ()  # for each axis, whether it counts days since 1970
     is_sample: bool = False
     numbered: bool = False  # print each point's number beside it
-    _remembered: dict[str, tuple[Hashable, Any]] = field(default_factory=dict, init=False)
+    _remembered: dict[str, dict[Hashable, Any]] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -39,12 +41,17 @@ class Cloud:
         return int(self.rows[point]) + 1
 
     def remember(self, name: str, key: Hashable, work: Callable[[], Value]) -> Value:
-        """The result of `work`, which is kept under `name` until it is asked for with another `key`."""
-        known = self._remembered.get(name)
-        if known is None or known[0] != key:
-            known = self._remembered[name] = (key, work())
-        value: Value = known[1]
-        return value
+        """The result of `work`, which is kept under `name` for the latest key.
+
+        A small cloud keeps several, since a class shares it and tries different settings.
+        """
+        known = self._remembered.get(name, {})
+        if key not in known:
+            value = work()
+            most = min(max(REMEMBERED_VALUES // max(self.points.size, 1), 1), MOST_KEYS)
+            known = self._remembered[name] = dict([*self._remembered.get(name, {}).items(), (key, value)][-most:])
+        found: Value = known[key]
+        return found
 
     def sample(self, size: int) -> "Cloud":
         """A fixed random sample of the rows, in their order."""

@@ -44,6 +44,15 @@ def decode(content: bytes) -> Pixels:
     return np.asarray(image)
 
 
+def pixel_count(content: bytes) -> int:
+    """From the header alone. It is 0 for a file that `decode` refuses at once."""
+    with suppress(Exception):
+        image = Image.open(BytesIO(content), formats=FORMATS)
+        if image.width * image.height <= MOST_MEGAPIXELS * 10**6:
+            return image.width * image.height
+    return 0
+
+
 def is_visible(pixels: Pixels) -> NDArray[np.bool_] | slice:
     """Picks from a list of pixels. The colour of a fully transparent one means nothing."""
     return pixels[:, 3] > 0 if pixels.shape[1] == 4 else slice(None)

@@ -15,8 +15,10 @@ from clustering.data.names import unique_names
 from clustering.data.selection import Needs
 from clustering.geometry.compiled import Floats
 from clustering.job import Job
+from clustering.server.memory import count_tables
 from clustering.source import Source
 
+DRAWN = "drawing"  # the name of data that has been drawn on
 SPRAY_POINTS = 3  # for each place that the nozzle passes
 MOST_UNDOS = 50
 MOST_CELLS_KEPT = 20_000_000
@@ -37,6 +39,10 @@ class Drawing:
     history: list[Source] = field(default_factory=list)
     _stroke: object = None
 
+    def __post_init__(self) -> None:
+        if not self.source.edition:  # without one, its runs could pass for those of the sample that it began as
+            self.source = replace(self.source, edition=uuid4().hex)
+
     def edit(self, job: Job, edit: Mapping[str, Any]) -> None:
         """Apply one edit from the player, which has `job` on screen."""
         if edit["tool"] == "undo":
@@ -45,6 +51,7 @@ class Drawing:
             if edit["stroke"] != self._stroke:  # one undo takes back a whole stroke
                 kept = min(MOST_UNDOS, max(1, MOST_CELLS_KEPT // max(edited.table.size, 1)))
                 self.history = [*self.history, replace(self.source)][-kept:]  # a copy has no clouds
+            count_tables(edited.table)
             self._stroke, self.source = edit["stroke"], replace(edited, edition=uuid4().hex)
 
     def _undo(self) -> None:
@@ -83,7 +90,7 @@ def _edited(job: Job, edit: Mapping[str, Any]) -> Source | None:
     if written is not None:  # the file's spelling no longer holds where drawing writes
         drawn_on = [*selection.numbers, *filter(None, [selection.classes])]
         written = written.drop(columns=drawn_on, errors="ignore").reindex(table.index)
-    return replace(job.source, name="drawing", table=table, selection=selection, loader=None, written=written)
+    return replace(job.source, name=DRAWN, table=table, selection=selection, loader=None, written=written)
 
 
 def _in_table(job: Job, places: Floats, pixel: float) -> Floats:

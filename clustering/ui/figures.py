@@ -9,6 +9,7 @@ from starlette.responses import Response
 from clustering.data.cloud import EMPTY
 from clustering.locales import texts
 from clustering.ui.message import describe_cloud
+from clustering.ui.transfers import finish
 from clustering.ui.visitor import Visitor
 from clustering.views.colors import PALETTES
 from clustering.views.figures import PICTURES, Figure
@@ -34,9 +35,10 @@ def describe_figures(topic: str, scene: Scene, figures: Sequence[Figure], visito
     }
 
 
-def send_picture(request: Request) -> Response:
+async def send_picture(request: Request) -> Response:
     """Only the tab that was sent a scene knows its pictures' ids, and an id never gets another picture."""
     picture = PICTURES.get(request.path_params["id"])
     if picture is None:
         return Response(status_code=204)
-    return Response(picture.draw(), media_type="image/png", headers={"Cache-Control": "private, max-age=600"})
+    png = await finish(request, picture.draw)
+    return Response(png, media_type="image/png", headers={"Cache-Control": "no-store"})

@@ -3,15 +3,18 @@
 import struct
 from collections.abc import Iterator
 from io import BytesIO
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
 from scipy.spatial import KDTree
 
+from clustering.algorithms.pauses import pause
+
 MOST_FRAMES = 120
 MOST_BYTES = 64_000_000
 LARGEST_SIZE = (1600, 1200)
+MEMORY_BYTES = (MOST_FRAMES + 50) * LARGEST_SIZE[0] * LARGEST_SIZE[1]  # Pillow holds every frame
 SHORTEST_MS, LONGEST_MS = 20, 60_000  # browsers slow anything shorter down to 100 ms
 _EXACT_COLORS = 96
 _HEADER = struct.Struct("<II")  # before each PNG: its length, and how many milliseconds it shows
@@ -26,12 +29,20 @@ class _Frame(NamedTuple):
     milliseconds: int
 
 
+class _PausingFile(BytesIO):
+    """Pillow writes all the frames in one call, so its writes are the only chances to pause."""
+
+    def write(self, data: Any, /) -> int:
+        pause()
+        return super().write(data)
+
+
 def encode_gif(body: bytes) -> bytes:
     frames = list(_split(body))
     if not frames:
         raise BadFramesError
     pictures = map(_in_256_colors, _decode(frames))
-    gif = BytesIO()
+    gif = _PausingFile()
     durations = [frame.milliseconds for frame in frames]
     next(pictures).save(gif, "GIF", save_all=True, append_images=pictures, duration=durations, loop=0)
     return gif.getvalue()
@@ -53,6 +64,7 @@ def _decode(frames: list[_Frame]) -> Iterator[Image.Image]:
     """One at a time, and each only once its header has shown that it is small enough."""
     size = None
     for frame in frames:
+        pause()
         try:
             picture = Image.open(BytesIO(frame.png), formats=["PNG"])
             size = size or picture.size

@@ -1,24 +1,24 @@
 """The image page: k-means chooses a photo's palette."""
 
-from dataclasses import dataclass, field
-from functools import cache
-from typing import Any
-
 import streamlit as st
 
 from clustering.catalog.algorithm import SEED, new_seed
 from clustering.data.names import file_stem
 from clustering.errors import InputError
-from clustering.images.decoding import MOST_MEGAPIXELS, decode
+from clustering.images.decoding import MOST_MEGAPIXELS, decode, pixel_count
 from clustering.images.palette import MOST_COLORS, TOLERANCE
-from clustering.images.photo import SAMPLE_FILE, Progress, open_photo
-from clustering.images.repainting import repaint
-from clustering.parameters import Choice, Number, Values, spell
+from clustering.images.photo import SAMPLE_FILE, open_photo
+from clustering.images.repainting import Repainted, repaint
+from clustering.parameters import Choice, Number, Values
+from clustering.server.files import File
+from clustering.server.memory import counted
 from clustering.ui.controls import describe_parameters
 from clustering.ui.figures import describe_figures
-from clustering.ui.session import kept, read_address, say, visitor
+from clustering.ui.parts import with_status
+from clustering.ui.session import read_address, say, session, visitor
+from clustering.ui.sessions import NamedFile, Session
 from clustering.ui.stage import mount
-from clustering.ui.toolbar.files import upload_button
+from clustering.ui.storage import upload_button
 from clustering.views.compression import Compression, PhotoView, describe_error, file_size
 from clustering.views.panels import Sentence
 
@@ -31,143 +31,145 @@ PARAMETERS = (
     SEED,
 )
 PHOTO = Choice("photo", options=("sample", "upload"))
+SAMPLE = NamedFile(SAMPLE_FILE.name, File(SAMPLE_FILE.read_bytes))
 LONGEST_NAME = 28
 STATUS_WIDTH = 680  # on a phone, it then takes a row of its own
+BYTES_PER_PIXEL = 20  # while a photo is decoded or repainted
+VIEW_BYTES = 5_000_000
 _KEY = "image_player"
 
 
-@cache
-def _sample() -> PhotoView:
-    return PhotoView(open_photo(SAMPLE_FILE.read_bytes()))
-
-
-@dataclass
-class Darkroom:
-    """One visitor's photo and settings."""
-
-    chosen: dict[str, Any] = field(default_factory=dict)
-    arrived: tuple[str, bytes] | None = None  # a file's name and content, still to be opened
-    name: str = SAMPLE_FILE.name
-    view: PhotoView = field(default_factory=_sample)
-    _latest: tuple[object, Compression] | None = None
-
-    @property
-    def values(self) -> Values:
-        return {each.name: each.default for each in PARAMETERS} | self.chosen
-
-    @property
-    def has_upload(self) -> bool:
-        return self.view.photo.content != _sample().photo.content
-
-    def compression(self) -> Compression:
-        key = (self.view, self.values)
-        if self._latest is None or self._latest[0] != key:
-            self._latest = (key, self.view.compress(self.values))
-        return self._latest[1]
-
-    def receive(self, name: str, content: bytes) -> None:
-        self.arrived = (name, content)
-
-    def open_arrived(self, progress: Progress) -> None:
-        """A file that cannot be read leaves the photo as it was."""
-        assert self.arrived is not None
-        name, content = self.arrived
-        try:
-            self.view, self.name, visitor().problems = PhotoView(open_photo(content, progress)), name, []
-        except InputError as problem:
-            visitor().problems = [problem.with_traceback(None), InputError("image.kept")]
-        self.arrived = None
-
-    def use_sample(self) -> None:
-        self.view, self.name, visitor().problems = _sample(), SAMPLE_FILE.name, []
-
-    def follow_link(self, query: Values) -> None:
-        visitor().problems = []
-        self.chosen = visitor().parse(PARAMETERS, query)
-        if visitor().parse([PHOTO], query).get(PHOTO.name) == "upload" and not self.has_upload:
-            visitor().problems.append(InputError("image.upload_missing"))
-
-    def link(self) -> dict[str, str]:
-        photo = {PHOTO.name: "upload"} if self.has_upload else {}
-        return {name: spell(value) for name, value in self.chosen.items()} | photo
-
-    def obey(self, wishes: Values) -> None:
-        wish = wishes.get("a", {})
-        if wish:
-            visitor().problems = []
-            self.chosen |= visitor().parse(PARAMETERS, wish["settings"])
-        if wish.get("reshuffle"):
-            self.chosen["seed"] = new_seed()
-            if self.values["init"] == "merged":  # it starts so near the end that every run looks the same
-                self.chosen["init"] = "random"
-
-
 def show_compression() -> None:
-    darkroom = kept("darkroom", Darkroom)
-    if query := read_address(PAGE):
-        darkroom.follow_link(query)
-    _show_toolbar(darkroom)
-    _show_player(darkroom)
+    own = session()
+    if (query := read_address(PAGE)) is not None:
+        _follow_link(query)
+    if arrived := own.arrived.get("photo"):
+        try:
+            _view(own, arrived)
+            own.photo, own.visitor.problems = arrived, []
+        except InputError as problem:
+            own.visitor.problems = [problem.with_traceback(None), InputError("image.kept")]
+        own.arrived.pop("photo", None)
+    _show_toolbar()
+    _show_player()
 
 
-def _show_toolbar(darkroom: Darkroom) -> None:
+def _follow_link(query: Values) -> None:
+    user = visitor()
+    user.problems, user.page_settings[PAGE] = [], {}
+    user.choose_on_page(PAGE, PARAMETERS, query)
+    if user.parse([PHOTO], query).get(PHOTO.name) == "upload" and not session().photo:
+        user.problems.append(InputError("image.upload_missing"))
+
+
+def _view(own: Session, photo: NamedFile | None = None) -> PhotoView:
+    file = (photo or own.photo or SAMPLE).file
+
+    def open_view() -> PhotoView:
+        return counted(PhotoView(open_photo(file.content)), VIEW_BYTES)
+
+    return own.visitor.cache.get("photo", ("photo", file.id), open_view, _memory(file))
+
+
+def _compression(own: Session) -> Compression:
+    view, values = _view(own), own.visitor.page_values(PAGE, PARAMETERS)
+    key = ("compression", (own.photo or SAMPLE).file.id, repr(values))
+    return own.visitor.cache.get("compression", key, lambda: view.compress(values))
+
+
+def _repainted(own: Session) -> Repainted:
+    """The whole photo, with the settings as they are now."""
+    own.use()
+    file, palette = (own.photo or SAMPLE).file, _compression(own).palette
+
+    def work() -> Repainted:
+        result = repaint(decode(file.content), palette)
+        return counted(result, len(result.png))
+
+    return own.visitor.cache.get("repainted", ("repainted", file.id, palette.tobytes()), work, _memory(file))
+
+
+def _memory(photo: File) -> int:
+    return BYTES_PER_PIXEL * pixel_count(photo.content)
+
+
+def _show_toolbar() -> None:
+    def use_sample() -> None:
+        session().photo, visitor().problems = None, []
+
     with st.container(key="toolbar", horizontal=True, vertical_alignment="center"):
         st.title(say("image.title"), anchor=False, width="content")
-        status = st.empty()
-        if darkroom.arrived:
-            status.progress(0.0, say("image.opening"))
-            darkroom.open_arrived(lambda share: status.progress(share, say("image.opening")))
-        with status.container(horizontal=True, vertical_alignment="center", width=STATUS_WIDTH):
-            if darkroom.has_upload:
-                st.text(darkroom.name[:LONGEST_NAME] + "…" * (len(darkroom.name) > LONGEST_NAME))
-                st.button(say("image.use_sample"), on_click=darkroom.use_sample)
+        with st.container(horizontal=True, vertical_alignment="center", width=STATUS_WIDTH):
+            if photo := session().photo:
+                st.text(photo.name[:LONGEST_NAME] + "…" * (len(photo.name) > LONGEST_NAME))
+                st.button(say("image.use_sample"), on_click=use_sample)
             else:
                 st.caption(say("image.credit"))
-        upload_button(say("page.upload"), darkroom.receive)
+        upload_button("photo", say("page.upload"))
         if st.button(say("page.download"), icon=":material/download:"):
-            st.dialog(say("image.download_title"))(_offer_png)(darkroom)
+            st.dialog(say("image.download_title"))(_offer_png)()
 
 
 @st.fragment
-def _show_player(darkroom: Darkroom) -> None:
-    compression = darkroom.compression()
+@with_status
+def _show_player() -> None:
+    own, values = session(), visitor().page_values(PAGE, PARAMETERS)
+    compression = _compression(own)
     pane = describe_figures(PAGE, compression.scene, compression.figures, visitor()) | {
-        "remarks": _remarks(darkroom, len(compression.palette)),
+        "remarks": _remarks(len(compression.palette), values["k"]),
         "colors": list(range(len(compression.palette))),
         "limit": MOST_MEGAPIXELS,
-        "controls": describe_parameters(PARAMETERS, darkroom.values),
+        "controls": describe_parameters(PARAMETERS, values),
         "canReshuffle": True,
+        "sceneId": repr((own.photo and own.photo.file.id, values)),  # the same after a reload
     }
-    mount(_KEY, {"panes": [pane]}, darkroom.link(), darkroom.obey)
+    link = visitor().page_settings.get(PAGE, {}) | ({PHOTO.name: "upload"} if own.photo else {})
+    mount(_KEY, {"panes": [pane]}, link, _obey)
 
 
-def _remarks(darkroom: Darkroom, colors: int) -> list[Sentence]:
-    photo = darkroom.view.photo
+def _obey(wishes: Values) -> None:
+    if wish := wishes.get("a"):
+        user, settings = visitor(), dict(wish["settings"])
+        if wish.get("reshuffle"):
+            settings["seed"] = str(new_seed())
+            # The merged start is so near the end that every run from it looks the same.
+            if settings.get("init", user.page_values(PAGE, PARAMETERS)["init"]) == "merged":
+                settings["init"] = "random"
+        user.problems = []
+        user.choose_on_page(PAGE, PARAMETERS, settings)
+
+
+def _remarks(colors: int, k: int) -> list[Sentence]:
+    photo = _view(session()).photo
     remarks: list[Sentence] = [] if photo.is_previewed_whole else [("image.previewed", {})]
-    if colors < darkroom.values["k"]:
+    if colors < k:
         key = "image.few_colors" if colors == photo.color_count else "image.entry_reserved"
         remarks.append((key, {"count": colors}))
     return remarks
 
 
-def _offer_png(darkroom: Darkroom) -> None:
-    photo, palette = darkroom.view.photo, darkroom.compression().palette
-    bar = st.progress(0.0, say("image.repainting"))
-    pixels = decode(photo.content)
-    result = repaint(pixels, palette, progress=lambda share: bar.progress(share, say("image.repainting")))
-    bar.empty()
-
+@with_status
+def _offer_png() -> None:
+    own, place = session(), st.empty()  # which takes away the last dialog's button at once
+    place.caption(say("image.repainting"))
+    photo, colors, result = _view(own).photo, len(_compression(own).palette), _repainted(own)
     sizes = {"size": file_size(len(result.png)), "before": file_size(len(photo.content))}
-    error = describe_error(result.error, len(palette) == photo.color_count)
-    st.text(say("image.file", width=photo.width, height=photo.height, **sizes))
-    st.text(" · ".join(say(key, **values) for key, values in error))
-    if not result.is_indexed:
-        st.caption(say("image.not_indexed"))
-    if len(result.png) > len(photo.content):
-        st.caption(say("image.grew"))
-    if not darkroom.has_upload:
-        st.caption(say("image.credit"))
-    name = f"{file_stem(darkroom.name)}-k{len(palette)}.png"
-    st.download_button(
-        say("image.download"), result.png, name, "image/png", type="primary", on_click="ignore"
-    )
+    error = describe_error(result.error, colors == photo.color_count)
+    with place.container():
+        st.text(say("image.file", width=photo.width, height=photo.height, **sizes))
+        st.text(" · ".join(say(key, **values) for key, values in error))
+        if not result.is_indexed:
+            st.caption(say("image.not_indexed"))
+        if len(result.png) > len(photo.content):
+            st.caption(say("image.grew"))
+        if not own.photo:
+            st.caption(say("image.credit"))
+        name = f"{file_stem((own.photo or SAMPLE).name)}-k{colors}.png"
+        st.download_button(
+            say("image.download"),
+            lambda: _repainted(own).png,
+            name,
+            "image/png",
+            type="primary",
+            on_click="ignore",
+        )

@@ -10,11 +10,14 @@ from clustering.insights import TABS
 from clustering.job import PAST_LIMIT, Job
 from clustering.locales import text, texts
 from clustering.practice.predict import PREDICT
+from clustering.server.files import File
+from clustering.server.tasks import compute
 from clustering.takeaway.listing import listing_of
 from clustering.ui.controls import describe_controls
 from clustering.ui.drawing import can_draw
 from clustering.ui.gif import MOST_FRAMES
 from clustering.ui.links import exact_link
+from clustering.ui.packing import pack
 from clustering.ui.remarks import remarks_on
 from clustering.ui.runs import Run
 from clustering.ui.visitor import Visitor
@@ -27,7 +30,7 @@ LONGEST_NAME = 80
 def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) -> dict[str, Any]:
     """The points and the scene travel only if the browser has not said that it has them."""
     job, scene, language = run.job, run.scene, visitor.language
-    topics = ("player", "exports", job.algorithm.name, *job.algorithm.topics)
+    topics = ("player", "exports", "server", job.algorithm.name, *job.algorithm.topics)
     limit = job.algorithm.most_rows(job.values)
     message: dict[str, Any] = {
         "topic": job.algorithm.name,
@@ -37,9 +40,7 @@ def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) 
         "problems": [problem.message(language) for problem in (*visitor.problems, run.problem) if problem],
         "offer": _way_out(run, limit),
         "progress": run.progress and run.progress._asdict(),
-        "remarks": remarks_on(job, visitor.data.get("sample")),
         "limit": limit,
-        "controls": describe_controls(job),
         "canReshuffle": job.algorithm.reshuffle is not None,
         "tabs": [name for name, tab in TABS.items() if tab.suits(job.algorithm)],
         "canDraw": can_draw(job),
@@ -54,11 +55,17 @@ def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) 
         "sceneId": run.scene_id,
         "runId": run.id if scene.result else None,
     }
-    if message["cloudId"] not in already_has:
-        message["cloud"] = describe_cloud(job.cloud)
-    if message["sceneId"] not in already_has:
-        message["scene"] = scene.timeline.describe() | {"summary": scene.summary, "chart": scene.chart}
-    return message
+    chosen_sample = visitor.data.get("sample")
+    key = ("data", job.algorithm.name, job.data_id, repr(job.values), chosen_sample)
+    message |= compute(lambda: _describe_data(job, chosen_sample), key=key)
+    message["scene"] = run.packed_scene
+    return {name: value for name, value in message.items() if message.get(f"{name}Id") not in already_has}
+
+
+def _describe_data(job: Job, chosen_sample: str | None) -> dict[str, Any]:
+    """The parts that take a pass over the data when they are first wanted."""
+    cloud = job.cloud.remember("packed", None, lambda: File(pack(describe_cloud(job.cloud))))
+    return {"cloud": cloud, "controls": describe_controls(job), "remarks": remarks_on(job, chosen_sample)}
 
 
 def describe_cloud(cloud: Cloud) -> dict[str, Any]:
@@ -87,7 +94,7 @@ def _way_out(run: Run, limit: int) -> dict[str, Any] | None:
     """A button's words, and what it asks for."""
     if len(run.job.cloud) > limit:
         return {"says": ("player.use_sample", {"limit": limit}), "settings": {PAST_LIMIT.name: "sample"}}
-    return {"says": ("player.run_again", {}), "again": True} if run.was_stopped else None
+    return {"says": ("player.run_again", {}), "again": True} if run.can_be_repeated else None
 
 
 def _axis_titles(job: Job, language: str) -> list[str]:

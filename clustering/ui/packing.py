@@ -1,18 +1,23 @@
 """One message for the player: JSON, with its arrays as raw bytes behind it. `unpack.js` reads it."""
 
+import math
 import struct
 from typing import Any
 
 import msgspec
 import numpy as np
 
+from clustering.server.files import File
 from clustering.views.layers import Layer
 
 _BROWSER_TYPES = ("uint8", "uint16", "uint32", "float64")
 
 
-def pack(message: dict[str, Any]) -> bytes:
-    """The JSON's length in four bytes, the JSON, then the arrays that it points to."""
+def pack(message: dict[str, Any], largest_part: float = math.inf) -> bytes:
+    """The JSON's length in four bytes, the JSON, then the arrays that it points to.
+
+    A `File` is a part that is packed already. One of over `largest_part` bytes is left for the browser to fetch.
+    """
     blobs: list[memoryview] = []
 
     def set_aside(value: Any) -> object:
@@ -22,6 +27,9 @@ def pack(message: dict[str, Any]) -> bytes:
             return value.item()
         if isinstance(value, Layer):
             return value.describe()
+        if isinstance(value, File):
+            is_large = len(value.content) > largest_part
+            return {"$file": value.id} if is_large else {"$packed": np.frombuffer(value.content, np.uint8)}
         start = sum(blob.nbytes for blob in blobs)
         if value.dtype.name not in _BROWSER_TYPES:
             value = value.astype(np.float64)

@@ -9,8 +9,10 @@ from clustering.catalog import PAGES
 from clustering.catalog.algorithm import Algorithm
 from clustering.locales import LANGUAGES
 from clustering.ui.links import follow_link
+from clustering.ui.parts import Status, page_part
 from clustering.ui.session import language, read_address, read_language, say, visitor
 from clustering.ui.stage import show_player, toolbar_state
+from clustering.ui.storage import send_state, take_messages, wait_for_greeting
 from clustering.ui.toolbar import show_toolbar
 
 _HERE = Path(__file__).parent
@@ -18,8 +20,19 @@ OTHER_PAGES = {"compare": ("compare", "overview"), "teach": ("lessons", "exercis
 PAGE_NAMES = (*PAGES, *chain(*OTHER_PAGES.values()))
 
 
+def show_app() -> None:
+    status = Status()
+    with status.of_tasks():
+        take_messages()
+    _show_surround()
+    page = st.navigation(_pages_by_family(), position="top")
+    wait_for_greeting(status.show)
+    with page_part("page", status):
+        page.run()
+
+
 def show_algorithm(algorithm: Algorithm) -> None:
-    if query := read_address(algorithm.name):
+    if (query := read_address(algorithm.name)) is not None:
         follow_link(visitor(), algorithm, query)
     show_toolbar(algorithm)
     show_player(algorithm, toolbar_state(algorithm))
@@ -35,8 +48,8 @@ def page_of(algorithm: Algorithm) -> str:
     return f"pages/{algorithm.name}.py"
 
 
-def show_surround() -> None:
-    """The logo, the style sheet and the language switch."""
+def _show_surround() -> None:
+    """The logo, the style sheet, the control that forgets, and the language switch."""
     read_language()
     st.set_page_config(page_icon=str(_HERE / "logo.svg"), layout="wide")
     st.logo(str(_HERE / "logo.svg"), size="large")
@@ -46,6 +59,7 @@ def show_surround() -> None:
     def switch() -> None:
         visitor().chosen_language = st.session_state["language"]
 
+    send_state()
     st.session_state["language"] = language()
     st.segmented_control(
         say("page.language"),
@@ -58,7 +72,7 @@ def show_surround() -> None:
     )
 
 
-def pages_by_family() -> dict[str, list[st.Page]]:
+def _pages_by_family() -> dict[str, list[st.Page]]:
     """A family of several algorithms is a menu; one that stands alone is a plain link."""
     families: dict[str, list[st.Page]] = {}
     for algorithm in PAGES.values():

@@ -1,24 +1,28 @@
 """Answers the player's tabs over a connection of their own, so that a slider never waits behind them."""
 
+import asyncio
 import base64
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Callable
 from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
+from clustering.algorithms.pauses import pause
 from clustering.errors import InputError
 from clustering.insights import TABS
 from clustering.insights.answers import Answer, Note, Question, Tab
-from clustering.locales import LANGUAGES, texts
+from clustering.locales import LANGUAGES, text, texts
 from clustering.practice.predict import PREDICT
+from clustering.server.tasks import Task
 from clustering.ui.packing import pack
 from clustering.ui.runs import ON_SCREEN
 
 ANSWERED = TABS | {PREDICT.name: PREDICT}
+SILENT_SECONDS = 1  # before a tab that has nothing to show says why
 
 
-def answer_question(request: Request) -> Response:
+async def answer_question(request: Request) -> Response:
     """A stream of answers, which stops when the browser hangs up. Only its own tab knows a run's id."""
     run, tab = ON_SCREEN.get(request.path_params["run"]), ANSWERED.get(request.path_params["tab"])
     query = request.query_params
@@ -39,13 +43,43 @@ def answer_question(request: Request) -> Response:
     return StreamingResponse(events, media_type="text/event-stream", headers={"Cache-Control": "no-store"})
 
 
-def _events(tab: Tab, question: Question, language: str) -> Iterator[bytes]:
-    words = {topic: texts(topic, language) for topic in tab.topics}
+async def _events(tab: Tab, question: Question, language: str) -> AsyncIterator[bytes]:
+    events: asyncio.Queue[bytes | None] = asyncio.Queue()
+    loop = asyncio.get_running_loop()
+
+    def send(event: bytes | None) -> None:
+        loop.call_soon_threadsafe(events.put_nowait, event)
+
+    def note(words: str, progress: float | None = None) -> bytes:
+        return _event(Answer([Note([words])], progress), {})
+
+    memory = sum(tab.memory(each.job) for each in (question, question.other) if each)
+    task = Task(lambda: _answer(tab, question, language, send), memory, in_background=True)
+    task.outcome.add_done_callback(lambda outcome: send(None))
     try:
-        for answer in tab.answer(question):
-            yield _event(answer, words)
+        has_answered = False
+        while True:
+            try:
+                if (event := await asyncio.wait_for(events.get(), SILENT_SECONDS)) is None:
+                    break
+                has_answered = True
+                yield event
+            except TimeoutError:
+                if not has_answered:
+                    state, seconds, _ = task.progress
+                    yield note(text(f"server.{state}", language).format(seconds=seconds), 0)
+        task.result()
     except InputError as problem:
-        yield _event(Answer([Note([problem.message(language)])]), words)
+        yield note(problem.message(language))
+    finally:
+        del task  # which stops it, even if a traceback keeps this frame
+
+
+def _answer(tab: Tab, question: Question, language: str, send: Callable[[bytes], None]) -> None:
+    words = {topic: texts(topic, language) for topic in tab.topics}
+    for answer in tab.answer(question):
+        send(_event(answer, words))
+        pause()
 
 
 def _event(answer: Answer, words: dict[str, Any]) -> bytes:

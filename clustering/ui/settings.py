@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from clustering.catalog.algorithm import Algorithm
-from clustering.job import Job, make_job
+from clustering.job import Job
 from clustering.parameters import Choice, Values
 from clustering.source import Source
+from clustering.ui.preparing import prepare_job
 
 
 @dataclass
@@ -34,7 +35,7 @@ class Settings:
     def job(self, algorithm: Algorithm, source: Source, slot: str) -> Job:
         """A value is suggested once for each data set, so that moving one slider never moves another."""
         chosen = self.chosen(slot, source)
-        job = make_job(algorithm, source, chosen)
+        job = prepare_job(algorithm, source, chosen)
         values = dict(job.values)
         for each in algorithm.parameters:
             if each.suggest and each.name not in chosen and len(job.cloud):

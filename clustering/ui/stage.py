@@ -9,20 +9,18 @@ from clustering.catalog.algorithm import Algorithm, new_seed
 from clustering.errors import InputError
 from clustering.job import Job
 from clustering.parameters import Values
+from clustering.ui.assets import component
 from clustering.ui.drawing import can_draw
 from clustering.ui.links import make_link
 from clustering.ui.message import describe_run, describe_teaching
 from clustering.ui.opening import Opening
 from clustering.ui.packing import pack
+from clustering.ui.parts import noting_problems, with_status
 from clustering.ui.runs import PATIENCE_SECONDS
-from clustering.ui.server import ASSETS
 from clustering.ui.session import classroom, runs, visitor, write_address
 from clustering.ui.visitor import Visitor
 
-_LOADER = f"""
-const assets = new URL("{ASSETS}/", document.baseURI);
-export default async (component) => (await import(`${{assets}}streamlit.js`)).mount(component);
-"""
+LARGEST_PART = 1_000_000  # bytes. Streamlit copies a message three times for each visitor
 
 
 def latest_request(key: str) -> Values:
@@ -41,16 +39,17 @@ def mount(key: str, message: dict[str, Any], link: dict[str, str], obey: Callabl
                     runs(side).stop()
                 elif wish.get("again"):
                     runs(side).resume()
-            obey(request["sides"])
+            with noting_problems():
+                obey(request["sides"])
 
-    component = st.components.v2.component("player", js=_LOADER, isolate_styles=False)
-    request = latest_request(key)
-    address = None if request.get("dragging") else write_address(link)  # one entry in the history for a drag
-    data = pack(message | {"answers": request.get("id"), "address": address})
-    component(key=key, data=data, on_request_change=obey_once)
+    if not latest_request(key).get("dragging"):  # one entry in the history for a drag
+        write_address(link)
+    data = pack(message | {"answers": st.session_state.get("obeyed")}, LARGEST_PART)
+    component("player")(key=key, data=data, on_request_change=obey_once)
 
 
 @st.fragment
+@with_status
 def show_player(algorithm: Algorithm, toolbar_shows: object) -> None:
     """A fragment, so a slider move reruns this and nothing else."""
     key = f"player_{algorithm.name}"

@@ -1,40 +1,64 @@
 """A file that a visitor has brought, kept so that it can be read again in another way."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from clustering.data.reading import Reading, read
 from clustering.data.selection import Needs
 from clustering.errors import InputError
+from clustering.server.files import File
+from clustering.server.memory import count_tables
+from clustering.server.tasks import Cache, compute
 from clustering.source import Source, from_reading
+from clustering.ui.preparing import cloud_problem
+
+READING_BYTES_PER_BYTE = 8  # at the peak
 
 
-@dataclass
+@dataclass(eq=False)
 class Upload:
     name: str
-    content: bytes
+    file: File
     is_pasted: bool = False
     options: dict[str, Any] = field(default_factory=dict)  # the user's corrections
     reading: Reading | None = None  # the last that worked
     problem: InputError | None = None  # with the present options
+    _cache: Cache = field(default_factory=Cache, init=False)  # the session after a reload shares the reading
+
+    def corrected(self, **options: object) -> "Upload":
+        return replace(self, options=self.options | options, problem=None)
 
     def open(self, needs: Needs) -> Source | None:
         """The data, if it has the numbers that the page needs. Other columns can still be chosen by hand."""
+        name, file, options = self.name, self.file, self.options
+        origin = f"upload {file.id} {sorted(options.items())}"
         try:
-            self.reading = read(self.content, **self.options)
-            source = from_reading(self.name, self.reading, None if self.is_pasted else dict(self.options))
-            if Needs.NUMBERS in needs:
-                source.cloud(Needs.NUMBERS)
+            memory = READING_BYTES_PER_BYTE * len(file.content)
+            reading = self.reading = self._cache.get("reading", origin, lambda: _read(file, options), memory)
+            source = compute(lambda: from_reading(name, reading, None if self.is_pasted else dict(options)))
+            source = replace(source, origin=origin)
+            self.problem = cloud_problem(source, Needs.NUMBERS) if Needs.NUMBERS in needs else None
         except InputError as problem:
             self.problem = problem.with_traceback(None)
-            return None
-        self.problem = None
-        return source
+        return None if self.problem else source
+
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether the file is not worth keeping, as neither a correction in Preview nor a second try can help."""
+        cause = self.problem.key.removeprefix("reading.") if self.problem else ""
+        is_too_large = "too_" in cause and cause != "too_few_numeric"
+        return is_too_large or cause in ("empty", "not_a_table", "bad_workbook")
 
     def advice(self) -> str:
         """The text to show after the problem."""
-        cause = self.problem.key.removeprefix("reading.") if self.problem else ""
-        if cause == "too_few_numeric":
+        if self.problem and self.problem.key == "reading.too_few_numeric":
             return "settings.try_kmodes"
-        is_final = cause in ("empty", "not_a_table", "bad_workbook") or "too_" in cause
-        return "settings.data_kept" if is_final else "settings.try_preview"
+        if self.problem and self.problem.key == "server.full":
+            return "settings.reload_to_retry"
+        return "settings.data_kept" if self.is_hopeless else "settings.try_preview"
+
+
+def _read(file: File, options: dict[str, Any]) -> Reading:
+    reading = read(file.content, **options)
+    count_tables(reading.table, reading.cells)
+    return reading

@@ -1,7 +1,7 @@
 """What one browser tab has chosen. It lasts across pages and is never shared."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
@@ -9,15 +9,19 @@ from typing import Any
 from clustering.catalog.algorithm import Algorithm, DataUse
 from clustering.errors import InputError
 from clustering.job import PAST_LIMIT, Job
-from clustering.parameters import Parameter, Values, parse_settings
+from clustering.parameters import Parameter, Values, parse_settings, spell
+from clustering.server.memory import count_tables
+from clustering.server.tasks import Cache
 from clustering.source import DRAWINGS, SHAPE_PARAMETERS, UPLOAD, Source, open_sample
 from clustering.ui.color_memory import ColorMemory
-from clustering.ui.drawing import Drawing
+from clustering.ui.drawing import DRAWN, Drawing
 from clustering.ui.opening import Opening
+from clustering.ui.preparing import cloud_problem
 from clustering.ui.settings import Settings
 from clustering.ui.upload import Upload
 
 SHAPE_DEFAULTS = {each.name: each.default for each in SHAPE_PARAMETERS}
+SAMPLE_BYTES_PER_ROW = 150  # while it is made
 
 
 @dataclass
@@ -28,14 +32,17 @@ class Visitor:
     chosen_language: str | None = None
     data: dict[str, Any] = field(default_factory=dict)  # "sample", its shape, and changes to its "selection"
     settings: Settings = field(default_factory=Settings)
-    file: Upload | None = None  # the latest, even if it could not be read
-    upload: Source | None = None  # from the latest that could
+    page_settings: dict[str, dict[str, str]] = field(default_factory=dict)  # of the other pages, as text
+    loaded: Upload | None = None  # the latest file that could be read
+    upload: Source | None = None  # its data
+    refused: Upload | None = None  # a later one that could not
+    arrived: Upload | None = None  # one that has yet to be read
     drawings: dict[str, Drawing] = field(default_factory=dict)  # the one begun last comes last
     problems: list[InputError] = field(default_factory=list)  # with the last thing that they did
     opening: Opening | None = None
     colors: dict[str, ColorMemory] = field(default_factory=lambda: defaultdict(ColorMemory))  # by player
     scene_added: int | None = None  # its number, if that is the last thing that they did
-    _samples: dict[str, tuple[object, Source]] = field(default_factory=dict)  # the chosen, and a stand-in
+    cache: Cache = field(default_factory=Cache)
 
     @property
     def language(self) -> str:
@@ -59,8 +66,9 @@ class Visitor:
             self.begin(drawing)
 
     def begin(self, drawing: Drawing) -> None:
-        """Show a new drawing. With no name left for it, it replaces the oldest."""
-        name = next(chain((name for name in DRAWINGS if name not in self.drawings), self.drawings))
+        """Show a new drawing. It replaces an exercise that was never drawn on, or the oldest of nine."""
+        untouched = (name for name, each in self.drawings.items() if each.source.name != DRAWN)
+        name = next(chain(untouched, (name for name in DRAWINGS if name not in self.drawings), self.drawings))
         self.drawings.pop(name, None)
         self.drawings[name], self.data = drawing, {"sample": name}
 
@@ -69,9 +77,7 @@ class Visitor:
         if "sample" not in self.data:
             return SHAPE_DEFAULTS | dict(page.opens_on) | self.data
         if self.data["sample"] not in self.own_data and "selection" not in self.data:
-            try:
-                self._sample(SHAPE_DEFAULTS | self.data).cloud(page.needs)
-            except InputError:
+            if cloud_problem(self._sample(SHAPE_DEFAULTS | self.data), page.needs):
                 return SHAPE_DEFAULTS | dict(page.opens_on)
         return SHAPE_DEFAULTS | self.data
 
@@ -92,20 +98,29 @@ class Visitor:
         else:
             self.choose_data(page, selection=values.get("selection", {}) | changes)
 
-    def bring(self, page: DataUse, file: Upload) -> None:
+    def bring(self, page: DataUse, upload: Upload) -> None:
         """Show a file. One that cannot be read leaves the data as it was."""
-        is_reread, self.file = file is self.file, file
-        if source := file.open(page.needs):
+        is_correction = any(each and each.file is upload.file for each in (self.loaded, self.refused))
+        if source := upload.open(page.needs):
             if (
-                is_reread
+                self.loaded
+                and self.loaded.file is upload.file
                 and self.upload
                 and self.upload.numeric_columns == source.numeric_columns
                 and self.upload.table.columns.equals(source.table.columns)
             ):
                 source = replace(source, selection=self.upload.selection)
-            self.upload, self.data, self.problems = source, {"sample": UPLOAD}, []
-        elif file.problem:
-            self.problems = [file.problem, InputError(file.advice())]
+            self.loaded, self.upload, self.refused = upload, source, None
+            self.data, self.problems = {"sample": UPLOAD}, []
+        elif upload.problem:
+            self.refused = upload if is_correction or not upload.is_hopeless else None
+            self.problems = [upload.problem, InputError(upload.advice())]
+
+    def read_arrived(self, page: DataUse) -> None:
+        """A script that is interrupted meanwhile leaves the file for the next one."""
+        if upload := self.arrived:
+            self.bring(page, upload)
+            self.arrived = None if self.arrived is upload else self.arrived
 
     def source(self, page: DataUse) -> Source:
         values = self.data_values(page)
@@ -131,23 +146,33 @@ class Visitor:
         self.problems += problems
         return values
 
-    def forget(self) -> None:
+    def page_values(self, page: str, parameters: Sequence[Parameter]) -> Values:
+        chosen, _ = parse_settings(parameters, self.page_settings.get(page, {}))
+        return {each.name: each.default for each in parameters} | chosen
+
+    def choose_on_page(self, page: str, parameters: Sequence[Parameter], texts: Mapping[str, str]) -> None:
+        chosen = {name: spell(value) for name, value in self.parse(parameters, texts).items()}
+        self.page_settings[page] = self.page_settings.get(page, {}) | chosen
+
+    def drop_caches(self) -> None:
         """Drop the samples, and all that was worked out from the visitor's own data: a copy has no clouds."""
-        self._samples = {}
+        self.cache.clear()
         self.upload = self.upload and replace(self.upload)
         for drawing in list(self.drawings.values()):  # the page's own thread may add one
             drawing.source = replace(drawing.source)
 
     def _sample(self, values: Values) -> Source:
-        key = (values, values["sample"] == "animals" and self.language)
-        for known, source in self._samples.values():
-            if known == key:
-                return source
-        source = open_sample(values, self.language)
+        """Visitors who choose the same sample share it."""
+        language = self.language if values["sample"] == "animals" else "en"
+
+        def make() -> Source:
+            source = open_sample(values, language)
+            count_tables(source.table)
+            return _selected(source, values.get("selection", {}))
+
         slot = "chosen" if values["sample"] == self.data.get("sample") else "stand-in"
-        source = _selected(source, values.get("selection", {}))
-        self._samples[slot] = (key, source)
-        return source
+        key = ("sample", repr(sorted(values.items())), language)
+        return self.cache.get(slot, key, make, SAMPLE_BYTES_PER_ROW * values["size"])
 
 
 def _selected(sample: Source, changes: Values) -> Source:

@@ -6,6 +6,7 @@ export function unpack(bytes) {
   const arraysStart = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
   // Not as a reviver for `JSON.parse`, which is several times slower on a run of many frames.
   const withArrays = (value) => {
+    if (value.$packed) return unpack(withArrays(value.$packed));
     if (value.$array) {
       // A copy, since a typed array must start on a multiple of its item size.
       const start = bytes.byteOffset + arraysStart + value.start;

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from clustering.ui.parts import noting_problems
 from clustering.ui.session import language, visitor
 
 
@@ -18,6 +19,7 @@ def bound(name: str, value: object, apply: Callable[[Any], None]) -> dict[str, A
 
     def on_change() -> None:
         visitor().problems = []
-        apply(st.session_state[key])
+        with noting_problems():
+            apply(st.session_state[key])
 
     return {"key": key, "on_change": on_change}

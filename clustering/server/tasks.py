@@ -1,0 +1,124 @@
+"""How every computation in the server is started, shared, waited for and stopped."""
+
+import copy
+import threading
+import time
+import weakref
+from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import wait
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, Generic, Literal, NamedTuple
+
+from clustering.errors import InputError
+from clustering.server.compiling import COMPILER
+from clustering.server.scheduler import SCHEDULER, Result, Worker
+
+LATER_SECONDS = 0.1  # the time that background work is charged in advance, so that sliders go first
+REPORT_SECONDS = 0.25
+
+
+class Progress(NamedTuple):
+    state: Literal["working", "compiling", "waiting", "waiting_for_memory"]  # a text in `locales/server.toml`
+    seconds: int
+    steps: int
+
+
+# A page sets this to show progress while it waits for a result, and None after. It may raise, to stop waiting.
+ON_WAIT: ContextVar[Callable[[Progress | None], object]] = ContextVar("on_wait", default=lambda progress: None)
+_STEPS: ContextVar[list[int] | None] = ContextVar("steps", default=None)  # set inside a task only
+
+
+class Task(Generic[Result]):
+    """Work in the queue, and then its result. The work stops as soon as nobody holds its task."""
+
+    def __init__(self, work: Callable[[], Result], memory: int = 0, in_background: bool = False) -> None:
+        steps = self._steps = [0]
+
+        def counting_steps() -> Result:
+            _STEPS.set(steps)
+            return work()
+
+        self._worker = Worker(counting_steps, memory, LATER_SECONDS * in_background)
+        self.outcome = self._worker.outcome
+        weakref.finalize(self, self._worker.stop)
+        SCHEDULER.add(self._worker)
+
+    @property
+    def progress(self) -> Progress:
+        worker, (steps,) = self._worker, self._steps
+        seconds = int(time.monotonic() - worker.arrived)
+        if not worker.is_admitted:
+            return Progress("waiting_for_memory", seconds, steps)
+        if worker.turn_began is None and worker.seconds_used < seconds / 2:  # not for a brief interruption
+            return Progress("waiting", seconds, steps)
+        return Progress("compiling" if COMPILER.is_busy else "working", seconds, steps)
+
+    @property
+    def has_failed(self) -> bool:
+        return self.outcome.done() and self.outcome.exception() is not None
+
+    def finishes_within(self, seconds: float | None) -> bool:
+        return bool(wait([self.outcome], seconds).done)
+
+    def result(self) -> Result:
+        while not self.finishes_within(REPORT_SECONDS):
+            ON_WAIT.get()(self.progress)
+        ON_WAIT.get()(None)
+        if isinstance(problem := self.outcome.exception(), InputError):
+            raise copy.copy(problem)  # the original's traceback would hold this task in a cycle
+        return self.outcome.result()
+
+
+_shared: weakref.WeakValueDictionary[Hashable, Task[Any]] = weakref.WeakValueDictionary()
+_sharing = threading.Lock()
+
+
+def shared_task(key: Hashable, work: Callable[[], Result], memory: int = 0) -> Task[Result]:
+    """The task that somebody already holds for this key, or a new one.
+
+    A key that involves a visitor's own data must include that data's random id.
+    """
+    with _sharing:
+        task = _shared.get(key)
+        if task is None or task.has_failed:
+            task = _shared[key] = Task(work, memory)
+        return task
+
+
+def compute(work: Callable[[], Result], memory: int = 0, key: Hashable = None) -> Result:
+    """Put work through the queue, and wait for it. Inside a task, it is part of that task."""
+    if _STEPS.get() is not None:
+        return work()
+    return (Task(work, memory) if key is None else shared_task(key, work, memory)).result()
+
+
+class Cache:
+    """Holds one task in each slot, so that its result stays and other visitors can share it."""
+
+    def __init__(self) -> None:
+        self._tasks: dict[str, Task[Any]] = {}
+
+    def get(self, slot: str, key: Hashable, work: Callable[[], Result], memory: int = 0) -> Result:
+        if _STEPS.get() is not None:
+            return work()
+        task = self._tasks[slot] = shared_task(key, work, memory)
+        return task.result()
+
+    def clear(self) -> None:
+        self._tasks = {}
+
+
+@contextmanager
+def outside_the_queue() -> Iterator[None]:
+    """`compute` then works in the calling thread."""
+    outer = _STEPS.set([0])
+    try:
+        yield
+    finally:
+        _STEPS.reset(outer)
+
+
+def count_step() -> None:
+    if steps := _STEPS.get():
+        steps[0] += 1

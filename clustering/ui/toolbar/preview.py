@@ -1,0 +1,88 @@
+"""The preview, in which a wrong reading of a file is put right."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from clustering.catalog.algorithm import DataUse
+from clustering.source import UPLOAD
+from clustering.ui.parts import with_status
+from clustering.ui.session import language, say, visitor
+from clustering.ui.toolbar.binding import bound
+from clustering.ui.upload import Upload
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 60
+# Each way of reading, with its options and their texts.
+READING_OPTIONS: dict[str, dict[object, str]] = {
+    "separator": {",": "comma", ";": "semicolon", "\t": "tab", " ": "spaces", "|": "bar", "，": "wide_comma"},
+    "decimal": {".": "point", ",": "comma"},
+    "header": {True: "yes", False: "no"},
+    "encoding": {"utf_8": "utf_8", "utf_16": "utf_16", "gb18030": "gb18030", "cp1252": "cp1252"},
+}
+
+
+def offer_preview(page: DataUse) -> None:
+    refused = visitor().refused
+    if refused or (visitor().loaded and visitor().data.get("sample") == UPLOAD):
+        needs_help = refused and refused.problem in visitor().problems
+        if st.button(say("files.preview"), type="primary" if needs_help else "secondary"):
+            st.dialog(say("files.preview_title"), width="large", on_dismiss="rerun")(_preview)(page)
+
+
+def show_problem(upload: Upload) -> None:
+    """As plain text, since a message may quote the file."""
+    if upload.problem:
+        st.container(key="problem").text(upload.problem.message(language()))
+
+
+@with_status
+def _preview(page: DataUse) -> None:
+    visitor().read_arrived(page)
+    loaded, upload = visitor().loaded, visitor().refused or visitor().loaded
+    assert upload is not None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.text(upload.name)
+        if loaded and upload is not loaded:
+            st.button(say("files.show_loaded"), on_click=_dismiss_refused)
+    reading = upload.reading
+    menus: dict[str, Mapping[object, str]] = {
+        name: {value: say(f"files.{key}") for value, key in options.items()}
+        for name, options in READING_OPTIONS.items()
+        if not (reading and reading.sheets and name in ("separator", "encoding"))
+    }
+    if reading and reading.sheets:
+        menus["sheet"] = {sheet: sheet for sheet in reading.sheets}
+    for column, (name, titles) in zip(st.columns(len(menus)), menus.items(), strict=True):
+        with column:
+            _correct(upload, name, titles)
+
+    if upload.problem:
+        show_problem(upload)
+    elif reading:
+        st.caption(say("files.size", rows=len(reading.table), columns=reading.table.shape[1]))
+        shown = reading.table.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+        st.dataframe(shown.astype("str").fillna("").set_axis(range(1, len(shown) + 1)), height=300)
+    if st.button(say("files.done"), type="primary"):
+        st.rerun()
+
+
+def _dismiss_refused() -> None:
+    visitor().refused, visitor().problems = None, []
+
+
+def _correct(upload: Upload, name: str, titles: Mapping[object, str]) -> None:
+    """A menu that shows what the reader found, until the user says otherwise."""
+
+    def apply(value: object) -> None:
+        if shown := visitor().refused or visitor().loaded:
+            visitor().arrived = shown.corrected(**{name: value})
+
+    value = upload.options.get(name, getattr(upload.reading, name, None))
+    st.selectbox(
+        say(f"files.{name}"),
+        titles,
+        index=0 if value in titles else None,
+        format_func=titles.__getitem__,
+        placeholder=say("files.automatic"),
+        **bound(f"{name}_{upload.file.id}", value if value in titles else None, apply),
+    )
