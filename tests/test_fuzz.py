@@ -106,7 +106,7 @@ def settings(random, algorithm):
 def show(visitor, algorithm):
     """All that a page and its downloads do."""
     run = Runs().run(visitor.job(algorithm))
-    pack(describe_run(run, visitor) | describe_teaching(run.job, visitor))
+    pack(describe_run(run, visitor) | describe_teaching(run.job, visitor, Classroom()))
     rows_csv(run.job, run.scene.result)
     if run.scene.result and algorithm.name != "distances":
         summary_csv(run.job, run.scene.result)

@@ -1,15 +1,18 @@
 """Settings, as links and the controls set them."""
 
+import numpy as np
 import pytest
 
 from clustering.catalog import PAGES
 from clustering.catalog.centroids import KMEANS
 from clustering.catalog.density import DBSCAN
+from clustering.lessons.picture import COLORS, read_colors, spell_colors
 from clustering.source import DATA_PARAMETERS, UPLOAD
 from clustering.ui.controls import describe_controls
-from clustering.ui.links import follow_link, make_link
+from clustering.ui.links import exact_link, follow_link, make_link
 from clustering.ui.upload import Upload
 from clustering.ui.visitor import Visitor
+from clustering.views.colors import COLOR_COUNT, match_colors
 
 KILOMETRES = b"east,north\n" + b"".join(b"%d,%d\n" % (i * 1000, i % 7 * 1000) for i in range(40))
 
@@ -108,6 +111,47 @@ def test_picks_hold_only_for_the_data_that_they_were_made_on():
     assert (visitor.job(DBSCAN).values["order"], visitor.job(DBSCAN).values["eps"]) == ("rows", 0.11)
     visitor.choose_data(DBSCAN, sample="watermelon")
     assert visitor.job(DBSCAN).values["order"] == (7, 2, 28, 23)
+
+
+@pytest.mark.parametrize("count", [1, 5, 12, 13, 300, 20_000])
+def test_colours_are_spelt_exactly_and_briefly(count):
+    random = np.random.default_rng(count)
+    labels = np.concatenate([np.arange(count), random.integers(count, size=3 * count)])
+    colors = match_colors(labels, random.integers(COLOR_COUNT, size=len(labels)))
+    text = COLORS.parse(spell_colors(colors))
+    assert read_colors(text, count).tolist() == colors.tolist()
+    assert len(text) <= min(count, 1000)
+    assert spell_colors(read_colors(text, count + 1)) == ""  # as when someone edits k in the address
+
+
+@pytest.mark.parametrize("name", ["colors", "zoom"])
+@pytest.mark.parametrize(
+    "silly", ["<b>", "0,1,0", "1,0,0,1", "0,inf,0,1", "nan,1,0,1", "٣", "9" * 60_000], ids=range(7)
+)
+def test_silly_colours_and_zooms_are_named(name, silly):
+    (problem,) = arriving(KMEANS, **{name: silly}).problems
+    assert name in str(problem)
+
+
+def test_the_address_names_only_chosen_data_and_a_shared_link_what_is_shown():
+    agnes, kmodes = PAGES["agnes"], PAGES["kmodes"]
+    visitor = Visitor()
+    assert make_link(visitor, visitor.job(agnes)) == {}
+    assert exact_link(visitor, visitor.job(agnes))["size"] == "12"
+    visitor = arriving(agnes, size="500")
+    assert make_link(visitor, visitor.job(agnes)) == {"size": "500"}
+    visitor = arriving(kmodes, sample="moons")  # which has no categories, so the page shows its own sample
+    assert make_link(visitor, visitor.job(kmodes)) == {"sample": "moons"}
+    assert exact_link(visitor, visitor.job(kmodes))["sample"] == kmodes.opens_on["sample"]
+
+
+def test_picks_still_belong_to_their_data_after_a_reload():
+    visitor = Visitor()
+    visitor.choose(KMEANS, {"init": "0,0;1,1"}, on=visitor.source(KMEANS))
+    reloaded = arriving(KMEANS, **make_link(visitor, visitor.job(KMEANS)))
+    assert reloaded.job(KMEANS).values["init"] == ((0, 0), (1, 1))
+    reloaded.choose_data(KMEANS, sample="moons")
+    assert isinstance(reloaded.job(KMEANS).values["init"], str)
 
 
 def test_reading_a_file_again_keeps_its_columns_and_scaling():

@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from clustering.errors import InputError
-from clustering.lessons.file import MOST_SCENES, Columns, Lesson, LessonScene, check_size
+from clustering.lessons.file import MOST_SCENES, Columns, Lesson, LessonScene, Text, check_size, in_language
 from clustering.lessons.stored_table import store_table
 from clustering.source import Source
 
@@ -24,6 +24,15 @@ def with_scene(lesson: Lesson, scene: LessonScene, source: Source) -> Lesson:
     longer = replace(lesson, scenes=(*lesson.scenes, scene), tables=tables)
     check_size(msgspec.json.encode(longer), msgspec.json.encode(longer.scenes))  # or it could never be opened
     return longer
+
+
+def reworded(text: Text, language: str, words: str) -> Text:
+    """With other words in one language. A plain string stands for all languages, and goes on doing so."""
+    if words == in_language(text, language):
+        return text
+    if text and isinstance(text, str):
+        return words
+    return {**(text or {}), language: words}  # type: ignore[dict-item]
 
 
 def with_scenes(lesson: Lesson, scenes: Sequence[LessonScene]) -> Lesson:

@@ -5,17 +5,19 @@ from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from clustering.catalog import PAGES
 from clustering.data.limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_MEGABYTES
 from clustering.errors import InputError
 from clustering.job import PAST_LIMIT
+from clustering.lessons.picture import COLORS, ZOOM, Zoom
 from clustering.lessons.stored_table import StoredTable
-from clustering.parameters import parse_settings
+from clustering.parameters import parse_settings, spell
 from clustering.source import DATA_PARAMETERS
 
 FORMAT = "clustering-explorer-lesson"
-VERSION = 1
+VERSION = 2
 MOST_SCENES = 500
 SCENE_MEGABYTES = 10  # for all of them, without the tables
 LONGEST_TEXT = 1000
@@ -45,6 +47,8 @@ class LessonScene(Struct, frozen=True, omit_defaults=True):
     tab: str | None = None  # the one to open beside the plot
     points: Annotated[tuple[Index, ...], Meta(max_length=2)] = ()  # to explain, counting from 0
     text: Text = ""
+    colors: str | None = None  # spelt as in a link; None matches them to the scene shown before
+    zoom: Zoom | None = None  # None shows all the points
 
 
 class Lesson(Struct, frozen=True, kw_only=True):
@@ -96,21 +100,32 @@ def read_lesson(content: bytes) -> Lesson:
         lesson = msgspec.json.decode(content, type=Lesson)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError("lessons.damaged", cause=str(error)[:200]) from None
+    if lesson.version == 1:
+        lesson = replace(lesson, version=2, scenes=tuple(map(_from_version_1, lesson.scenes)))
     for number, scene in enumerate(lesson.scenes, start=1):
         if flaw := _flaw(scene, lesson):
             raise InputError("lessons.bad_scene", number=number, cause=flaw[:200])
     return lesson
 
 
+def _from_version_1(scene: LessonScene) -> LessonScene:
+    """The scene that shows in version 2 what this one showed in version 1."""
+    # Only samples took their colours from the scene before. A stored table had the default ones.
+    return replace(scene, colors="" if scene.data else None)
+
+
 def _flaw(scene: LessonScene, lesson: Lesson) -> str | None:
     """The name of whatever this version cannot show."""
     if scene.algorithm not in PAGES:
         return f"algorithm {scene.algorithm}"
-    parameters = [*PAGES[scene.algorithm].parameters, PAST_LIMIT, *DATA_PARAMETERS]
-    values, _ = parse_settings(parameters, scene.settings)
+    parameters = [*PAGES[scene.algorithm].parameters, PAST_LIMIT, *DATA_PARAMETERS, COLORS, ZOOM]
+    texts = scene.settings | {COLORS.name: scene.colors or ""}
+    if scene.zoom:
+        texts[ZOOM.name] = spell(scene.zoom)
+    values, _ = parse_settings(parameters, texts)
     for name in (each.name for each in parameters):
-        if name in scene.settings and name not in values:
-            return f"{name} = {scene.settings[name]}"
+        if name in texts and name not in values:
+            return f"{name} = {texts[name]}"
     if data := scene.data:
         if len(set(data.numbers)) < len(data.numbers):
             return f"numbers {', '.join(data.numbers)}"

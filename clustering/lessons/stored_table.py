@@ -1,8 +1,10 @@
 """A table inside a lesson file, column by column, with every value exactly as it was."""
 
 import math
+from hashlib import sha256
 from typing import Annotated, Literal
 
+import msgspec
 import pandas as pd
 from msgspec import Meta, Struct
 from pandas.api.types import is_float_dtype, is_integer_dtype
@@ -45,6 +47,11 @@ def store_table(name: str, table: pd.DataFrame, has_header: bool) -> StoredTable
 
 def restore_table(stored: StoredTable) -> pd.DataFrame:
     return pd.DataFrame({column.name: _restore(column) for column in stored.columns})
+
+
+def table_id(stored: StoredTable) -> str:
+    """The same whenever the same table is opened, so a browser recognises its scenes."""
+    return sha256(msgspec.msgpack.encode(stored)).hexdigest()
 
 
 def _store(name: str, column: pd.Series) -> Decimals | Integers | Texts:

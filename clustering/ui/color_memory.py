@@ -7,6 +7,7 @@ import pandas as pd
 
 from clustering.geometry.compiled import Integers
 from clustering.job import Job
+from clustering.lessons.picture import read_colors, spell_colors
 from clustering.views.colors import match_colors, point_colors
 
 
@@ -19,17 +20,23 @@ class _Shown(NamedTuple):
 
 @dataclass
 class ColorMemory:
+    """The first run gets the colours of `link`, and each later one is matched to the run before."""
+
+    link: str = ""  # the latest colours, as a link spells them
     _shown: _Shown | None = field(default=None, init=False)
 
     def colors(self, scene_id: str, job: Job, labels: Integers) -> Integers:
-        """A palette index for each cluster. Asking again about the same scene gives the same array."""
+        """A palette index for each cluster. Asking again about the same scene gives the same colours."""
         shown, rows = self._shown, job.cloud.details.index
-        if shown and shown.scene_id == scene_id:
-            return shown.colors
-        earlier = None
-        if shown and shown.frame == job.source.frame:
-            earlier = shown.point_colors.reindex(rows, fill_value=-1).to_numpy()
-        colors = match_colors(labels, earlier)
+        if shown is None:
+            colors = read_colors(self.link, int(labels.max()) + 1)
+        elif shown.scene_id == scene_id:
+            colors = shown.colors
+        elif shown.frame == job.source.frame:
+            colors = match_colors(labels, shown.point_colors.reindex(rows, fill_value=-1).to_numpy())
+        else:
+            colors = match_colors(labels, None)
+        self.link = spell_colors(colors)
         if len(colors):  # a run that is all noise hands on the colours of the one before
             by_row = pd.Series(point_colors(labels, colors), rows)
             self._shown = _Shown(scene_id, job.source.frame, colors, by_row)

@@ -12,7 +12,14 @@ from clustering.catalog.algorithm import DataUse
 from clustering.job import Job
 from clustering.locales import texts
 from clustering.parameters import Choice
-from clustering.ui.links import data_link, follow_data_link, follow_settings_link, settings_link
+from clustering.ui.links import (
+    chosen_data_link,
+    colors_link,
+    follow_colors_link,
+    follow_data_link,
+    follow_settings_link,
+    settings_link,
+)
 from clustering.ui.message import describe_run
 from clustering.ui.runs import PATIENCE_SECONDS, Run
 from clustering.ui.session import kept, language, read_address, runs, say, visitor
@@ -56,6 +63,7 @@ def show_comparison() -> None:
             follow_settings_link(
                 visitor(), ALGORITHMS[comparison.algorithms[side]], own, comparison.slot(side)
             )
+            follow_colors_link(visitor(), own, side)
     show_toolbar(COMPARE)
     _show_players()
 
@@ -69,6 +77,8 @@ def _show_players() -> None:
     query = dict(comparison.algorithms)
     for side, run in zip(SIDES, (first, second), strict=True):
         own = settings_link(visitor(), run.job, comparison.slot(side))
+        if side == "a" or not first.scene.result:  # otherwise the second takes the first one's colours
+            own |= colors_link(visitor(), side)
         query |= {f"{side}.{name}": value for name, value in own.items()}
 
     first, second, agreement = _matched(first, second)
@@ -79,7 +89,7 @@ def _show_players() -> None:
         "texts": {"compare": texts("compare", language())},
         "agreement": agreement,
     }
-    mount(_KEY, message, query | data_link(visitor(), COMPARE), _obey)
+    mount(_KEY, message, query | chosen_data_link(visitor(), COMPARE, first.job, second.job), _obey)
 
 
 def _obey(wishes: Mapping[str, Any]) -> None:

@@ -7,6 +7,7 @@ from starlette.responses import Response
 from clustering.locales import LANGUAGES
 from clustering.ui.gif import MOST_BYTES, BadFramesError, encode_gif
 from clustering.ui.offline_page import offline_page
+from clustering.ui.opening import parse_opening
 from clustering.ui.runs import ON_SCREEN
 
 # A whole class may press the button at once, and each export holds much memory for a few seconds.
@@ -18,9 +19,10 @@ async def export_html(request: Request) -> Response:
     run, language = ON_SCREEN.get(request.path_params["run"]), request.query_params.get("language", "")
     if run is None:
         return Response(status_code=404)
-    if language not in LANGUAGES:
+    opening, problems = parse_opening(request.query_params)
+    if problems or language not in LANGUAGES:
         return Response(status_code=400)
-    page = await to_thread.run_sync(offline_page, run, language, limiter=_WORKERS)
+    page = await to_thread.run_sync(offline_page, run, language, opening, limiter=_WORKERS)
     return Response(page, media_type="text/html", headers=_NOT_KEPT)
 
 

@@ -1,14 +1,14 @@
 """The lessons page: one scene at a time, with its text and live sliders."""
 
 import streamlit as st
-from msgspec.structs import replace
 
 from clustering.data.names import file_stem
 from clustering.errors import InputError
-from clustering.lessons.editing import with_scenes
 from clustering.lessons.file import LONGEST_TEXT, MOST_SCENES, in_language, read_lesson, write_lesson
+from clustering.lessons.picture import COLORS
 from clustering.parameters import Number, Values
 from clustering.ui.message import describe_run, describe_teaching
+from clustering.ui.opening import parse_opening
 from clustering.ui.runs import PATIENCE_SECONDS
 from clustering.ui.session import classroom, language, read_address, runs, say, visitor
 from clustering.ui.stage import latest_request, mount, obey_settings
@@ -25,16 +25,23 @@ def show_lessons() -> None:
     if query := read_address(_PAGE):
         name = query.get("lesson", next(iter(room.lessons)))
         visitor().problems = []
-        place = visitor().parse([SCENE], query).get("scene", 1) - 1
+        linked = visitor().parse([SCENE, COLORS], query)
+        place = linked.get(SCENE.name, 1) - 1
         if name not in room.lessons:
             name, place = next(iter(room.lessons)), 0
             visitor().problems.append(InputError("lessons.missing"))
-        room.go_to(name, place)
-        room.guest.problems += visitor().problems
+        if (name, place) != (room.chosen, room.place):  # after a reload it stays as the user left it
+            room.go_to(name, place, linked.get(COLORS.name, COLORS.default))
+        room.guest.problems = visitor().problems or room.guest.problems
     elif room.chosen not in room.lessons:
         room.go_to(next(iter(room.own or room.lessons)))
     _show_toolbar()
-    _show_scene(len(room.lessons))
+    _show_scene(_toolbar_state())
+
+
+def _toolbar_state() -> object:
+    """What adding a scene can change in the toolbar, which is outside the fragment."""
+    return len(classroom().own), len(classroom().deletions)
 
 
 def _show_toolbar() -> None:
@@ -66,6 +73,8 @@ def _show_toolbar() -> None:
             icon=":material/download:",
             on_click="ignore",
         )
+        if room.deletions:
+            st.button(say("lessons.undo"), icon=":material/undo:", on_click=room.undo_delete)
 
 
 def _open(content: bytes) -> None:
@@ -77,48 +86,59 @@ def _open(content: bytes) -> None:
 
 
 def _edit() -> None:
-    """Editing a built-in lesson makes a copy of it."""
     room = classroom()
-    lesson, place, scenes = room.lesson, room.place, list(room.lesson.scenes)
-    old_title, old_text = (in_language(each, language()) for each in (lesson.title, room.scene.text))
+    count, place = len(room.lesson.scenes), room.place
+    title, words = (in_language(each, language()) for each in (room.lesson.title, room.scene.text))
     with st.form("edit", border=False):
-        title = st.text_input(say("lessons.lesson_title"), old_title, max_chars=200)
-        words = st.text_area(say("lessons.scene_text", number=place + 1), old_text, max_chars=LONGEST_TEXT)
-        moved_to = st.number_input(say("lessons.position"), 1, len(scenes), place + 1) - 1
+        title = st.text_input(say("lessons.lesson_title"), title, max_chars=200)
+        words = st.text_area(say("lessons.scene_text", number=place + 1), words, max_chars=LONGEST_TEXT)
+        moved_to = st.number_input(say("lessons.position"), 1, count, place + 1) - 1
+        takes_screen = st.checkbox(say("lessons.take_screen"), room.has_other_settings)
         with st.container(horizontal=True):
             kept = st.form_submit_button(say("lessons.keep"), type="primary")
-            deleted = st.form_submit_button(say("lessons.delete"), disabled=len(scenes) == 1)
-    if not (kept or deleted):
+            scene_deleted = st.form_submit_button(say("lessons.delete"), disabled=count == 1)
+            lesson_deleted = room.chosen in room.own and st.form_submit_button(say("lessons.delete_lesson"))
+    if kept:
+        room.edit(language(), title, words, moved_to)
+        if takes_screen:
+            room.take_settings()
+    elif scene_deleted:
+        room.delete_scene()
+    elif lesson_deleted:
+        room.delete_lesson()
+    else:
         return
-    scene = scenes.pop(place)
-    if kept:  # words that were left alone keep their other language
-        scenes.insert(moved_to, scene if words == old_text else replace(scene, text=words))
-    edited = with_scenes(lesson if title == old_title else replace(lesson, title=title), scenes)
-    name = room.chosen if room.chosen in room.own else room.keep(edited)
-    room.own[name] = edited
-    room.go_to(name, moved_to if kept else place)
     st.rerun()
 
 
 @st.fragment
-def _show_scene(lessons_listed: int) -> None:
+def _show_scene(toolbar_shows: object) -> None:
     room, request = classroom(), latest_request(_KEY)
-    if lessons_listed != len(room.lessons):  # adding a scene has begun a new one
+    if toolbar_shows != _toolbar_state():
         st.rerun()
     run = runs().run(room.job(), PATIENCE_SECONDS, room.guest.colors["a"])
+    if run.scene.result and room.first_colors is None:
+        room.first_colors = room.guest.colors["a"].link
     lesson = {
+        "name": room.chosen,
         "title": say(f"{room.scene.algorithm}.title"),
         "text": in_language(room.scene.text, language()),
         "place": room.place,
         "count": len(room.lesson.scenes),
+        "wantsView": room.wants_view,
     }
     pane = describe_run(run, room.guest, request.get("has", ())) | {"canDraw": False, "lesson": lesson}
-    pane |= describe_teaching(run.job, room.guest)
-    mount(_KEY, {"panes": [pane]}, {"lesson": room.chosen, "scene": str(room.place + 1)}, _obey)
+    pane |= describe_teaching(run.job, room.guest, room)
+    link = {"lesson": room.chosen, SCENE.name: str(room.place + 1)}
+    if room.scene.colors is None and room.first_colors:  # they depend on the way that led here
+        link[COLORS.name] = room.first_colors
+    mount(_KEY, {"panes": [pane]}, link, _obey)
 
 
 def _obey(wishes: Values) -> None:
     room, wish = classroom(), wishes.get("a", {})
     obey_settings(room.guest, room.job(), wish, room.scene.algorithm)
+    if "view" in wish and room.wants_view:
+        room.take_view(parse_opening(wish["view"])[0])
     if "scene" in wish:
         room.go_to(room.chosen, wish["scene"])

@@ -1,21 +1,18 @@
 """A visitor's choices as a query string, and back. A link says nothing of the visitor's own data."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from clustering.catalog.algorithm import Algorithm, DataUse
 from clustering.data.samples import SHAPES
 from clustering.errors import InputError
-from clustering.insights import TABS
 from clustering.job import Job
-from clustering.parameters import Choice, Number, spell
+from clustering.lessons.picture import COLORS
+from clustering.parameters import Choice, Values, spell
 from clustering.source import DATA_PARAMETERS, OWN_DATA, UPLOAD
-from clustering.ui.opening import Opening
+from clustering.ui.color_memory import ColorMemory
+from clustering.ui.opening import parse_opening
 from clustering.ui.visitor import SHAPE_DEFAULTS, Visitor
 
-STEP = Number("step", default=0, least=0, most=10_000_000)
-TAB = Choice("tab", options=("steps", *TABS))
-POINTS = Choice("points", options=("none",), picks="points")
 # A sample's columns: the name in a link, and in a `Selection`. The first two are lists.
 COLUMN_PARTS = {"columns": "numbers", "categories": "categories", "class": "classes", "label": "names"}
 
@@ -23,21 +20,32 @@ COLUMN_PARTS = {"columns": "numbers", "categories": "categories", "class": "clas
 def follow_link(visitor: Visitor, algorithm: Algorithm, query: Mapping[str, str]) -> None:
     follow_data_link(visitor, algorithm, query)
     follow_settings_link(visitor, algorithm, query, algorithm.name)
-    opening = visitor.parse([STEP, TAB, POINTS], query)
-    points = opening.pop("points", ())
-    visitor.opening = Opening(**opening, points=points[-2:] if isinstance(points, tuple) else ())
+    follow_colors_link(visitor, query)
+    visitor.opening, problems = parse_opening(query)
+    visitor.problems += problems
 
 
 def make_link(visitor: Visitor, job: Job) -> dict[str, str]:
-    """The query that gives the same picture in a new tab."""
-    return settings_link(visitor, job, job.algorithm.name) | data_link(visitor, job.algorithm)
+    """For the address bar: the query that gives the same picture in a new tab."""
+    settings = settings_link(visitor, job, job.algorithm.name)
+    return settings | chosen_data_link(visitor, job.algorithm, job) | colors_link(visitor)
 
 
 def exact_link(visitor: Visitor, job: Job) -> dict[str, str]:
     """With every value spelt out, so that it shows the same even if a default or a suggestion changes."""
     data = visitor.data_values(job.algorithm)
     shape = {name: data[name] for name in SHAPE_DEFAULTS if data["sample"] in SHAPES}
-    return {name: spell(value) for name, value in {**job.values, **shape}.items()} | make_link(visitor, job)
+    values = {name: spell(value) for name, value in {**job.values, **shape}.items()}
+    settings = settings_link(visitor, job, job.algorithm.name)
+    return values | settings | data_link(visitor, job.algorithm) | colors_link(visitor)
+
+
+def follow_colors_link(visitor: Visitor, query: Mapping[str, str], side: str = "a") -> None:
+    visitor.colors[side] = ColorMemory(visitor.parse([COLORS], query).get(COLORS.name, COLORS.default))
+
+
+def colors_link(visitor: Visitor, side: str = "a") -> dict[str, str]:
+    return {COLORS.name: link} if (link := visitor.colors[side].link) else {}
 
 
 def follow_settings_link(visitor: Visitor, algorithm: Algorithm, query: Mapping[str, str], slot: str) -> None:
@@ -80,10 +88,33 @@ def follow_data_link(visitor: Visitor, page: DataUse, query: Mapping[str, str]) 
 
 
 def data_link(visitor: Visitor, page: DataUse) -> dict[str, str]:
-    data = visitor.data_values(page)
-    linked: dict[str, Any] = {"sample": data["sample"]}
-    if data["sample"] not in visitor.own_data:
-        linked |= {name: data[name] for name, default in SHAPE_DEFAULTS.items() if data[name] != default}
-        names = {part: name for name, part in COLUMN_PARTS.items()}
-        linked |= {names.get(part, part): value or "" for part, value in data.get("selection", {}).items()}
+    """The data that the page shows, even if that is the page's own sample and nobody chose it."""
+    return _spell_data(visitor.data_values(page))
+
+
+def chosen_data_link(visitor: Visitor, page: DataUse, *jobs: Job) -> dict[str, str]:
+    """Only the data that the user chose, since a reload reads the address back as their choice.
+
+    Places and points picked for one of the `jobs` mean nothing on other data, so picking counts as choosing.
+    """
+    has_picks = any(
+        isinstance(each, Choice) and isinstance(job.values[each.name], tuple)
+        for job in jobs
+        for each in job.algorithm.parameters
+    )
+    return data_link(visitor, page) if has_picks else _spell_data(visitor.data)
+
+
+def _spell_data(data: Values) -> dict[str, str]:
+    if data.get("sample") in OWN_DATA:
+        return {"sample": data["sample"]}
+    # With no sample named, a size that is left out would be the page's own, which need not be the default.
+    implied = SHAPE_DEFAULTS if "sample" in data else {}
+    linked = {
+        name: data[name]
+        for name in ("sample", *SHAPE_DEFAULTS)
+        if name in data and data[name] != implied.get(name)
+    }
+    names = {part: name for name, part in COLUMN_PARTS.items()}
+    linked |= {names.get(part, part): value or "" for part, value in data.get("selection", {}).items()}
     return {name: spell(value) for name, value in linked.items()}

@@ -11,6 +11,7 @@ from clustering.job import PAST_LIMIT, Job
 from clustering.locales import text, texts
 from clustering.practice.predict import PREDICT
 from clustering.takeaway.listing import listing_of
+from clustering.ui.classroom import Classroom
 from clustering.ui.controls import describe_controls
 from clustering.ui.drawing import can_draw
 from clustering.ui.gif import MOST_FRAMES
@@ -101,12 +102,14 @@ def _axis_titles(job: Job, language: str) -> list[str]:
     )
 
 
-def describe_teaching(job: Job, visitor: Visitor) -> dict[str, Any]:
+def describe_teaching(job: Job, visitor: Visitor, room: Classroom) -> dict[str, Any]:
     """For a page with one player: where it opens, how to share it, and predict mode."""
     share = {
         "query": exact_link(visitor, job),
         "isSample": job.source.is_sample,
         "added": visitor.scene_added,
+        "lessons": list(room.own_titles(visitor.language).items()),
+        "addingTo": room.adding_to,
     }
     predict = text("predict.title", visitor.language) if PREDICT.suits(job.algorithm) else None
     return {"opening": visitor.opening, "share": share, "predict": predict}

@@ -12,6 +12,7 @@ from string import Template
 
 from clustering.locales import text
 from clustering.ui.message import describe_run
+from clustering.ui.opening import Opening
 from clustering.ui.packing import pack
 from clustering.ui.runs import Run
 from clustering.ui.visitor import Visitor
@@ -22,7 +23,7 @@ ENTRY = "offline.js"
 _IMPORT = re.compile(r'(?<=from ")\./([\w.-]+)(?=")')
 
 
-def offline_page(run: Run, language: str) -> str:
+def offline_page(run: Run, language: str, opening: Opening | None = None) -> str:
     """The run travels in base64, so no text of the user's can end its tag."""
     job = run.job
     title = text(f"{job.algorithm.name}.title", language)
@@ -33,7 +34,9 @@ def offline_page(run: Run, language: str) -> str:
         language=language,
         title=html.escape(title),
         note=html.escape(text("exports.fixed", language)),
-        run=_zipped(pack(describe_run(run, Visitor(chosen_language=language))), level=1),
+        run=_zipped(
+            pack(describe_run(run, Visitor(chosen_language=language)) | {"opening": opening}), level=1
+        ),
     )
 
 

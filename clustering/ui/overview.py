@@ -13,7 +13,7 @@ from clustering.data.selection import Needs
 from clustering.errors import InputError
 from clustering.geometry.compiled import Integers
 from clustering.parameters import Number, Values, spell
-from clustering.ui.links import data_link, follow_data_link
+from clustering.ui.links import chosen_data_link, data_link, follow_data_link
 from clustering.ui.page import page_of, show_problem
 from clustering.ui.picture import picture_svg
 from clustering.ui.session import language, read_address, say, visitor, write_address
@@ -39,7 +39,7 @@ def show_overview() -> None:
 def _show_tiles() -> None:
     settings = visitor().settings.slots[OVERVIEW.name]
     k, link = settings[K.name], data_link(visitor(), OVERVIEW)
-    write_address({K.name: str(k)} | link)
+    write_address({K.name: str(k)} | chosen_data_link(visitor(), OVERVIEW))
     show_problem()
 
     rows = range(len(ALGORITHMS) // TILES_IN_A_ROW + 1)

@@ -12,7 +12,7 @@ from clustering.parameters import Values
 from clustering.ui.drawing import can_draw
 from clustering.ui.links import make_link
 from clustering.ui.message import describe_run, describe_teaching
-from clustering.ui.opening import Opening
+from clustering.ui.opening import parse_opening
 from clustering.ui.packing import pack
 from clustering.ui.runs import PATIENCE_SECONDS
 from clustering.ui.server import ASSETS
@@ -58,7 +58,9 @@ def show_player(algorithm: Algorithm, toolbar_shows: object) -> None:
     if not request.get("dragging") and toolbar_shows != toolbar_state(algorithm):
         st.rerun()
     run = runs().run(visitor().job(algorithm), PATIENCE_SECONDS, visitor().colors["a"])
-    pane = describe_run(run, visitor(), request.get("has", ())) | describe_teaching(run.job, visitor())
+    pane = describe_run(run, visitor(), request.get("has", ())) | describe_teaching(
+        run.job, visitor(), classroom()
+    )
     mount(
         key,
         {"panes": [pane]},
@@ -76,9 +78,9 @@ def obey_settings(user: Visitor, job: Job, wish: Values, slot: str) -> None:
     algorithm = job.algorithm
     user.scene_added = None
     if scene := wish.get("add"):
-        opening = Opening(scene["step"], scene["tab"], tuple(scene["points"]))
+        opening, user.problems = parse_opening(scene["view"])
         try:
-            user.scene_added = classroom().add_scene(user, job, opening, scene["text"])
+            user.scene_added = classroom().add_scene(user, job, opening, scene["text"], scene["lesson"])
         except InputError as problem:
             user.problems = [problem.with_traceback(None)]
     if wish.get("settings") or wish.get("reshuffle") or wish.get("edits"):

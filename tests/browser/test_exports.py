@@ -1,6 +1,7 @@
 from xml.etree import ElementTree
 
 import numpy as np
+import pytest
 from PIL import Image, ImageColor, ImageSequence
 from playwright.sync_api import expect
 
@@ -97,6 +98,54 @@ def test_pictures_show_the_step_as_it_is_zoomed(visit):
     assert post(f"{route}/no-such-run/gif", data=b"").status == 404
     assert post(f"{route}/{run}/gif", data=b"no pictures").status == 400
     assert tab.page.request.get(f"{route}/{run}/html?language=xx").status == 400
+
+
+def shapes_of(svg):
+    return len(svg.findall(f".//{SVG}path")) + len(svg.findall(f".//{SVG}circle"))
+
+
+def test_a_picture_has_the_tabs_shapes_and_the_lessons_text(visit):
+    tab = visit("/lessons?lesson=density&scene=4")
+    expect(tab.page.locator(".blocks")).to_contain_text("reachable")
+    svg = ElementTree.parse(export(tab, "SVG").path()).getroot()
+    assert tab.page.get_by_test_id("lesson-text").inner_text() in " ".join(texts_of(svg))
+    assert "Next scene" not in texts_of(svg)
+    on_plot = tab.page.locator(".area > svg :is(path, circle)")
+    with_tab = on_plot.count()
+    tab.page.get_by_role("tab", name="Steps").click()
+    tab.wait()
+    without = ElementTree.parse(export(tab, "SVG").path()).getroot()
+    assert shapes_of(svg) - shapes_of(without) == with_tab - on_plot.count() > 0
+
+
+def test_a_picture_of_a_question_hides_the_result(visit):
+    tab = visit("/kmeans?sample=watermelon&k=3")
+    assert "Result" in " ".join(texts_of(ElementTree.parse(export(tab, "SVG").path())))
+    tab.press("Predict")
+    card = tab.page.get_by_test_id("predict")
+    expect(card).to_have_attribute("data-state", "idle")
+    tab.press("Play")
+    expect(card).to_have_attribute("data-state", "asking")
+    words = " ".join(texts_of(ElementTree.parse(export(tab, "SVG").path())))
+    assert card.locator("strong").inner_text() in words
+    assert "Result" not in words
+    expect(card).to_have_attribute("data-state", "asking")
+
+
+def test_an_offline_page_opens_at_the_step_zoom_and_colours_and_stores_nothing(visit, tmp_path):
+    tab = visit("/kmeans?sample=blobs&size=200&k=3&colors=efg&step=2&zoom=-20,20,-30,10")
+    export(tab, "offline").save_as(tmp_path / "run.html")
+    saved = visit("", (tmp_path / "run.html").as_uri())
+    assert saved.state("step") == 2
+    assert saved.view()[2:] == pytest.approx([-30, 10])
+    centres = saved.page.locator(".area .center > g")
+    assert centres.evaluate_all("all => all.map((each) => each.getAttribute('color'))") == [
+        *PALETTES["light"][4:7]
+    ]
+    saved.press("First step")
+    saved.page.reload()
+    saved.wait()
+    assert (saved.state("step"), saved.page.evaluate("sessionStorage.length")) == (2, 0)
 
 
 def test_the_menu_and_the_code_work_from_the_keyboard_and_the_lit_line_stays_in_view(visit):

@@ -52,6 +52,7 @@ export class Axes {
   node = element("div", { class: "axes" });
   movedByUser = false; // for whoever mirrors this view to reset
   held = false; // whether the view stays as it is, rather than fit the points
+  #wanted = null; // a range to keep in view at any size, until the user moves the view
 
   constructor(onView) {
     this.onView = onView;
@@ -61,22 +62,39 @@ export class Axes {
     const { clientWidth: width, clientHeight: height } = this.node;
     Object.assign(this, { cloud, theme });
     this.size = [Math.max(width - MARGIN.l - MARGIN.r, 50), Math.max(height - MARGIN.t - MARGIN.b, 50)];
+    if (!this.held) this.#wanted = null;
+    if (this.#wanted) return this.#fit(this.#wanted, 0);
     if (this.held) return this.#frame(this.#middle(), this.view.scale);
-
     const [left, bottom, right, top] = cloud.box;
-    const fitted = Math.min((this.size[0] - 50) / (right - left), (this.size[1] - 50) / (top - bottom));
-    const aroundOnePlace = this.size[1] / (Math.max(Math.abs(left), Math.abs(top)) || 2);
-    this.#frame([(left + right) / 2, (bottom + top) / 2], Number.isFinite(fitted) ? fitted : aroundOnePlace);
+    this.#fit([left, right, bottom, top], 50);
+  }
+
+  // Left, right, bottom and top in the data's units, or null if the view fits the points.
+  get range() {
+    if (!this.held) return null;
+    if (this.#wanted) return this.#wanted;
+    const { view } = this;
+    const [right, bottom] = view.toData(view.width, view.height);
+    const range = [view.left, right, bottom, view.top];
+    // Enough digits for a tenth of a pixel, and no more, since links spell them.
+    const digits = Math.ceil(Math.log10(Math.max(...range.map(Math.abs)) * view.scale)) + 1;
+    return range.map((end) => Number(end.toPrecision(Math.min(Math.max(digits, 1), 17))));
+  }
+
+  // Shows all of a range. The scales are equal, so a plot of another shape shows more along one axis.
+  showRange(range) {
+    [this.held, this.#wanted] = [Boolean(range), range];
+    this.show(this.cloud, this.theme);
   }
 
   zoom(factor) {
-    this.held = this.movedByUser = true;
+    this.#hold();
     this.#frame(this.#middle(), this.view.scale * factor);
   }
 
   pan(right, down) {
     const { view } = this;
-    this.held = this.movedByUser = true;
+    this.#hold();
     this.#frame(view.toData(view.width / 2 + right, view.height / 2 + down), view.scale);
   }
 
@@ -86,8 +104,19 @@ export class Axes {
   }
 
   match(other) {
-    this.held = other.held;
+    [this.held, this.#wanted] = [other.held, other.#wanted];
     this.#frame(other.#middle(), other.view.scale);
+  }
+
+  #hold() {
+    [this.held, this.movedByUser, this.#wanted] = [true, true, null];
+  }
+
+  // `margin` is in pixels.
+  #fit([left, right, bottom, top], margin) {
+    const fitted = Math.min((this.size[0] - margin) / (right - left), (this.size[1] - margin) / (top - bottom));
+    const aroundOnePlace = this.size[1] / (Math.max(Math.abs(left), Math.abs(top)) || 2);
+    this.#frame([(left + right) / 2, (bottom + top) / 2], Number.isFinite(fitted) ? fitted : aroundOnePlace);
   }
 
   #middle() {
@@ -123,7 +152,7 @@ export class Axes {
     if (isNew) {
       for (const event of ["plotly_relayouting", "plotly_relayout"]) {
         this.node.on(event, () => {
-          this.held = this.movedByUser = true;
+          this.#hold();
           this.#readView();
         });
       }

@@ -3,6 +3,7 @@
 import { Blocks } from "./blocks.js";
 import { element, setName, setText } from "./dom.js";
 import { Player } from "./player.js";
+import { SavedViews } from "./saved_views.js";
 import { Words } from "./words.js";
 
 const SIDES = ["a", "b"];
@@ -10,11 +11,13 @@ const SIDES = ["a", "b"];
 export class Comparison {
   #transport = element("div");
   #verdict = element("p", { class: "note", "data-testid": "verdict" });
+  #savedViews = new SavedViews();
+  #viewName = null;
 
   constructor(parent, send, question) {
     this.question = question;
     const panes = element("div", { class: "panes" });
-    this.players = SIDES.map((side) => new Player(panes, (wish) => send(side, wish), question));
+    this.players = SIDES.map((side) => new Player(panes, { send: (wish) => send(side, wish), question }));
     this.menus = SIDES.map((side) =>
       element("select", { change: ({ target }) => send(side, { algorithm: target.value }) }),
     );
@@ -46,7 +49,20 @@ export class Comparison {
     }
     if (key !== this.key) this.#chooseLead();
     if (key !== this.key || gainsVerdict) this.#showVerdict(words, agreement);
+    this.#recall(panes, key !== this.key);
     this.key = key;
+  }
+
+  #recall(panes, isNewScene) {
+    this.#viewName = null;
+    if (panes.some(({ progress }) => progress)) return;
+    const name = ["compare", String(panes.map(({ sceneId }) => sceneId))];
+    const saved = this.#savedViews.recall(name, { isNewScene });
+    if (saved) {
+      this.lead.transport.goTo(saved.step, 0);
+      for (const { plot } of this.players) plot.axes.showRange(saved.zoom);
+    }
+    if (!this.players.some(({ isDragging }) => isDragging)) this.#viewName = name;
   }
 
   #chooseLead() {
@@ -72,6 +88,7 @@ export class Comparison {
 
   remove() {
     this.hangUp?.();
+    this.#savedViews.close();
     this.root.remove();
   }
 
@@ -99,6 +116,7 @@ export class Comparison {
     axes.movedByUser = false;
 
     const { lead, follower } = this;
+    if (player === lead && this.#viewName) this.#savedViews.keep(this.#viewName, lead.view());
     if (player !== lead || lead.timeline.index === this.leadStep) return;
     this.leadStep = lead.timeline.index;
     // Runs of one algorithm go step for step. Others go through their runs at the same pace.

@@ -4,6 +4,7 @@ import { Comparison } from "./comparison.js";
 import { offerPictures, offerRun } from "./exports.js";
 import { Player } from "./player.js";
 import { ask } from "./questions.js";
+import { SavedViews } from "./saved_views.js";
 import { unpack } from "./unpack.js";
 
 const PATIENCE_MS = 4000; // an unanswered request is sent again after this, and then ever more seldom
@@ -84,7 +85,8 @@ export class Connection {
       this.comparison = new Comparison(this.parent, (side, wish) => this.#wish(side, wish), question);
       return this.comparison.players;
     }
-    const player = new Player(this.parent, (wish) => this.#wish("a", wish), question);
+    const send = (wish) => this.#wish("a", wish);
+    const player = new Player(this.parent, { send, question, savedViews: new SavedViews() });
     if (!panes[0].fileStem) return [player]; // the image page has a download of its own
     offerPictures(player);
     offerRun(player, this);

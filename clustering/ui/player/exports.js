@@ -15,7 +15,7 @@ export function offerPictures(player) {
       if (!player.timeline.frame.says.length) return ["exports.no_run"];
       report(["exports.drawing"]);
       const fileName = `${player.message.fileStem}-step-${player.timeline.index}.${extension}`;
-      save(await Slide.of(player, player.timeline.index, make), fileName);
+      save(await Slide.of(player, { asOnScreen: true }, make), fileName);
     });
   offer("exports.png", "png", (slide) => slide.png(MOST_VECTOR_POINTS, PNG_SCALE));
   offer("exports.svg", "svg", (slide) => new Blob([slide.svg(MOST_VECTOR_POINTS)], { type: "image/svg+xml" }));
@@ -42,7 +42,7 @@ export function offerRun(player, connection) {
     const steps = spread(timeline.last, message.mostGifFrames);
     const stepMs = 1000 / (timeline.scene.stepsPerSecond * Number(transport.speed.value));
     const body = [];
-    await Slide.of(player, timeline.last, async (slide) => {
+    await Slide.of(player, { asOnScreen: false }, async (slide) => {
       for (const [index, step] of steps.entries()) {
         signal.throwIfAborted();
         report(["exports.drawing"], index / steps.length);
@@ -62,7 +62,8 @@ export function offerRun(player, connection) {
   player.menu.add("exports.html", async ({ signal, report }) => {
     const { message } = player;
     report(["exports.packing"]);
-    save(await request(message, `html?language=${message.language}`, { signal }), `${message.fileStem}.html`);
+    const query = new URLSearchParams({ language: message.language, ...player.viewQuery() });
+    save(await request(message, `html?${query}`, { signal }), `${message.fileStem}.html`);
   });
 }
 

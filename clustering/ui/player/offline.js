@@ -12,7 +12,8 @@ async function unzipped(id) {
 }
 
 document.head.append(element("script", {}, await (await unzipped("plotly")).text()));
-const message = stilled(unpack(new Uint8Array(await (await unzipped("run")).arrayBuffer())));
+const run = unpack(new Uint8Array(await (await unzipped("run")).arrayBuffer()));
+const message = { ...stilled(run), opening: run.opening };
 
 const player = new Player(document.querySelector("main"));
 offerPictures(player);

@@ -33,11 +33,14 @@ export class Player {
   #nextDraw = null;
   byHand = false;
   #playsNext = false;
-  #opened = null;
+  #opened = null; // the id of the opening that was last obeyed
+  isDragging = false;
+  #viewName = null; // what the view on screen is saved under
 
   // `send` takes a request for other settings to whoever can compute the run, and `question` is for the tabs.
-  constructor(parent, send, question) {
-    this.send = send;
+  // Only a player that has `savedViews` comes back to its view after a reload.
+  constructor(parent, { send, question, savedViews } = {}) {
+    Object.assign(this, { send, savedViews });
     this.drawing = new Drawing(this);
     this.plot = new Plot(this);
     this.menu = new Menu(this);
@@ -148,22 +151,47 @@ export class Player {
     if (newCloud || newFrame || newTheme) this.plot.fit(newFrame);
     // A slider shows the finished run. Things placed by hand stay under the hand, ready to play.
     if (newScene) this.transport.goTo(this.byHand ? (this.timeline.scene.editFrame ?? 0) : this.timeline.last, 0);
-    if (!message.progress) this.#begin(message, isLatest, newScene);
+    if (message.progress) this.#viewName = null;
+    else this.#begin(message, isLatest, newScene);
     this.redraw();
   }
 
   // What waits for the finished run: a link's step, predict mode, and playing.
-  #begin({ opening, predict }, isLatest, newScene) {
+  #begin({ opening, predict, lesson, sceneId, topic }, isLatest, newScene) {
+    const name = [lesson ? "lessons" : topic, `${lesson?.name} ${lesson?.place} ${sceneId}`];
+    const isNewLink = Boolean(opening) && opening.id !== this.#opened;
+    const setsView = isNewLink && Boolean(opening.step !== null || opening.tab || opening.zoom);
+    const saved = this.savedViews?.recall(name, { isNewScene: newScene, isNewLink, linkId: setsView && opening.id });
+    if (saved) this.#open(saved);
     // A server that has restarted follows the address again, which must not cut into a run that is playing.
-    const leadsOn = opening && (newScene || opening.tab || opening.step !== null);
-    if (leadsOn && opening.id !== this.#opened) this.#open(opening);
+    else if (setsView || (isNewLink && newScene)) this.#open(opening);
+    if (saved) this.predict.restore(saved.predict);
     this.#opened = opening?.id;
+    this.#viewName = this.isDragging ? null : name;
     this.predict.show(predict);
+    if (isLatest && lesson?.wantsView) this.send({ view: this.viewQuery() });
     if (isLatest && this.#playsNext) {
       this.#playsNext = false;
       this.transport.goTo(0);
       this.transport.play();
     }
+  }
+
+  // What the user is looking at, within the run.
+  view() {
+    // The step on screen says nothing about a run that is still being worked out.
+    const step = this.message.progress ? null : this.timeline.index;
+    return { step, ...this.tabs.state(), zoom: this.plot.axes.range };
+  }
+
+  // The same, as a link spells it. opening.py reads that.
+  viewQuery() {
+    const { tab, ...view } = this.view();
+    const spelt = Object.entries({ ...view, tab: tab === "steps" ? null : tab }).map(([name, value]) => [
+      name,
+      String(value ?? ""),
+    ]);
+    return Object.fromEntries(spelt.filter(([, text]) => text));
   }
 
   act({ settings, plays }) {
@@ -175,6 +203,7 @@ export class Player {
   ask({ byHand = false, ...request }) {
     this.#playsNext = false;
     this.byHand = byHand;
+    this.isDragging = Boolean(request.dragging);
     // A link's step is not meant for a run with other settings.
     if (request.settings || request.edits || request.reshuffle) this.#opened = this.message.opening?.id;
     this.send(request);
@@ -187,6 +216,7 @@ export class Player {
 
   remove() {
     this.#listening.abort();
+    this.savedViews?.close();
     this.resizing.disconnect();
     this.tabs.stop();
     this.menu.cancel();
@@ -210,12 +240,12 @@ export class Player {
     this.#aside.style.setProperty("--share", this.cloud.drawn ? tableShare : 1);
   }
 
-  #open({ step, tab, points }) {
+  #open({ step, tab, points, zoom }) {
     this.byHand = false;
     this.transport.goTo(step ?? this.timeline.last, 0);
+    if (tab || zoom) this.plot.axes.showRange(zoom);
     if (!tab) return;
     if (tab !== "steps") this.listing.close();
-    this.plot.axes.reset();
     this.tabs.restore(
       tab,
       points.filter((point) => point < this.cloud.rows.length),
@@ -255,6 +285,8 @@ export class Player {
     );
     this.tabs.follow();
     if (!this.message.progress || timeline.last) this.#publishState();
+    if (this.#viewName)
+      this.savedViews?.keep(this.#viewName, { ...this.view(), predict: this.predict.state(), linkId: this.#opened });
     this.onDraw?.(motion);
     if (transport.playing || motion.glide < 1) this.redraw();
   }

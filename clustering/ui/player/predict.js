@@ -21,6 +21,7 @@ export class Predict {
   #quiz = null; // null while it is on its way
   #marks = new Map(); // by puzzle's index: right or not, or null if it was passed over
   #open = null; // { index, puzzle, guess, frame }, and a `verdict` once it is answered
+  #toReopen = null; // a question that was open before a reload, until the quiz is here
   #shownAt = null;
   #hangUp = null;
 
@@ -99,18 +100,43 @@ export class Predict {
     this.#render();
   }
 
+  // Plain data for `restore`, or null while it is off.
+  state() {
+    const open = this.#open && { index: this.#open.index, frame: this.#open.frame, verdict: this.#open.verdict };
+    return this.#on ? { marks: [...this.#marks], open: open ?? this.#toReopen } : null;
+  }
+
+  // Takes up a `state` of the run on screen. The next `show` fetches its questions.
+  restore(state) {
+    this.#setOn(Boolean(state));
+    this.#loaded = { run: this.player.message.sceneId };
+    [this.#quiz, this.#marks, this.#toReopen] = [null, new Map(state?.marks), state?.open];
+    this.#render();
+  }
+
+  // For a picture: shows what another player's predict mode shows.
+  showAs(other) {
+    this.#setOn(other.#on);
+    [this.#quiz, this.#marks, this.#open, this.words] = [other.#quiz, other.#marks, other.#open, other.words];
+    this.#render();
+  }
+
   stop() {
     this.#hangUp?.();
   }
 
   #switch() {
-    this.#on = !this.#on;
-    this.toggle.ariaPressed = this.#on;
-    this.node.hidden = !this.#on;
-    this.stop();
-    [this.#loaded, this.#open] = [{}, null];
+    this.#setOn(!this.#on);
     if (this.#on) this.#load();
     this.#render();
+  }
+
+  #setOn(isOn) {
+    this.#on = isOn;
+    this.toggle.ariaPressed = isOn;
+    this.node.hidden = !isOn;
+    this.stop();
+    [this.#loaded, this.#open] = [{}, null];
   }
 
   #load() {
@@ -126,6 +152,7 @@ export class Predict {
     const take = ({ blocks, puzzles = [] }, texts) => {
       this.words = new Words({ ...words.texts, ...texts }, words.topic);
       this.#quiz = { puzzles, excuses: blocks.flatMap(({ says }) => says) };
+      this.#reopen();
       this.#render();
     };
     const onEnd = () => this.#quiz || take({ blocks: [{ says: [["player.no_answer", {}]] }] });
@@ -140,9 +167,17 @@ export class Predict {
 
   #restart(frame) {
     this.#marks.clear();
-    this.#open = null;
+    this.#open = this.#toReopen = null;
     this.player.transport.goTo(frame, 0);
     this.#render();
+  }
+
+  #reopen() {
+    const open = this.#toReopen;
+    this.#toReopen = null;
+    if (open?.frame !== this.player.timeline.index || !this.#quiz.puzzles[open.index]) return;
+    this.#ask(open.index);
+    Object.assign(this.#open, open);
   }
 
   #ask(index) {
@@ -198,7 +233,7 @@ export class Predict {
     const score = { right: marks.filter(Boolean).length, total: marks.length };
     this.node.dataset.state = state;
     this.player.root.classList.toggle("asks", state === "asking");
-    setText(this.#score, marks.length ? this.words.say("predict.score", score) : "");
+    setText(this.#score, marks.length && this.#quiz ? this.words.say("predict.score", score) : "");
     this.player.redraw();
 
     const parts = [headline ? this.words.of(headline) : "", says.map((each) => this.words.of(each)).join(" ")];

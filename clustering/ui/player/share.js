@@ -5,15 +5,17 @@ import { element, iconButton, setName, setText } from "./dom.js";
 export class Share {
   #address = element("input", { type: "text", readonly: "", focus: ({ target }) => target.select() });
   #copy = element("button", { type: "button", click: () => this.#copyLink() });
-  #text = element("textarea", { rows: 3, maxlength: 1000 });
+  #text = element("textarea", { rows: 3, maxlength: 1000, input: () => this.#allowAdding(true) });
+  #lesson = element("select", { change: () => this.#allowAdding(true) });
   #add = element("button", { type: "button", click: () => this.#addScene() });
   #status = element("p", { role: "status" });
   #panel = element(
     "div",
     { class: "share", role: "dialog", popover: "", beforetoggle: () => this.#open() },
-    ...[this.#address, this.#copy, this.#text, this.#add, this.#status],
+    ...[this.#address, this.#copy, this.#text, this.#lesson, this.#add, this.#status],
   );
   #button = iconButton("share", () => {});
+  #isAdding = false;
   nodes = [this.#button, this.#panel];
 
   constructor(player) {
@@ -32,25 +34,33 @@ export class Share {
     this.#text.placeholder = words.say("player.scene_text");
     setText(this.#copy, words.say("player.copy_link"));
     setText(this.#add, words.say("player.add_scene"));
-    if (!this.adding || !isLatest) return;
-    this.adding = false;
-    setText(this.#status, share.added ? words.say("player.scene_added", { number: share.added }) : problems.join(" "));
-    if (share.added) this.#text.value = "";
+    setName(this.#lesson, words.say("player.add_to"));
+    if (!this.#isAdding || !isLatest) return;
+    this.#isAdding = false;
+    const added = { number: share.added, title: Object.fromEntries(share.lessons)[share.addingTo] };
+    setText(this.#status, share.added ? words.say("player.scene_added", added) : problems.join(" "));
+    if (!share.added) return this.#allowAdding(true);
+    this.#text.value = "";
+    this.#listLessons();
   }
 
-  // The step on screen says nothing about a run that is still being worked out.
-  get #step() {
-    return this.player.message.progress ? null : this.player.timeline.index;
+  #listLessons() {
+    const { lessons, addingTo } = this.share;
+    const option = ([name, title]) => new Option(title, name, false, name === (addingTo ?? ""));
+    this.#lesson.replaceChildren(...[...lessons, ["", this.player.words.say("player.new_lesson")]].map(option));
+  }
+
+  // The same scene is added once, however often the button is pressed. `disabled` would take its focus away.
+  #allowAdding(isAllowed) {
+    this.#add.ariaDisabled = !isAllowed;
   }
 
   #open() {
     const { transport, words } = this.player;
     transport.pause();
-    const query = new URLSearchParams(this.share.query);
-    if (this.#step !== null) query.set("step", this.#step);
-    const { tab, points } = this.player.tabs.state();
-    if (tab !== "steps") query.set("tab", tab);
-    if (points.length) query.set("points", points);
+    this.#listLessons();
+    this.#allowAdding(true);
+    const query = new URLSearchParams({ ...this.share.query, ...this.player.viewQuery() });
     this.#address.value = new URL(`${words.topic}?${query}`, location.href);
     setText(this.#status, this.share.isSample ? "" : words.say("player.link_lacks_data"));
   }
@@ -69,8 +79,9 @@ export class Share {
   }
 
   #addScene() {
-    const { tabs } = this.player;
-    this.adding = true;
-    this.player.ask({ add: { text: this.#text.value, step: this.#step, ...tabs.state() } });
+    if (this.#isAdding || this.#add.ariaDisabled === "true") return;
+    this.#isAdding = true;
+    this.#allowAdding(false);
+    this.player.ask({ add: { lesson: this.#lesson.value, text: this.#text.value, view: this.player.viewQuery() } });
   }
 }

@@ -12,11 +12,12 @@ export class Slide {
   #player = new Player(this.#holder);
   #original;
 
-  // What `use` makes of a slide that shows this step of the player's run.
-  static async of(player, step, use) {
+  // What `use` makes of a slide of the player's run. One that is `asOnScreen` shows the present step, with
+  // what the tab and predict mode add to it and the lesson's text. Any other is for going through the steps.
+  static async of(player, { asOnScreen }, use) {
     const slide = new Slide(player);
     try {
-      await slide.#prepare(step);
+      await slide.#prepare(asOnScreen);
       return await use(slide);
     } finally {
       slide.#player.remove();
@@ -54,28 +55,29 @@ export class Slide {
     return new Promise((resolve) => canvas.toBlob(resolve));
   }
 
-  async #prepare(step) {
+  async #prepare(asOnScreen) {
     const [player, original] = [this.#player, this.#original];
+    const { root, lessonBar, predict } = player;
     player.show(stilled({ ...original.message, controls: [] }), true);
-    player.narration.summary.before(element("b", { class: "title" }, player.words.own("title")));
-    await this.goTo(step);
+    const title = element("b", { class: "title" }, player.words.own("title"));
+    if (asOnScreen) {
+      lessonBar.show(original.lessonBar.lesson, true);
+      player.tabs.showAs(original.tabs);
+      predict.showAs(original.predict);
+      root.style.height = `${root.clientHeight + lessonBar.node.offsetHeight + predict.node.offsetHeight}px`;
+    }
+    if (lessonBar.node.hidden) player.narration.summary.before(title); // a lesson's text starts with it
+    await this.goTo(asOnScreen ? original.timeline.index : original.timeline.last);
 
     // A picture cannot scroll, so it grows to hold its table.
-    const table = player.root.querySelector(".aside .table:not([hidden])");
-    if (table) {
-      const { root } = player;
+    const table = root.querySelector(".aside .table");
+    if (table?.clientWidth) {
       root.style.width = `${(root.clientWidth * table.scrollWidth) / table.clientWidth}px`;
       root.style.height = `${root.clientHeight + table.scrollHeight - table.clientHeight}px`;
     }
+    player.plot.axes.showRange(original.plot.axes.range);
     await this.#drawn();
     await this.#drawn(); // the player hears of a new size only after a frame
-
-    const [axes, zoomed] = [player.plot.axes, original.plot.axes];
-    if (zoomed.held) {
-      axes.match(zoomed);
-      axes.zoom(Math.min(axes.view.width / zoomed.view.width, axes.view.height / zoomed.view.height));
-      await this.#drawn();
-    }
   }
 
   #drawn() {

@@ -76,6 +76,12 @@ export class Tabs {
     this.#open(this.names.includes(tab) ? tab : STEPS);
   }
 
+  // For a picture: marks on the plot what another player's tab marks.
+  showAs(other) {
+    [this.#current, this.points] = [other.#current, other.points];
+    [this.#layers, this.#layersRun] = [other.#layers, other.#layersRun];
+  }
+
   // The points to ring and the shapes to draw, for the answer on show.
   marked() {
     return this.#current === POINT ? this.points.slice(-1) : [];
@@ -89,7 +95,7 @@ export class Tabs {
 
   // Called after each drawing. It asks again if the answer on show is out of date.
   follow() {
-    if (this.#current === STEPS) return;
+    if (this.#current === STEPS || !this.question) return;
     const { timeline, message, root, theme } = this.player;
     const query = [["language", root.lang]];
     if (this.#current === POINT) query.push(["step", timeline.index], ...this.points.map((point) => ["point", point]));
