@@ -9,7 +9,7 @@ function load(tag, attributes) {
   );
 }
 
-await Promise.all([
+const loading = Promise.all([
   ...["player", "layers", "comparison", "exports", "figures", "listing", "predict"].map((name) =>
     load("link", { rel: "stylesheet", href: new URL(`${name}.css`, import.meta.url) }),
   ),
@@ -18,12 +18,16 @@ await Promise.all([
 
 const connections = new WeakMap();
 
-// Streamlit calls this again for each new message, and the returned function when the page goes.
-export function mount(component) {
+// Streamlit calls this for each message. It calls the returned function when the player leaves the page,
+// but also when a later message has overtaken this one, so that function checks which it was.
+export async function mount(component) {
   const parent = component.parentElement;
+  await loading;
+  if (!parent.isConnected) return;
   if (!connections.has(parent)) connections.set(parent, new Connection(parent));
   connections.get(parent).receive(component);
   return () => {
+    if (parent.isConnected) return;
     connections.get(parent)?.remove();
     connections.delete(parent);
   };
