@@ -50,6 +50,21 @@ class Job(NamedTuple):
     def columns_used(self) -> tuple[str, ...]:
         return self.cloud.axes + (self.cloud.categories if Needs.CATEGORIES in self.algorithm.needs else ())
 
+    @property
+    def width(self) -> int:
+        """The numbers that the algorithm holds for each row."""
+        cloud = self.cloud
+        if (
+            self.values.get("metric") == "minkovdm" and cloud.class_column
+        ):  # a category has one for each class
+            return len(cloud.axes) + len(cloud.categories) * len(cloud.classes.categories)
+        return len(self.columns_used)
+
+    @property
+    def memory(self) -> int:
+        """About the most bytes that making and packing its scene take at once, besides the cloud itself."""
+        return self.algorithm.memory(len(self.cloud), self.width, self.values)
+
 
 def make_job(algorithm: Algorithm, source: Source, chosen: Values) -> Job:
     """`chosen` has values for some of the algorithm's parameters, and perhaps for `PAST_LIMIT`."""

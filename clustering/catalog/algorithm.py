@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from clustering.catalog.memory import linear_memory
 from clustering.data.cloud import Cloud
 from clustering.data.limits import MAX_ROWS
 from clustering.data.selection import Needs
@@ -57,6 +58,7 @@ class Algorithm(DataUse):
     parameters: tuple[Parameter, ...]
     view: Callable[[Steps, Cloud, Values], Scene]
     most_rows: Callable[[Values], int] = lambda values: MAX_ROWS
+    extra_memory: Callable[[int, int, Values], int] = lambda rows, columns, values: 0  # see `memory`
     arguments: Callable[[Cloud, Values], Values] = on_points  # for the generator, all by name
     reshuffle: Callable[[Values], Mapping[str, str]] | None = None  # "new random start", besides the seed
     objective: Objective | None = None  # of an algorithm with a k
@@ -74,6 +76,12 @@ class Algorithm(DataUse):
 
     def scene(self, cloud: Cloud, values: Values, watched: Callable[[Steps], Steps] = iter) -> Scene:
         return self.view(watched(self.steps(cloud, values)), cloud, values)
+
+    def memory(self, rows: int, columns: int, values: Values) -> int:
+        """About the most bytes that making and packing a scene take at once, besides the cloud itself."""
+        if rows > self.most_rows(values):  # it is refused at once
+            return 0
+        return linear_memory(rows, columns) + self.extra_memory(rows, columns, values)
 
     def complete(self, cloud: Cloud, chosen: Values) -> Values:
         """The chosen values, and a first value for every other parameter. Suggestions may use the rest."""

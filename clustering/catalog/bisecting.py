@@ -2,6 +2,7 @@
 
 from clustering.algorithms.bisecting_kmeans import bisecting_kmeans
 from clustering.catalog.algorithm import SEED, Algorithm, Objective
+from clustering.catalog.memory import frames_memory
 from clustering.parameters import Number
 from clustering.views.bisecting import bisecting_scene
 
@@ -15,6 +16,7 @@ BISECTING_KMEANS = Algorithm(
     ),
     view=bisecting_scene,
     opens_on={"sample": "blobs"},
+    extra_memory=lambda rows, columns, values: frames_memory(4 * values["k"], values["k"], rows, columns),
     reshuffle=lambda values: {},
     objective=Objective("sse", lambda result, values: result.sse, effort=20),
 )

@@ -7,10 +7,12 @@ from clustering.algorithms.checks import as_columns
 from clustering.algorithms.kmodes import default_gamma, kmodes, kprototypes
 from clustering.algorithms.mode_starts import RANDOM_STARTS, STARTS
 from clustering.catalog.algorithm import SEED, Algorithm, Objective
+from clustering.catalog.memory import frames_memory, round_frames
 from clustering.data.cloud import Cloud
 from clustering.data.selection import Needs
 from clustering.parameters import Choice, Length, Number, Values
 from clustering.views.categories import categories_scene
+from clustering.views.category_grid import MOST_COLUMNS, MOST_LINES
 
 K = Number("k", default=3, least=1, most=50, slider=(1, 12, 1))
 RARE = (
@@ -33,6 +35,13 @@ def _suggest_gamma(cloud: Cloud, values: Values) -> float:
     return cloud.remember("gamma", None, lambda: default_gamma(as_columns(cloud.points))[0])
 
 
+def _extra_memory(rows: int, columns: int, values: Values) -> int:
+    """Each frame has a table of categories too, whose cells are Python objects."""
+    frames, k = round_frames(values), values["k"]
+    cells: int = max(k, MOST_LINES) * min(columns + 2, MOST_COLUMNS)
+    return frames_memory(frames, k, rows, 4 * columns) + 250 * frames * cells
+
+
 def _draw_the_start(values: Values) -> Mapping[str, str]:
     return {} if values["init"] in RANDOM_STARTS else {"init": "random"}
 
@@ -44,6 +53,7 @@ KMODES = Algorithm(
     view=categories_scene,
     opens_on={"sample": "animals"},
     needs=Needs.CATEGORIES,
+    extra_memory=_extra_memory,
     arguments=_on_categories,
     reshuffle=_draw_the_start,
     objective=COST,
@@ -62,6 +72,7 @@ KPROTOTYPES = Algorithm(
     view=categories_scene,
     opens_on={"sample": "tips"},
     needs=Needs.NUMBERS | Needs.CATEGORIES,
+    extra_memory=_extra_memory,
     arguments=_on_mixed_rows,
     reshuffle=_draw_the_start,
     objective=COST,

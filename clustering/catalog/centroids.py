@@ -8,6 +8,7 @@ from clustering.algorithms.checks import as_columns
 from clustering.algorithms.kmeans import kmeans
 from clustering.algorithms.starts import STARTS, extend_farthest
 from clustering.catalog.algorithm import SEED, Algorithm, Objective, on_points
+from clustering.catalog.memory import frames_memory, round_frames
 from clustering.data.cloud import Cloud
 from clustering.parameters import MOST_PICKS, Choice, Number, Values
 from clustering.views.centroids import kmeans_scene
@@ -43,6 +44,9 @@ KMEANS = Algorithm(
     ),
     view=kmeans_scene,
     opens_on={"sample": "blobs"},
+    extra_memory=lambda rows, columns, values: frames_memory(
+        round_frames(values), values["k"], rows, columns
+    ),
     arguments=with_placed_centers,
     reshuffle=use_a_random_start,
     objective=Objective("sse", lambda result, values: result.sse),

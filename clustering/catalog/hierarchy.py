@@ -6,6 +6,7 @@ from typing import Any
 from clustering.algorithms.agnes import LINKAGES, agnes
 from clustering.algorithms.checks import as_columns
 from clustering.algorithms.diana import diana
+from clustering.algorithms.linkage import LARGE_SIZE, MOST_LARGE
 from clustering.algorithms.merges import HEIGHT, Hierarchy, cut
 from clustering.algorithms.metric import as_space
 from clustering.algorithms.starts import check_k
@@ -28,6 +29,12 @@ def _highest_merge(result: Hierarchy, values: Values) -> float:
 
 
 MERGE_HEIGHT = Objective("height", _highest_merge, recut=lambda result, k: cut(result.merges, k))
+
+
+def _agnes_memory(rows: int, columns: int, values: Values) -> int:
+    """The tree; and for two linkages, each large cluster's distance to every point."""
+    large = min(rows // LARGE_SIZE, MOST_LARGE) if values["linkage"] in ("average", "complete") else 0
+    return rows * (400 + 8 * columns + 8 * large)
 
 
 def _grown_once(
@@ -64,6 +71,7 @@ AGNES = Algorithm(
     view=_agnes_view,
     opens_on={"sample": "blobs", "size": 12, "noise": 0.6},
     most_rows=lambda values: 100_000 if values["linkage"] == "single" else 20_000,
+    extra_memory=_agnes_memory,
     arguments=with_distance,
     objective=MERGE_HEIGHT,
     topics=("hierarchy",),
@@ -77,6 +85,7 @@ DIANA = Algorithm(
     view=_diana_view,
     opens_on={"sample": "blobs", "size": 20, "noise": 0.6},
     most_rows=lambda values: 5_000,
+    extra_memory=lambda rows, columns, values: 1000 * rows,  # each frame keeps both sides of its split
     objective=MERGE_HEIGHT,
     topics=("hierarchy",),
 )

@@ -4,6 +4,7 @@ import numpy as np
 
 from clustering.algorithms.lvq import ORDERS, STARTS, LvqResult, default_draws, lvq
 from clustering.catalog.algorithm import SEED, Algorithm, on_points
+from clustering.catalog.memory import frames_memory
 from clustering.data.cloud import Cloud
 from clustering.data.selection import Needs
 from clustering.errors import InputError
@@ -35,6 +36,12 @@ def _suggest_prototypes(cloud: Cloud, values: Values) -> int:
     return min(max(count, min(PROTOTYPES_PER_CLASS * count, places, 20)), MOST_PICKS)
 
 
+def _extra_memory(rows: int, columns: int, values: Values) -> int:
+    """The draws are made beforehand, and a step has up to two frames."""
+    frames = 2 * min(values["max_steps"], MOST_RELABELLED // max(rows, 1))
+    return 16 * int(values["draws"]) + frames_memory(frames, values["prototypes"], rows, columns)
+
+
 def _predictions(result: LvqResult) -> dict[str, np.ndarray]:
     return {"predicted_class": result.center_classes[result.labels]}
 
@@ -63,6 +70,7 @@ LVQ = Algorithm(
     view=lvq_scene,
     opens_on={"sample": "moons", "size": 200, "sample_seed": 43},
     needs=Needs.NUMBERS | Needs.CLASSES,
+    extra_memory=_extra_memory,
     arguments=with_classes,
     reshuffle=lambda values: {"init": "random"},
     extra_columns=_predictions,

@@ -9,6 +9,7 @@ from clustering.algorithms.starts import check_k
 from clustering.catalog.algorithm import SEED, Algorithm, Objective
 from clustering.catalog.centroids import use_a_random_start
 from clustering.catalog.distance import distance_parameters, with_distance
+from clustering.catalog.memory import frames_memory
 from clustering.data.cloud import Cloud
 from clustering.geometry.centers import distinct_rows
 from clustering.parameters import MOST_PICKS, Choice, Number, Values
@@ -47,6 +48,7 @@ KMEDOIDS = Algorithm(
     view=kmedoids_scene,
     opens_on={"sample": "far_outliers", "size": 60, "noise": 0.15},
     most_rows=lambda values: MOST_ROWS,
+    extra_memory=lambda rows, columns, values: frames_memory(8 * values["k"], values["k"], rows, columns=0),
     arguments=with_picked_medoids,
     reshuffle=use_a_random_start,
     objective=Objective("cost", lambda result, values: result.cost, effort=12),

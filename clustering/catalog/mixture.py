@@ -7,11 +7,19 @@ from clustering.algorithms.gaussian_mixture import COVARIANCES, MixtureResult, g
 from clustering.catalog.algorithm import SEED, Algorithm, Objective
 from clustering.catalog.centroids import INIT, use_a_random_start, with_placed_centers
 from clustering.data.limits import MAX_ROWS
-from clustering.parameters import MOST_PICKS, Choice, Number
+from clustering.parameters import MOST_PICKS, Choice, Number, Values
 from clustering.tuning.bic import bic
-from clustering.views.mixture import mixture_scene
+from clustering.views.mixture import MOST_COVARIANCES, mixture_scene
 
 MOST_POSTERIORS = 100_000_000  # the result holds one for each row and component, at 8 bytes each
+
+
+def _extra_memory(rows: int, columns: int, values: Values) -> int:
+    """Two tables of posteriors; the covariances that the steps keep, and a few more to work on."""
+    k: int = values["k"]
+    steps: int = 2 * values["max_iter"]
+    covariances = sum(min(count * k * columns**2, MOST_COVARIANCES) for count in (steps, 10))
+    return 16 * rows * k + 8 * covariances + 60_000 * k
 
 
 def _own_posterior(result: MixtureResult) -> dict[str, np.ndarray]:
@@ -33,6 +41,7 @@ GAUSSIAN_MIXTURE = Algorithm(
     view=mixture_scene,
     opens_on={"sample": "stretched", "sample_seed": 1},
     most_rows=lambda values: min(MAX_ROWS, MOST_POSTERIORS // values["k"]),
+    extra_memory=_extra_memory,
     arguments=with_placed_centers,
     reshuffle=use_a_random_start,
     objective=Objective("bic", lambda result, values: bic(result, values["covariance"]), effort=15),

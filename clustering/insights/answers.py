@@ -93,6 +93,8 @@ class Tab:
     answer: Callable[[Question], Iterator[Answer]]
     topics: tuple[str, ...]  # the files in `locales/` whose texts it uses
     suits: Callable[[Algorithm], bool] = lambda algorithm: True
+    # About the most bytes that answering takes at once. By default, enough to run again with a larger k.
+    memory: Callable[[Job], int] = lambda job: 2 * job.memory
 
 
 def tile_points(cloud: Cloud) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 
 from clustering.catalog import ALGORITHMS
 from clustering.insights.answers import Answer, Block, Note, Question, Tab
+from clustering.job import Job
 from clustering.metrics import Contingency, PairCounts, Report, Score, score_all
 from clustering.views.panels import Row, Sentence, Table, Words
 
@@ -106,4 +107,9 @@ def _contingency_table(table: Contingency) -> Table:
     return Table((title, {}), ["", *map(str, table.classes[:MOST_CLASSES])], rows)
 
 
-SCORES = Tab("scores", _answer, ("scores",), lambda page: page.name in ALGORITHMS)
+def _memory(job: Job) -> int:
+    """Most of it is the two trees in which Dunn's index searches."""
+    return 3_000_000 + len(job.cloud) * (250 + 56 * job.width)
+
+
+SCORES = Tab("scores", _answer, ("scores",), lambda page: page.name in ALGORITHMS, _memory)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from clustering.insights.answers import Answer, Note, Question, Tab
 from clustering.insights.point import categories, centers, density, hierarchy, mixture, windows
 from clustering.insights.point.subject import Subject
+from clustering.job import Job
 
 EXPLAINERS: dict[str, Callable[[Subject], Answer]] = {
     "kmeans": centers.explain_means,
@@ -33,4 +34,9 @@ def _answer(question: Question) -> Iterator[Answer]:
         yield EXPLAINERS[name](subject)
 
 
-POINT = Tab("point", _answer, ("explain",), lambda algorithm: algorithm.name in EXPLAINERS)
+def _memory(job: Job) -> int:
+    covariances: int = job.values["k"] * job.width**2 if "covariance" in job.values else 0
+    return 2_000_000 + len(job.cloud) * (40 + 24 * job.width) + 24 * covariances
+
+
+POINT = Tab("point", _answer, ("explain",), lambda algorithm: algorithm.name in EXPLAINERS, _memory)
