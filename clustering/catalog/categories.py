@@ -12,7 +12,7 @@ from clustering.data.cloud import Cloud
 from clustering.data.selection import Needs
 from clustering.parameters import Choice, Length, Number, Values
 from clustering.views.categories import categories_scene
-from clustering.views.category_grid import MOST_COLUMNS, MOST_LINES
+from clustering.views.category_grid import MOST_COLUMNS
 
 K = Number("k", default=3, least=1, most=50, slider=(1, 12, 1))
 RARE = (
@@ -38,7 +38,7 @@ def _suggest_gamma(cloud: Cloud, values: Values) -> float:
 def _extra_memory(rows: int, columns: int, values: Values) -> int:
     """Each frame has a table of categories too, whose cells are Python objects."""
     frames, k = round_frames(values), values["k"]
-    cells: int = max(k, MOST_LINES) * min(columns + 2, MOST_COLUMNS)
+    cells: int = (k + 5) * min(columns + 2, MOST_COLUMNS)  # the rows shown cost about as much as five modes
     return frames_memory(frames, k, rows, 4 * columns) + 250 * frames * cells
 
 
