@@ -13,7 +13,7 @@ from clustering.algorithms import checks
 from clustering.algorithms.metric import Metric, as_space
 from clustering.algorithms.steps import NO_CLUSTER
 from clustering.errors import InputError
-from clustering.geometry.compiled import Integers, Mask, kernel, unsigned
+from clustering.geometry.compiled import Integers, Mask, in_place_kernel, unsigned
 from clustering.geometry.kd_tree import Tree, build_tree, by_row
 from clustering.geometry.neighbourhoods import count_neighbours
 from clustering.geometry.unclaimed import Unclaimed, all_unclaimed, claim, sort_by_row
@@ -100,7 +100,8 @@ def dbscan(
     core = sizes >= min_pts
     core_rows = by_row(tree, core, np.bool_)
     starts = np.concatenate([tree.points[_first_rows(order, core_rows, seed)], tree.points])
-    _visit_all(tree, all_unclaimed(tree), eps, core, starts, journal)
+    unvisited, queue = np.zeros(count, np.uint8), np.empty(count, np.uint32)
+    _visit_all(tree, all_unclaimed(tree), eps, core, starts, unvisited, queue, journal)
 
     rows, labels, states, begin = journal.rows, journal.labels, journal.states, 0
     for end, row, visits, clusters, queued in map(np.ndarray.tolist, journal.steps):
@@ -113,13 +114,18 @@ def dbscan(
     return DbscanResult(by_row(tree, journal.final_labels, np.intp), core_rows)
 
 
-@kernel
+@in_place_kernel
 def _visit_all(
-    tree: Tree, unclaimed: Unclaimed, eps: float, core: Mask, starts: Integers, journal: _Journal
+    tree: Tree,
+    unclaimed: Unclaimed,
+    eps: float,
+    core: Mask,
+    starts: Integers,
+    states: Integers,
+    queue: Integers,
+    journal: _Journal,
 ) -> None:
     """The textbook's loops. They write a journal, as a compiled generator leaks when it is abandoned."""
-    states = np.zeros(len(core), np.uint8)  # all UNVISITED
-    queue = np.empty(len(core), np.uint32)
     head = tail = clusters = changes = visits = steps = 0
     in_turn = journal.visits_per_step <= MOST_IN_TURN
 

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.pauses import pause, piece_size
-from clustering.geometry.compiled import Floats, Integers, inlined, kernel, signed, unsigned
+from clustering.algorithms.pauses import SCALAR_WORK, pause, piece_size
+from clustering.geometry.compiled import Floats, Integers, in_place_kernel, inlined, signed, unsigned
+from clustering.geometry.counting import count_work, work_counter
 from clustering.geometry.distances import Space, fill_distances, fill_distances_inline
 from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, build_tree
 from clustering.geometry.nearest import NONE, distance_between, next_leaf, rough_space
@@ -37,6 +38,7 @@ class _Clusters(NamedTuple):
     reach: Floats
     reach_row: Integers  # NONE if it is small
     spare_rows: Integers  # a stack of the unused rows of `reach`; the first entry is its height
+    counter: Integers  # for `count_work`
 
 
 class _Neighbours(NamedTuple):
@@ -73,6 +75,7 @@ class CachedNeighbours:
             reach=np.empty((large, count)),
             reach_row=np.full(count, NONE),
             spare_rows=np.append(large, np.arange(large)[::-1]),
+            counter=work_counter(SCALAR_WORK * space.work_each),
         )
         # Near the origin, averaging the centroids adds no rounding of its own.
         tree = build_tree(space.columns - np.median(space.columns, axis=1, keepdims=True))
@@ -107,7 +110,7 @@ class CachedNeighbours:
         return end
 
 
-@kernel
+@in_place_kernel
 def _merge_closest(
     clusters: _Clusters,
     neighbours: _Neighbours,
@@ -226,6 +229,7 @@ def _reach(clusters: _Clusters, cluster: int, point: int) -> float:
     for _ in range(clusters.size[cluster]):
         total = _combined(clusters.linkage, total, distance_between(clusters.space, member, point))
         member = clusters.following[member]
+    count_work(clusters.counter, clusters.size[cluster])
     return total
 
 
@@ -306,6 +310,7 @@ def _add_members(clusters: _Clusters, scratch: _Scratch, cluster: int, reach: Fl
             place[axis] = clusters.space.columns[axis, member]
         fill_distances(clusters.space, place, 0, gaps[: len(reach)])
         _add_distances(clusters.linkage, gaps, reach)
+        count_work(clusters.counter, len(reach))
         member = clusters.following[member]
 
 

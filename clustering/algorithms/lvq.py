@@ -88,6 +88,7 @@ def lvq(
     # Separate streams, so that more prototypes still meet the same draws.
     start_rng, draw_rng = checks.random_source(seed).spawn(2)
     rows = _starting_rows(columns, codes, init, prototypes, start_rng)
+    pause()
     drawn = _drawn_rows(count, draws, order, draw_rng)
 
     centers, center_codes, fence = columns.T[rows], codes[rows], _fence(columns)
@@ -185,6 +186,7 @@ def _starting_rows(
     by_class = candidates[codes[candidates].astype(np.uint16).argsort(kind="stable")]  # a radix sort
     spare = []  # for each class, rows at places where it has no prototype yet
     for code, members in enumerate(np.split(by_class, sizes.cumsum()[:-1])):
+        pause()
         own = listed[codes[listed] == code]
         found = distinct_rows(columns, np.concatenate([own, members]), min(wanted, len(codes)))
         spare.append(found[~np.isin(found, own)].tolist())

@@ -7,7 +7,6 @@ import numpy as np
 
 from clustering.algorithms import checks
 from clustering.algorithms.medoids import coordinate_rounding
-from clustering.algorithms.pauses import pause
 from clustering.errors import InputError
 from clustering.geometry.centers import ARITHMETIC_ERROR, distinct_rows, farthest_row
 from clustering.geometry.compiled import Floats, Integers
@@ -45,7 +44,6 @@ def _extend(space: Space, rows: Sequence[int], k: int, pick: Callable[[Floats], 
     """`pick` chooses each further row from the points' distances to their nearest row so far."""
     chosen, distances = list(rows), np.full(space.columns.shape[1], np.inf)
     for index in range(k - 1):
-        pause()
         distances = np.minimum(distances, distances_from(space, chosen[index]))
         if index + 1 == len(chosen):
             chosen.append(pick(distances))

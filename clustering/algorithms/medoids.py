@@ -40,7 +40,7 @@ class Assignment:
         self.touched: Integers = np.arange(count)
         # Numba takes a plain tuple from Python much faster than a named one.
         self._state = tuple(_State(*space, coordinate_rounding(space), self.medoids, self.labels, nearest))
-        for start, end in pieces(count, len(medoids) * space.work // count):
+        for start, end in pieces(count, len(medoids) * space.work_each):
             _, self.cost, self.error = _reassign(self._state, self.touched[start:end])
 
     def swap(self, cluster: int, row: int) -> Integers:

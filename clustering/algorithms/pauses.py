@@ -1,6 +1,7 @@
 """Chances to stop a run in the middle of a step, which on large or wide data can take minutes.
 
-A kernel cannot be interrupted, so long work is given to it in pieces. No result depends on where they end.
+A kernel cannot be interrupted, so long work is given to it in pieces, or else it counts its own work and
+pauses by itself (`geometry/counting.py`). No result depends on where the pauses fall.
 """
 
 from collections.abc import Callable, Iterator
@@ -9,7 +10,7 @@ from contextvars import ContextVar
 PIECE = 200_000_000  # coordinates to compare: a tenth of a second or so
 SCALAR_WORK = 4  # what a comparison counts for in a loop that is not vectorised
 
-# Whoever runs an algorithm may set this, for their own thread, to a function that raises when it should stop.
+# Whoever runs an algorithm may set this, for their own thread, to a function that waits or raises.
 ON_PAUSE: ContextVar[Callable[[], object]] = ContextVar("on_pause", default=lambda: None)
 
 

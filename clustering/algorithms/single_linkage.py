@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.pauses import pieces
-from clustering.geometry.compiled import Floats, Integers, inlined, kernel, signed, unsigned
+from clustering.algorithms.pauses import SCALAR_WORK, pause
+from clustering.geometry.compiled import Floats, Integers, in_place_kernel, inlined, kernel, signed, unsigned
+from clustering.geometry.counting import count_work, work_counter
 from clustering.geometry.distances import Space, fill_distances_inline
 from clustering.geometry.kd_tree import LEAF_SIZE, ROOT, Tree, build_tree
 from clustering.geometry.nearest import NONE, distance_between, next_leaf, rough_space
@@ -32,6 +33,7 @@ class NearestPoints:
 
     def __init__(self, space: Space, slack: float) -> None:
         ends, lengths = _spanning_tree(space, slack)
+        pause()
         count = len(ends) + 1
         shortest_first = lengths.argsort()
         ranks = np.empty(len(lengths), np.intp)
@@ -76,27 +78,27 @@ def _boruvka(tree: Tree, space: Space, slack: float) -> tuple[Integers, Floats]:
         lengths=np.empty(count - 1),
     )
     place, gaps = np.empty(len(tree.columns)), np.empty(LEAF_SIZE)
+    counter = work_counter(SCALAR_WORK * space.work_each)
     while edges < count - 1:
-        for start, end in pieces(count, rough.work):
-            _offer_edges(tree, forest, space, rough, slack, start, end, place, gaps)
+        pause()
+        _offer_edges(tree, forest, space, rough, slack, place, gaps, counter)
         edges = _take_edges(tree, forest, edges)
     return forest.ends, forest.lengths
 
 
-@kernel
+@in_place_kernel
 def _offer_edges(
     tree: Tree,
     forest: _Forest,
     space: Space,
     rough: Space,
     slack: float,
-    first: int,
-    end: int,
     place: Floats,
     gaps: Floats,
+    counter: Integers,
 ) -> None:
-    for point in range(first, end):
-        _offer_edge(tree, forest, space, rough, slack, point, place, gaps)
+    for point in range(len(tree.rows)):
+        count_work(counter, _offer_edge(tree, forest, space, rough, slack, point, place, gaps))
 
 
 @inlined
@@ -109,21 +111,22 @@ def _offer_edge(
     point: int,
     place: Floats,
     gaps: Floats,
-) -> None:
-    """Look for an edge from this point that beats its part's shortest so far."""
+) -> int:
+    """Look for an edge from this point that beats its part's shortest. Returns how many points it tried."""
     _, parts, owners, clear, shortest, pairs, _, _ = forest
     part, row = parts[point], signed(tree.rows[point])
     limit = tie_limit(shortest[part], slack)
     if clear[point] > limit:
-        return
+        return 0
     for axis in range(len(place)):
         place[axis] = tree.columns[axis, point]
     home = signed(tree.leaf[point])
-    leaf, node = home, ROOT
+    leaf, node, tried = home, ROOT, 0
     while leaf != NONE:
         start, size = signed(tree.start[leaf]), signed(tree.size[leaf])
         if owners[leaf] != part and (leaf != home or node == ROOT):
             fill_distances_inline(rough, place, start, gaps[: whole_turns(size)])
+            tried += size
             for offset in range(size):
                 other = start + offset
                 if (gaps[offset] <= limit) & (parts[unsigned(other)] != part):
@@ -134,6 +137,7 @@ def _offer_edge(
         leaf = next_leaf(tree, node, place, rough.p, limit, owners, part)
         node = leaf + 1
     clear[point] = max(clear[point], shortest[part] - (limit - shortest[part]))
+    return tried
 
 
 @kernel

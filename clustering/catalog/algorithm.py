@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Generator, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -12,10 +13,14 @@ from clustering.data.cloud import Cloud
 from clustering.data.limits import MAX_ROWS
 from clustering.data.selection import Needs
 from clustering.errors import InputError
+from clustering.geometry.compiled import interpreting
 from clustering.parameters import Number, Parameter, Values
 from clustering.views.scene import Scene
 
 Steps = Generator[Any, None, Any]
+
+MOST_INTERPRETED_ROWS, MOST_INTERPRETED_CELLS = 500, 1000  # no kernel then takes Python more than a moment
+INTERPRETING_SECONDS = 2  # a run that takes longer is better compiled
 
 SEED = Number("seed", default=0, least=0, most=999_999_999, rare=True)
 
@@ -63,6 +68,7 @@ class Algorithm(DataUse):
     reshuffle: Callable[[Values], Mapping[str, str]] | None = None  # "new random start", besides the seed
     objective: Objective | None = None  # of an algorithm with a k
     extra_columns: Callable[[Any], dict[str, np.ndarray]] = lambda result: {}  # to go with `cluster`
+    can_interpret: bool = False  # its kernels give the same as Python: see `tests/test_interpreting.py`
     topics: tuple[str, ...] = ()  # other files in `locales/` whose texts its view uses
     textbook: dict[str, str] = field(default_factory=dict)  # a link to its example in Zhou's chapter 9
 
@@ -76,6 +82,11 @@ class Algorithm(DataUse):
 
     def scene(self, cloud: Cloud, values: Values, watched: Callable[[Steps], Steps] = iter) -> Scene:
         return self.view(watched(self.steps(cloud, values)), cloud, values)
+
+    def without_compiling(self, cloud: Cloud) -> AbstractContextManager[None]:
+        """Inside it, a small run does not wait for the compiler. Somebody else must then do the compiling."""
+        is_small = len(cloud) <= MOST_INTERPRETED_ROWS and cloud.points.size <= MOST_INTERPRETED_CELLS
+        return interpreting(INTERPRETING_SECONDS) if self.can_interpret and is_small else nullcontext()
 
     def memory(self, rows: int, columns: int, values: Values) -> int:
         """About the most bytes that making and packing a scene take at once, besides the cloud itself."""

@@ -48,6 +48,7 @@ KMEANS = Algorithm(
         round_frames(values), values["k"], rows, columns
     ),
     arguments=with_placed_centers,
+    can_interpret=True,
     reshuffle=use_a_random_start,
     objective=Objective("sse", lambda result, values: result.sse),
     textbook={"sample": "watermelon", "init": "0.403,0.237;0.343,0.099;0.478,0.437"},

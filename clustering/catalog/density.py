@@ -48,5 +48,6 @@ DBSCAN = Algorithm(
     extra_memory=lambda rows, columns, values: 12 * rows**2 * (rows <= 1000),  # it shows all neighbours
     arguments=with_distance,
     extra_columns=_roles,
+    can_interpret=True,
     textbook={"sample": "watermelon", "eps": "0.11", "min_pts": "5", "order": "7,2,28,23"},
 )

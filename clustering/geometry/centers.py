@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clustering.algorithms.pauses import pieces
 from clustering.geometry.compiled import Floats, Integers, kernel
 from clustering.geometry.parallel import in_parallel, spans
 
@@ -35,7 +36,12 @@ class Cost(NamedTuple):
 def nearest_center(columns: Floats, centers: Floats) -> Integers:
     """Each point's nearest centre, in the smallest unsigned type that fits. Ties go to the lowest index."""
     labels = np.empty(columns.shape[1], np.min_scalar_type(len(centers) - 1))
-    in_parallel(lambda span: label_span(columns, centers, labels, NO_MARGINS, *span), spans(len(labels)))
+
+    def label(first: int, stop: int) -> None:
+        for start, end in pieces(stop - first, centers.size):
+            label_span(columns, centers, labels, NO_MARGINS, first + start, first + end)
+
+    in_parallel(lambda span: label(*span), spans(len(labels)))
     return labels
 
 

@@ -1,8 +1,10 @@
 """How kernels are compiled."""
 
+import time
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -22,17 +24,49 @@ signed: Any = np.intp  # a kernel that is given an unsigned number or a literal 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _GEOMETRY_VERSION = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
+_INTERPRET_UNTIL = ContextVar("interpret_until", default=0.0)  # by the thread's CPU time
 
 
 def kernel(function: Function) -> Function:
     """Compile a function on first use and keep it on disk. It runs without the GIL: users are threads."""
+    return _compile_on_use(function)
+
+
+def in_place_kernel(function: Function) -> Function:
+    """A kernel that cannot allocate or return an array. It holds no references, so it is free to raise."""
+    return _compile_on_use(function, _nrt=False)
+
+
+def _compile_on_use(function: Function, **options: bool) -> Function:
     # Numba's cache misses edits to a callee in another file. Such callees all live in this folder,
     # so the folder's checksum goes into the name that the cache is filed under.
     function.__qualname__ += f"_{_GEOMETRY_VERSION:x}"
-    compiled = numba.njit(function, nogil=True, error_model="numpy")
+    compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
     with suppress(RuntimeError):  # with no writable folder to keep it in, each process compiles anew
         compiled.enable_caching()
+
+    def compile_or_interpret(*arguments: Any) -> Any:
+        if time.thread_time() < _INTERPRET_UNTIL.get():
+            return function
+        return type(compiled)._compile_for_args(compiled, *arguments)
+
+    # Numba asks this what to call when it has no compiled version for the arguments' types.
+    compiled._compile_for_args = compile_or_interpret
     return cast(Function, compiled)
+
+
+@contextmanager
+def interpreting(seconds: float) -> Iterator[None]:
+    """For this much CPU time, kernels that are not compiled yet run as the Python that they are written in.
+
+    That is hundreds of times slower, but on a few hundred points it is far quicker than compiling.
+    """
+    token = _INTERPRET_UNTIL.set(time.thread_time() + seconds)
+    try:
+        with np.errstate(all="ignore"):  # as in compiled code
+            yield
+    finally:
+        _INTERPRET_UNTIL.reset(token)
 
 
 def inlined(function: Function) -> Function:

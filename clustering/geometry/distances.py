@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clustering.algorithms.pauses import pieces
 from clustering.geometry.compiled import Floats, inlined, kernel
 
 POWER_WORK = 30  # raising a difference to a power takes as long as squaring this many
@@ -18,9 +19,14 @@ class Space(NamedTuple):
     globe_radius: float = 0.0
 
     @property
+    def work_each(self) -> int:
+        """Of measuring one distance, in comparisons of coordinates."""
+        return distance_work(len(self.columns), self.p)
+
+    @property
     def work(self) -> int:
-        """Of measuring from one place to all the points, in comparisons of coordinates."""
-        return self.columns.size * (1 if self.p in (1, 2, math.inf) else POWER_WORK)
+        """Of measuring from one place to all the points."""
+        return int(self.columns.shape[1]) * self.work_each
 
     def straight(self, distance: float) -> float:
         """The Minkowski distance between points that are `distance` apart. It differs only on a globe."""
@@ -33,10 +39,15 @@ class Space(NamedTuple):
         return diameter * np.arcsin(np.minimum(straight / diameter, 1)) if diameter else straight
 
 
+def distance_work(dimensions: int, p: float) -> int:
+    return dimensions * (1 if p in (1, 2, math.inf) else POWER_WORK)
+
+
 def distances_from(space: Space, point: int) -> Floats:
     """From one of the points to all of them."""
-    distances = np.empty(space.columns.shape[1])
-    fill_distances(space, space.columns[:, point].copy(), 0, distances)
+    distances, place = np.empty(space.columns.shape[1]), space.columns[:, point].copy()
+    for start, end in pieces(len(distances), space.work_each):
+        fill_distances(space, place, start, distances[start:end])
     return distances
 
 

@@ -5,7 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clustering.geometry.compiled import Floats, Integers, inlined, kernel, unsigned
+from clustering.algorithms.pauses import SCALAR_WORK
+from clustering.geometry.compiled import Floats, Integers, in_place_kernel, inlined, unsigned
+from clustering.geometry.counting import count_work, work_counter
+from clustering.geometry.distances import distance_work
 from clustering.geometry.parallel import CORES, in_parallel
 
 LEAF_SIZE = 64  # so that any set of a leaf's points is the bits of one integer
@@ -50,7 +53,9 @@ def build_tree(columns: Floats, p: float = 2.0) -> Tree:
     columns = np.ascontiguousarray(columns)
     rows = np.arange(count, dtype=np.uint32)
     nodes, pending = np.empty((2, 2 * count, 2), np.int64)  # for the worst case; the rest is never touched
-    found = _split(columns, rows, _empty_grid(dimensions, count), pending, nodes)
+    grid, counter = _empty_grid(dimensions, count), work_counter(SCALAR_WORK * dimensions)
+    found = _split(columns, rows, grid, pending, nodes, counter)
+    del grid
     start, size = np.array(nodes[:found].T, np.uint32, order="C")
     tree = Tree(
         axes=(0, 1) if dimensions == 2 else np.arange(dimensions),
@@ -68,6 +73,11 @@ def build_tree(columns: Floats, p: float = 2.0) -> Tree:
     in_parallel(lambda leaves: _fill_leaves(tree, leaves, columns), shares_of_leaves(tree))
     _link_nodes(tree)
     return tree
+
+
+def search_counter(dimensions: int, p: Power) -> Integers:
+    """For `count_work` in a search of a tree, which compares points an axis at a time."""
+    return work_counter(SCALAR_WORK * distance_work(dimensions, p or 2))
 
 
 def shares_of_leaves(tree: Tree) -> list[Integers]:
@@ -89,7 +99,7 @@ def by_row(tree: Tree, by_point: NDArray[Any], dtype: type) -> NDArray[Any]:
     return values
 
 
-@kernel
+@in_place_kernel
 def _gather(source: NDArray[Any], places: Integers, values: NDArray[Any]) -> None:
     """NumPy's `take` is three times slower, as it first widens the places."""
     for index, place in enumerate(places):
@@ -117,8 +127,10 @@ def _empty_grid(dimensions: int, count: int) -> _Grid:
     return _Grid(cells, unsorted, tally, box, sides, np.empty(dimensions, np.int64), slab_bits)
 
 
-@kernel
-def _split(columns: Floats, rows: Integers, grid: _Grid, pending: Integers, nodes: Integers) -> int:
+@in_place_kernel
+def _split(
+    columns: Floats, rows: Integers, grid: _Grid, pending: Integers, nodes: Integers, counter: Integers
+) -> int:
     """Halve boxes across their longest side until each is a leaf, sorting `rows` to match.
 
     Writes each node's start and size in `nodes`, and counts them. `pending` is a stack of the same.
@@ -134,6 +146,7 @@ def _split(columns: Floats, rows: Integers, grid: _Grid, pending: Integers, node
             continue
         if grid.cells[start] == grid.cells[start + size - 1]:  # the grid so far does not part these points
             _sort_into_cells(columns, rows, grid, start, start + size)
+            count_work(counter, size)
         middle = _upper_half(grid.cells, start, start + size - 1)
         pending[top, 0], pending[top, 1] = middle, start + size - middle
         pending[top + 1, 0], pending[top + 1, 1] = start, middle - start
@@ -229,7 +242,7 @@ def widened(low: float, high: float, value: float) -> tuple[float, float]:
     return value if value < low else low, value if value > high else high
 
 
-@kernel
+@in_place_kernel
 def _fill_leaves(tree: Tree, leaves: Integers, columns: Floats) -> None:
     """Copy in the points of some leaves, and fit the leaves' boxes to them."""
     for axis in range(len(tree.axes)):
@@ -244,7 +257,7 @@ def _fill_leaves(tree: Tree, leaves: Integers, columns: Floats) -> None:
             tree.leaf[point], tree.points[tree.rows[point]] = leaf, point
 
 
-@kernel
+@in_place_kernel
 def _link_nodes(tree: Tree) -> None:
     """Fill in the links and the boxes above the leaves, children before parents."""
     boxes = tree.boxes

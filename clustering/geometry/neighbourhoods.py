@@ -8,7 +8,8 @@ import math
 
 import numpy as np
 
-from clustering.geometry.compiled import Floats, Integers, Mask, inlined, kernel, unsigned
+from clustering.geometry.compiled import Floats, Integers, Mask, in_place_kernel, inlined, unsigned
+from clustering.geometry.counting import count_work
 from clustering.geometry.kd_tree import (
     HIGH,
     LEAF_SIZE,
@@ -18,6 +19,7 @@ from clustering.geometry.kd_tree import (
     Power,
     Tree,
     as_power,
+    search_counter,
     shares_of_leaves,
     sibling,
 )
@@ -64,13 +66,15 @@ def neighbourhoods(columns: Floats, eps: float, p: float = 2.0) -> Mask:
     """An n×n mask, for small n: row i marks the neighbours of point i, itself included."""
     mask = np.empty((columns.shape[1], columns.shape[1]), np.bool_)
     columns = np.array(columns, np.float64, order="C")
-    _compare_all(columns, np.arange(len(columns)), as_power(p), float(eps), mask)
+    counter = search_counter(len(columns), p)
+    _compare_all(columns, np.arange(len(columns)), as_power(p), float(eps), mask, counter)
     return mask
 
 
-@kernel
-def _compare_all(columns: Floats, axes: Axes, p: Power, eps: float, mask: Mask) -> None:
+@in_place_kernel
+def _compare_all(columns: Floats, axes: Axes, p: Power, eps: float, mask: Mask, counter: Integers) -> None:
     for point in range(len(mask)):
+        count_work(counter, len(mask))
         limit = limit_at(columns, axes, p, point, eps)
         for other in range(len(mask)):
             mask[point, other] = _is_within(columns, axes, p, point, other, limit)
@@ -197,29 +201,41 @@ def count_neighbours(tree: Tree, eps: float, enough: int | None = None) -> Integ
     """
     counts = np.empty(len(tree.rows), np.int32)
     least, most = (0, len(counts)) if enough is None else (enough, enough)
-    in_parallel(
-        lambda leaves: _count(tree, leaves, eps, least, most, np.empty_like(tree.start), counts),
-        shares_of_leaves(tree),
-    )
+
+    def count_in(leaves: Integers) -> None:
+        counter = search_counter(len(tree.axes), tree.p)
+        _count(tree, leaves, eps, least, most, np.empty_like(tree.start), counts, counter)
+
+    in_parallel(count_in, shares_of_leaves(tree))
     return counts
 
 
-@kernel
+@in_place_kernel
 def _count(
-    tree: Tree, leaves: Integers, eps: float, least: int, most: int, doubtful: Integers, counts: Integers
+    tree: Tree,
+    leaves: Integers,
+    eps: float,
+    least: int,
+    most: int,
+    doubtful: Integers,
+    counts: Integers,
+    counter: Integers,
 ) -> None:
     """Fill in `counts` for some leaves. A count is exact between `least` and `most`."""
     for leaf in leaves:
         sure, possible, listed = _survey(tree, leaf, eps, most, doubtful)
+        count_work(counter, LEAF_SIZE * (1 + listed))
         for slot in range(tree.size[leaf]):
             point = tree.start[leaf] + slot
             limit = limit_at(tree.columns, tree.axes, tree.p, point, eps)
-            count = sure
+            count, searched = sure, 0
             for index in range(listed if possible >= least else 0):
                 if count >= most:
                     break
                 count += _count_below(tree, doubtful[index], point, limit, most - count)
+                searched += tree.size[doubtful[index]]
             counts[point] = count
+            count_work(counter, searched)
 
 
 @inlined

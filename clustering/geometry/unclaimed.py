@@ -9,9 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.geometry.compiled import Floats, Integers, Mask, inlined, unsigned
-from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, widened
+from clustering.geometry.counting import count_work
+from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, search_counter, widened
 from clustering.geometry.neighbourhoods import (
     between_boxes,
+    bit_count,
     limit_at,
     limits_in,
     lowest_bit,
@@ -32,6 +34,7 @@ class Unclaimed(NamedTuple):
     limits: Floats  # by party: the largest of its points'
     parties: Integers  # those in reach of the node being searched come first
     in_reach: Integers  # by node: how many parties
+    counter: Integers  # for `count_work`, so only an `in_place_kernel` may `claim`
 
 
 def all_unclaimed(tree: Tree) -> Unclaimed:
@@ -45,6 +48,7 @@ def all_unclaimed(tree: Tree) -> Unclaimed:
         limits=np.empty(nodes),
         parties=np.empty(nodes, np.uint32),
         in_reach=np.empty(nodes, np.int64),
+        counter=search_counter(len(tree.axes), tree.p),
     )
 
 
@@ -66,6 +70,7 @@ def claim(tree: Tree, unclaimed: Unclaimed, points: Integers, core: Mask, eps: f
         in_reach = 0
         if unclaimed.bits[node]:
             in_reach = _keep_in_reach(tree, unclaimed, node, unclaimed.in_reach[tree.parent[node]], eps)
+            count_work(unclaimed.counter, unclaimed.in_reach[tree.parent[node]])
         if not in_reach:
             node = unsigned(tree.after[node])
             continue
@@ -141,6 +146,7 @@ def _reached_in(tree: Tree, unclaimed: Unclaimed, leaf: int, eps: float) -> int:
         wanted = left & near_box_in(tree, leaf, unclaimed.boxes, party, limit)
         if wanted:
             members &= near_box_in(tree, home, tree.boxes, leaf, limit)
+        count_work(unclaimed.counter, LEAF_SIZE * (2 + (bit_count(members) if wanted else 0)))
         while members and wanted & left:
             point = tree.start[home] + lowest_bit(members)
             left &= ~neighbours_in(tree, leaf, point, limit_at(tree.columns, tree.axes, tree.p, point, eps))

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from clustering.algorithms.pauses import pieces
 from clustering.geometry.centers import ARITHMETIC_ERROR, COORDINATE_ERROR, own_distances
 from clustering.geometry.compiled import Floats, Integers, kernel
 from clustering.geometry.distances import Space, fill_distances
@@ -41,7 +42,9 @@ class Centroids:
         if self._any_coincide():
             return math.inf
         worst = np.zeros(len(clusters))
-        _fill_worst_ratios(Space(self._means.T.copy()), scatters, clusters, worst, np.empty(len(scatters)))
+        centers, gaps = Space(self._means.T.copy()), np.empty(len(scatters))
+        for start, end in pieces(len(clusters), centers.work):
+            _fill_worst_ratios(centers, scatters, clusters[start:end], worst[start:end], gaps)
         return float(worst.mean())
 
     def _any_coincide(self) -> bool:

@@ -89,7 +89,7 @@ def bounded_dunn(partition: Partition) -> Estimate:
 
 def _distance_cost(partition: Partition) -> int:
     arcsine = POWER_WORK if partition.space.globe_radius else 0
-    return 1 + partition.space.work // len(partition) + arcsine
+    return 1 + partition.space.work_each + arcsine
 
 
 def _budget(partition: Partition) -> int:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.geometry.compiled import Floats, Integers, inlined, kernel
+from clustering.geometry.compiled import Floats, Integers, in_place_kernel, inlined
+from clustering.geometry.counting import count_work, work_counter
 from clustering.geometry.distances import Space, fill_distances
 from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, build_tree
 from clustering.metrics.partition import Partition
@@ -45,9 +46,8 @@ def _improve(partition: Partition, tree: Tree, known: float, widest: bool, budge
     start, size, after = np.array([tree.start, tree.size, tree.after], np.intp)
     nodes = _Nodes(start, size, after, tree.boxes, np.empty((len(start), 2), np.intp))
     pending = np.empty((4 * len(start), 2), np.intp)
-    best, proven = _search(
-        space, partition.cluster[tree.rows], nodes, known, widest, float(budget), pending, np.empty(LEAF_SIZE)
-    )
+    scratch = pending, np.empty(LEAF_SIZE), work_counter(space.work_each)
+    best, proven = _search(space, partition.cluster[tree.rows], nodes, known, widest, float(budget), *scratch)
     return Extreme(float(partition.space.measured(np.array(best))), proven)
 
 
@@ -59,7 +59,7 @@ class _Nodes(NamedTuple):
     clusters: Integers  # by node, LOW or HIGH: the range of its points' clusters
 
 
-@kernel
+@in_place_kernel
 def _search(
     space: Space,
     cluster: Integers,
@@ -69,6 +69,7 @@ def _search(
     budget: float,
     pending: Integers,
     scratch: Floats,
+    counter: Integers,
 ) -> tuple[float, bool]:
     """Beat a known distance: by the widest pair in one cluster, or else the closest pair in two.
 
@@ -81,6 +82,7 @@ def _search(
     while top > 0 and budget > 0:
         top -= 1
         budget -= ROW_COST
+        count_work(counter, ROW_COST)
         a, b = pending[top, 0], pending[top, 1]
         if _bound(space, nodes, a, b, widest) >= best:
             continue
@@ -94,6 +96,7 @@ def _search(
                     if sign * distances[i] < best and (theirs[i] == cluster[point]) == widest:
                         best = sign * distances[i]
                 budget -= len(distances) + ROW_COST
+            count_work(counter, nodes.size[b] * (nodes.size[a] + ROW_COST))
             continue
 
         first, second = a + 1, nodes.after[a + 1]

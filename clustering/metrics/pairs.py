@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.geometry.compiled import Floats, Integers, kernel
+from clustering.geometry.compiled import Floats, Integers, in_place_kernel, kernel
+from clustering.geometry.counting import count_work, work_counter
 from clustering.geometry.distances import Space, fill_distances
 from clustering.geometry.means import cluster_means
 from clustering.geometry.parallel import in_parallel
@@ -35,7 +36,8 @@ class Between(NamedTuple):
 def within_clusters(partition: Partition) -> Within:
     def measure(first: int, stop: int) -> tuple[Floats, Floats]:
         sums, farthest = np.zeros((2, len(partition)))
-        _within(partition.space, ends, first, stop, sums, farthest, np.empty(BLOCK))
+        counter = work_counter(partition.space.work_each)
+        _within(partition.space, ends, first, stop, sums, farthest, np.empty(BLOCK), counter)
         return sums, farthest
 
     ends = partition.starts[1:][partition.cluster]
@@ -47,7 +49,8 @@ def within_clusters(partition: Partition) -> Within:
 def between_clusters(partition: Partition) -> Between:
     def measure(first: int, stop: int) -> tuple[Floats, Floats]:
         nearest, closest = np.full((2, n), np.inf)
-        _between(partition.space, partition.starts, first, stop, nearest, closest, np.zeros(n), np.empty(n))
+        scratch = np.zeros(n), np.empty(n), work_counter(partition.space.work_each)
+        _between(partition.space, partition.starts, first, stop, nearest, closest, *scratch)
         return nearest, closest
 
     n = len(partition)
@@ -64,7 +67,9 @@ def probe_clusters(partition: Partition, places: Floats, homes: Integers, budget
     def measure(half: int) -> Floats:
         mine, my_homes = places[half::2].copy(), homes[half::2].copy()
         means, scratch = np.empty((2, len(mine))), (np.empty(partition.k), np.empty(partition.sizes.max()))
-        return means[:, : _probe(space, starts, centers, mine, my_homes, budget // 2, means, *scratch)]
+        counter = work_counter(space.work_each)
+        done = _probe(space, starts, centers, mine, my_homes, budget // 2, means, *scratch, counter)
+        return means[:, :done]
 
     space, starts = partition.space, partition.starts
     centers = space._replace(
@@ -85,12 +90,20 @@ def _share(
     return in_parallel(lambda span: measure(*span), list(pairwise(sorted({0, *cuts.tolist(), len(work)}))))
 
 
-@kernel
+@in_place_kernel
 def _within(
-    space: Space, ends: Integers, first: int, stop: int, sums: Floats, farthest: Floats, scratch: Floats
+    space: Space,
+    ends: Integers,
+    first: int,
+    stop: int,
+    sums: Floats,
+    farthest: Floats,
+    scratch: Floats,
+    counter: Integers,
 ) -> None:
     """Pair each point from `first` to `stop` with the later points of its cluster."""
     for point in range(first, stop):
+        count_work(counter, ends[point] - point)
         for start in range(point + 1, ends[point], BLOCK):
             distances = scratch[: min(BLOCK, ends[point] - start)]
             fill_distances(space, space.columns[:, point], start, distances)
@@ -101,7 +114,7 @@ def _within(
             sums[point] += sum_of(distances)
 
 
-@kernel
+@in_place_kernel
 def _between(
     space: Space,
     starts: Integers,
@@ -111,12 +124,14 @@ def _between(
     closest: Floats,
     sums: Floats,
     scratch: Floats,
+    counter: Integers,
 ) -> None:
     """Pair each cluster from `first` to `stop` with the later clusters."""
     n = starts[-1]
     for cluster in range(first, stop):
         later = starts[cluster + 1]
         for point in range(starts[cluster], later):
+            count_work(counter, n - later)
             other, total, least = cluster + 1, 0.0, nearest[point]
             for start in range(later, n, BLOCK):
                 distances = scratch[: min(BLOCK, n - start)]
@@ -140,7 +155,7 @@ def _between(
             sums[point] = 0.0
 
 
-@kernel
+@in_place_kernel
 def _probe(
     space: Space,
     starts: Integers,
@@ -151,10 +166,11 @@ def _probe(
     means: Floats,
     bounds: Floats,
     scratch: Floats,
+    counter: Integers,
 ) -> int:
     """The mean distance to a cluster is at least the distance to its centre, which rules most of them out."""
     for probe in range(len(places)):
-        place, home = places[probe], homes[probe]
+        place, home, budget_before = places[probe], homes[probe], budget
         fill_distances(centers, place, 0, bounds)
         budget -= len(bounds)
         means[0, probe] = _mean_distance(space, starts, home, place, scratch)
@@ -172,6 +188,7 @@ def _probe(
                 least = min(least, _mean_distance(space, starts, cluster, place, scratch))
                 budget -= starts[cluster + 1] - starts[cluster] + CALL_COST
         means[1, probe] = least
+        count_work(counter, budget_before - budget)
         if budget < 0:
             return probe + 1
     return len(places)

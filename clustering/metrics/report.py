@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from clustering.algorithms.metric import Metric
+from clustering.algorithms.pauses import pause
 from clustering.geometry.compiled import Floats, Integers
 from clustering.metrics import estimates
 from clustering.metrics.centroids import Centroids
@@ -76,6 +77,7 @@ def score_all(
     table = None if reference is None else tabulate(coded, reference)
     pairs = None if table is None else table.pair_counts()
     scores = [] if pairs is None else _external_scores(pairs, noise)
+    pause()
     if _has_no_columns(points):
         check_length(coded, "points", len(points))
     else:
@@ -109,6 +111,7 @@ def _has_no_columns(points: Any) -> bool:
 def _internal_scores(partition: Partition) -> list[Score]:
     found = dict.fromkeys(INTERNAL, Estimate(math.nan))
     if partition.k:
+        pause()
         centroids = Centroids(partition)
         found["sse"] = Estimate(centroids.sse())
         if not partition.flaw:

@@ -9,6 +9,7 @@ import numpy as np
 from clustering.algorithms.dbscan import Visited
 from clustering.algorithms.kmeans import Assigned, Moved, Reseeded
 from clustering.algorithms.metric import as_space
+from clustering.algorithms.pauses import pause
 from clustering.algorithms.steps import NO_CLUSTER
 from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Floats, Integers
@@ -44,6 +45,7 @@ def where_centers_go(job: Job, scene: Scene) -> Iterator[Puzzle]:
     cloud, frames = job.cloud, iter(_frames_saying(scene, "kmeans.moved"))
     extent = float(np.ptp(cloud.box, axis=0).max())
     for step in job.algorithm.steps(cloud, job.values):
+        pause()
         match step:
             case Assigned():
                 labels, before = step.labels, cloud.project(step.centers)

@@ -10,9 +10,10 @@ import numpy as np
 
 from clustering.algorithms.dbscan import DbscanResult
 from clustering.algorithms.steps import NO_CLUSTER
-from clustering.geometry.compiled import Floats, Integers, Mask, kernel, unsigned
+from clustering.geometry.compiled import Floats, Integers, Mask, in_place_kernel, kernel, unsigned
+from clustering.geometry.counting import count_work
 from clustering.geometry.distances import Space
-from clustering.geometry.kd_tree import LEAF_SIZE, ROOT, Tree
+from clustering.geometry.kd_tree import LEAF_SIZE, ROOT, Tree, search_counter
 from clustering.geometry.neighbourhoods import (
     LARGEST_ALLOWANCE,
     limit_at,
@@ -80,7 +81,8 @@ class Reachability:
         tree = self._tree
         parents = np.full(len(tree.rows), UNREACHED)
         starts, end = tree.points[sources], int(tree.points[goal])
-        _search(tree, all_unclaimed(tree), self._eps, self._result.core[tree.rows], starts, end, parents)
+        core, queue = self._result.core[tree.rows], np.empty_like(tree.rows)
+        _search(tree, all_unclaimed(tree), self._eps, core, starts, end, parents, queue)
         if parents[end] == UNREACHED:
             return []
         points = [end]
@@ -94,7 +96,9 @@ class Reachability:
         tree = self._tree
         labels, core = self._result.labels[tree.rows], self._result.core[tree.rows]
         borders = self._everyone[~core & (labels != NO_CLUSTER)]
-        found = _find_rivals(tree, self._eps, labels, core, borders)
+        found, counter = np.zeros(len(borders), np.bool_), search_counter(len(tree.axes), tree.p)
+        by_node = _clusters_by_node(tree, labels, core)
+        _find_rivals(tree, self._eps, labels, core, by_node, borders, found, counter)
         return np.sort(tree.rows[borders[found]])
 
     def _compare(self, row: int, points: Integers, eps: float) -> tuple[Floats, Floats]:
@@ -114,12 +118,18 @@ def _totals_and_limits(tree: Tree, point: int, others: Integers, eps: float) -> 
     return totals, limits
 
 
-@kernel
+@in_place_kernel
 def _search(
-    tree: Tree, unclaimed: Unclaimed, eps: float, core: Mask, starts: Integers, goal: int, parents: Integers
+    tree: Tree,
+    unclaimed: Unclaimed,
+    eps: float,
+    core: Mask,
+    starts: Integers,
+    goal: int,
+    parents: Integers,
+    queue: Integers,
 ) -> None:
     """Breadth-first, until the goal has a parent. A start is its own parent."""
-    queue = np.empty(len(core), np.uint32)
     head = tail = 0
     for start in starts:
         parents[start] = queue[tail] = start
@@ -137,12 +147,20 @@ def _search(
                     tail += 1
 
 
-@kernel
-def _find_rivals(tree: Tree, eps: float, labels: Integers, core: Mask, borders: Integers) -> Mask:
+@in_place_kernel
+def _find_rivals(
+    tree: Tree,
+    eps: float,
+    labels: Integers,
+    core: Mask,
+    by_node: tuple[Integers, Integers],
+    borders: Integers,
+    found: Mask,
+    counter: Integers,
+) -> None:
     """For each border point, whether a core point of another cluster reaches it."""
-    lowest, highest = _clusters_by_node(tree, labels, core)
+    lowest, highest = by_node
     widest = limits_in(tree, ROOT, eps)[1]
-    found = np.zeros(len(borders), np.bool_)
     for index, point in enumerate(borders):
         own, node = labels[point], unsigned(ROOT)
         while node < tree.after[ROOT] and not found[index]:
@@ -155,8 +173,8 @@ def _find_rivals(tree: Tree, eps: float, labels: Integers, core: Mask, borders: 
                 if core[other] and labels[other] != own:
                     total = total_between(tree.columns, tree.axes, tree.p, other, point)
                     found[index] |= total <= limit_at(tree.columns, tree.axes, tree.p, other, eps)
+            count_work(counter, LEAF_SIZE)
             node += unsigned(1)
-    return found
 
 
 @kernel

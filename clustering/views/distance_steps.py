@@ -10,7 +10,7 @@ from clustering.algorithms.metric import Minkowski
 from clustering.data.cloud import Cloud
 from clustering.errors import InputError
 from clustering.geometry.compiled import Floats, Integers
-from clustering.geometry.distances import fill_distances
+from clustering.geometry.distances import distances_from
 from clustering.views.vdm_steps import Combined, Compared, Counted, Shared, work_out_vdm
 
 REFERENCES = (1.0, 2.0, math.inf)
@@ -45,10 +45,7 @@ def distances(
     center, other = _pair(cloud, () if isinstance(pair, str) else pair)
     weights = (weight_x, weight_y, *[1.0] * len(cloud.axes))[: len(cloud.axes)]
     metrics = (*map(Minkowski, REFERENCES), Minkowski(p, weights))
-    lengths = np.empty((len(metrics), len(cloud)))
-    for metric, out in zip(metrics, lengths, strict=True):
-        space = metric.space(cloud.points)
-        fill_distances(space, space.columns[:, center].copy(), 0, out)
+    lengths = np.array([distances_from(metric.space(cloud.points), center) for metric in metrics])
     inside = lengths <= radius * (1 + RIM)
     yield Measured((center, other), metrics, tuple(lengths[:, other]), tuple(inside.sum(axis=1)))
     yield from work_out_vdm(cloud, (center, other), p)
