@@ -1,9 +1,12 @@
-"""`clustering-explorer [--host H] [--port N]`."""
+"""`clustering-explorer [--host H] [--port N] [--memory GB]`."""
 
 import argparse
+import os
+from contextlib import suppress
 from pathlib import Path
 
 from clustering.cli.parser import Parser
+from clustering.server.memory import BUDGET_VARIABLE, DEFAULT_GIGABYTES
 
 
 def serve_command(words: list[str]) -> None:
@@ -16,7 +19,15 @@ def serve_command(words: list[str]) -> None:
         "--host", help="address to listen on (default: this machine only; 0.0.0.0 for a class)"
     )
     parser.add_argument("--port", type=_port, help="port to listen on (default: 8501, or the next free one)")
+    parser.add_argument(
+        "--memory",
+        type=_gigabytes,
+        metavar="GB",
+        help=f"how much the server may use; larger jobs wait or are refused (default: {DEFAULT_GIGABYTES})",
+    )
     arguments = parser.parse_args(words)
+    if arguments.memory:
+        os.environ[BUDGET_VARIABLE] = str(arguments.memory)
 
     from streamlit.web.cli import main as streamlit  # slow to load, so not for --help
 
@@ -28,6 +39,13 @@ def _port(text: str) -> int:
     if not text.isdecimal() or not 1 <= int(text) <= 65535:
         raise argparse.ArgumentTypeError("must be a whole number from 1 to 65535")
     return int(text)
+
+
+def _gigabytes(text: str) -> float:
+    with suppress(ValueError):
+        if float(text) >= 1:
+            return float(text)
+    raise argparse.ArgumentTypeError("must be a number of gigabytes, at least 1")
 
 
 def _app_file() -> Path:

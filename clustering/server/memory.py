@@ -1,12 +1,14 @@
 """Counts the memory that visitors' large objects hold, for as long as those objects live."""
 
 import weakref
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-import pandas as pd
+if TYPE_CHECKING:
+    import pandas as pd  # slow to load, and `--help` imports this file
 
 Thing = TypeVar("Thing")
 
+BUDGET_VARIABLE = "CLUSTERING_EXPLORER_MEMORY"  # in gigabytes
 DEFAULT_GIGABYTES = 4
 PROGRAM_BYTES = 600_000_000  # the libraries, the compiled kernels, and a class's small objects
 
@@ -21,7 +23,7 @@ def counted(thing: Thing, size: int) -> Thing:
     return thing
 
 
-def count_tables(*tables: pd.DataFrame | None) -> None:
+def count_tables(*tables: "pd.DataFrame | None") -> None:
     for table in tables:
         if table is not None and id(table) not in _bytes_by_id:
             counted(table, int(table.memory_usage().sum()))

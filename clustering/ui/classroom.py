@@ -85,7 +85,7 @@ class Classroom:
             stored = self.lesson.tables[parts.pop("table")]
             table, selection = restore_table(stored), Selection(**parts)
             guest.upload = Source(
-                stored.name, table, selection, None, stored.has_header, origin=table_id(stored)
+                stored.name, table, selection, None, stored.has_header, origin=f"{name}-{table_id(stored)}"
             )
             query = query | {"sample": UPLOAD}
         follow_link(guest, PAGES[scene.algorithm], query)

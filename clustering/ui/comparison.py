@@ -1,7 +1,8 @@
 """The compare page: two runs on the same data, side by side."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from clustering.catalog.algorithm import DataUse
 from clustering.job import Job
 from clustering.locales import texts
 from clustering.parameters import Choice
+from clustering.server.tasks import compute
 from clustering.ui.links import (
     chosen_data_link,
     colors_link,
@@ -21,8 +23,9 @@ from clustering.ui.links import (
     settings_link,
 )
 from clustering.ui.message import describe_run
+from clustering.ui.parts import with_status
 from clustering.ui.runs import PATIENCE_SECONDS, Run
-from clustering.ui.session import kept, language, read_address, runs, say, visitor
+from clustering.ui.session import language, read_address, runs, say, visitor
 from clustering.ui.stage import latest_request, mount, obey_settings
 from clustering.ui.toolbar import show_toolbar
 from clustering.views.agreement import disagreeing, pair_clusters, partner_colors
@@ -30,12 +33,23 @@ from clustering.views.colors import COLOR_COUNT
 
 COMPARE = DataUse(name="compare", opens_on={"sample": "moons"})
 SIDES = ("a", "b")
+CHOICES = (  # the first option is the default
+    Choice("a", options=tuple(dict.fromkeys(["kmeans", *ALGORITHMS]))),
+    Choice("b", options=tuple(dict.fromkeys(["dbscan", *ALGORITHMS]))),
+)
+MATCHING_BYTES = 100  # for each point
 _KEY = "comparison_player"
 
 
-@dataclass
 class Comparison:
-    algorithms: dict[str, str] = field(default_factory=lambda: {"a": "kmeans", "b": "dbscan"})
+    """A view of the visitor's choices for this page."""
+
+    def __init__(self) -> None:
+        visitor().settings.slots.setdefault("a.kmeans", {"k": 2})  # as many as there are moons
+
+    @property
+    def algorithms(self) -> dict[str, str]:
+        return dict(visitor().page_values(COMPARE.name, CHOICES))
 
     def slot(self, side: str) -> str:
         """Where the visitor keeps this side's settings, apart from the algorithm's own page."""
@@ -45,17 +59,12 @@ class Comparison:
         return visitor().job(ALGORITHMS[self.algorithms[side]], visitor().source(COMPARE), self.slot(side))
 
     def choose_algorithms(self, texts: Mapping[str, str]) -> None:
-        self.algorithms |= visitor().parse([Choice(side, options=tuple(ALGORITHMS)) for side in SIDES], texts)
-
-
-def _comparison() -> Comparison:
-    visitor().settings.slots.setdefault("a.kmeans", {"k": 2})  # as many as there are moons
-    return kept("comparison", Comparison)
+        visitor().choose_on_page(COMPARE.name, CHOICES, texts)
 
 
 def show_comparison() -> None:
-    comparison = _comparison()
-    if query := read_address(COMPARE.name):
+    comparison = Comparison()
+    if (query := read_address(COMPARE.name)) is not None:
         follow_data_link(visitor(), COMPARE, query)
         comparison.choose_algorithms(query)
         for side in SIDES:
@@ -69,8 +78,9 @@ def show_comparison() -> None:
 
 
 @st.fragment
+@with_status
 def _show_players() -> None:
-    comparison, request = _comparison(), latest_request(_KEY)
+    comparison, request = Comparison(), latest_request(_KEY)
     first, second = (
         runs(side).run(comparison.job(side), PATIENCE_SECONDS, visitor().colors[side]) for side in SIDES
     )
@@ -81,7 +91,7 @@ def _show_players() -> None:
             own |= colors_link(visitor(), side)
         query |= {f"{side}.{name}": value for name, value in own.items()}
 
-    first, second, agreement = _matched(first, second)
+    first, second, agreement = compute(partial(_matched, first, second), MATCHING_BYTES * len(first.job.cloud))
     panes = [describe_run(run, visitor(), request.get("has", ())) for run in (first, second)]
     message: dict[str, Any] = {
         "panes": [pane | {"tabs": [], "canDraw": False} for pane in panes],
@@ -93,7 +103,7 @@ def _show_players() -> None:
 
 
 def _obey(wishes: Mapping[str, Any]) -> None:
-    comparison = _comparison()
+    comparison = Comparison()
     for side in SIDES:
         if wish := wishes.get(side):
             obey_settings(visitor(), comparison.job(side), wish, comparison.slot(side))

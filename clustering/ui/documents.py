@@ -64,8 +64,7 @@ class Documents:
 
     def open(self, visitor: Visitor, room: Classroom, name: str, entry: Entry, file: File) -> None:
         """Take a document from the browser, in place of any by that name."""
-        content = file.content
-        lesson = compute(lambda: read_lesson(content), LESSON_BYTES_PER_BYTE * len(content))
+        lesson = open_lesson(file)
         if name in DRAWINGS:
             drawing = visitor.drawings[name] = Drawing(compute(lambda: _drawn_source(lesson)))
             self._saved[name] = _Saved(_version(drawing.source), entry, file)
@@ -87,6 +86,10 @@ class Documents:
     def _save(self, name: str, version: object, file: File, order: float) -> None:
         entry = self.changes[name] = Entry(file.id, order)
         self._saved[name] = _Saved(version, entry, file)
+
+
+def open_lesson(file: File) -> Lesson:
+    return compute(lambda: read_lesson(file.content), LESSON_BYTES_PER_BYTE * len(file.content))
 
 
 def _version(drawn: Source) -> object:

@@ -1,9 +1,9 @@
 """The exercise page: a problem from a seed, an answer to check, and a sheet to print."""
 
 import secrets
+from collections.abc import Mapping
 from functools import partial
 from operator import setitem
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -16,10 +16,13 @@ from clustering.practice.marking import find_mistakes
 from clustering.practice.paper import STYLES, plot_svg, sheet_html, solution_html, statement_html
 from clustering.practice.problems import RECIPES, Problem, make_problem
 from clustering.practice.wording import spell_out
+from clustering.server.tasks import compute
 from clustering.source import Source
 from clustering.ui.drawing import Drawing
+from clustering.ui.links import follow_link
 from clustering.ui.page import page_of, show_problem
-from clustering.ui.session import language, read_address, say, visitor, write_address
+from clustering.ui.session import language, read_address, say, session, visitor, write_address
+from clustering.ui.sessions import Answer
 from clustering.ui.toolbar.binding import bound
 
 PAGE = "exercises"
@@ -28,19 +31,18 @@ SEEDS = 1_000_000
 SEED = Number("seed", default=1, least=0, most=SEEDS - 1)
 DBSCAN_CHOICES = (0, 1, 2, NO_CLUSTER)  # ten points make no more than three clusters
 MOST_ON_A_SHEET = 12
+MOST_ANSWERS = 100  # that are kept
 
 
 def show_exercises() -> None:
-    defaults = {each.name: each.default for each in (ALGORITHM, SEED)}
-    settings = visitor().settings.slots.setdefault(PAGE, defaults)
     if query := read_address(PAGE):
-        visitor().problems = []
-        settings |= visitor().parse([ALGORITHM, SEED], query)
+        _choose(query)
+    settings = visitor().page_values(PAGE, [ALGORITHM, SEED])
     write_address({name: spell(value) for name, value in settings.items()})
-    problem = make_problem(settings["algorithm"], settings["seed"])
+    problem = _problem(settings["algorithm"], settings["seed"])
 
     st.html(STYLES)
-    _show_toolbar(problem, settings)
+    _show_toolbar(problem)
     show_problem()
     question, answer = st.columns(2, gap="medium")
     with answer:
@@ -52,14 +54,22 @@ def show_exercises() -> None:
         _show_paper(solution_html(problem, language()))
 
 
+def _choose(settings: Mapping[str, object]) -> None:
+    visitor().problems = []
+    visitor().choose_on_page(PAGE, [ALGORITHM, SEED], {name: str(value) for name, value in settings.items()})
+
+
+def _problem(algorithm: str, seed: int) -> Problem:
+    return visitor().cache.get(PAGE, (PAGE, algorithm, seed), lambda: make_problem(algorithm, seed))
+
+
 def _show_paper(html: str) -> None:
     st.markdown(f'<div class="paper">{html}</div>', unsafe_allow_html=True)  # `st.html` would drop the plot
 
 
-def _show_toolbar(problem: Problem, settings: dict[str, Any]) -> None:
+def _show_toolbar(problem: Problem) -> None:
     def draw_seed() -> None:
-        visitor().problems = []
-        settings["seed"] = secrets.randbelow(SEEDS)
+        _choose({"seed": secrets.randbelow(SEEDS)})
 
     titles = {name: say(f"{name}.title") for name in RECIPES}
     with st.container(key="toolbar", horizontal=True, vertical_alignment="center"):
@@ -70,7 +80,7 @@ def _show_toolbar(problem: Problem, settings: dict[str, Any]) -> None:
             format_func=titles.__getitem__,
             required=True,
             label_visibility="collapsed",
-            **bound("exercise_algorithm", problem.algorithm, lambda new: settings.update(algorithm=new)),
+            **bound("exercise_algorithm", problem.algorithm, lambda new: _choose({"algorithm": new})),
         )
         st.text(say("player.seed"))
         st.number_input(
@@ -79,7 +89,7 @@ def _show_toolbar(problem: Problem, settings: dict[str, Any]) -> None:
             SEEDS - 1,
             label_visibility="collapsed",
             width=150,
-            **bound("exercise_seed", problem.seed, lambda new: settings.update(seed=new)),
+            **bound("exercise_seed", problem.seed, lambda new: _choose({"seed": new})),
         )
         st.button(say("exercises.another"), icon=":material/casino:", on_click=draw_seed)
         with st.popover(say("exercises.print"), icon=":material/print:"):
@@ -100,16 +110,15 @@ def _offer_sheet(first: Problem) -> None:
 
     st.caption(say("exercises.print_help"))
     name = f"exercises-{first.seed}.html"
-    st.download_button(say("exercises.download"), sheet, name, "text/html", type="primary", on_click="ignore")
+    st.download_button(say("exercises.download"), lambda: compute(sheet), name, "text/html", type="primary", on_click="ignore")
 
 
-def _answer_so_far(problem: Problem) -> tuple[list[int | None], list[bool]]:
-    """Each point's cluster, and whether it is ticked as core. They outlast a visit to the player."""
-    name, size = (problem.algorithm, problem.seed), len(problem.points)
-    if st.session_state.get("exercise_answer", [None])[0] != name:
-        st.session_state["exercise_answer"] = (name, [None] * size, [False] * size)
-    _, clusters, core = st.session_state["exercise_answer"]
-    return clusters, core
+def _answer_so_far(problem: Problem) -> Answer:
+    name, size, answers = f"{problem.algorithm} {problem.seed}", len(problem.points), session().answers
+    answer = answers[name] = answers.pop(name, None) or Answer([None] * size, [False] * size)
+    for oldest in list(answers)[:-MOST_ANSWERS]:
+        del answers[oldest]
+    return answer
 
 
 def _take_answer(problem: Problem) -> list[int | None]:
@@ -151,4 +160,7 @@ def _open_in_player(problem: Problem) -> None:
     table = pd.DataFrame(problem.points, columns=["x", "y"])
     visitor().begin(Drawing(Source(PAGE, table, Selection(("x", "y")), None)))
     query = {name: spell(value) for name, value in problem.settings.items()} | visitor().data
-    st.switch_page(page_of(ALGORITHMS[problem.algorithm]), query_params=query)
+    algorithm = ALGORITHMS[problem.algorithm]
+    # Not as the new page's query, which Streamlit would first write into this page's address.
+    follow_link(visitor(), algorithm, query)
+    st.switch_page(page_of(algorithm))

@@ -6,9 +6,14 @@ from importlib.resources import files
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from clustering.catalog import PAGES
+from clustering.ui.assets import ASSETS
+from clustering.ui.offline_page import PLOTLY
+from clustering.ui.warm_up import warm_up_first
+
 # Without the address, a link to a page first asks for the server under the page's path, and fails.
 # The dialog would cover a run that can go on playing when the connection drops; page.css shows a note.
-# The origin lets connection.js ask for the page to be run again.
+# The origin lets storage_component.js ask for the page to be run again.
 _SETTINGS = """<script>window.__streamlit = {
     BACKEND_BASE_URL: new URL(".", location).href,
     HOST_CONFIG: { blockErrorDialogs: true, allowedOrigins: [location.origin] },
@@ -16,10 +21,14 @@ _SETTINGS = """<script>window.__streamlit = {
 
 
 async def send_first_page(request: Request) -> HTMLResponse:
-    return HTMLResponse(_html(), headers={"Cache-Control": "no-cache"})
+    page = request.url.path.rpartition("/")[2]
+    warm_up_first(page)
+    return HTMLResponse(_html(has_player=page in PAGES), headers={"Cache-Control": "no-cache"})
 
 
 @cache
-def _html() -> str:
+def _html(has_player: bool) -> str:
     own = (files("streamlit") / "static" / "index.html").read_text(encoding="utf-8")
-    return own.replace("</head>", f"{_SETTINGS}</head>")
+    early = f'<link rel="modulepreload" href="{ASSETS}/storage_component.js">'
+    early += f'<link rel="preload" as="script" href="{ASSETS}/{PLOTLY.name}">' * has_player
+    return own.replace("</head>", f"{_SETTINGS}{early}</head>")

@@ -1,18 +1,23 @@
 """The home page: what this is, and where to begin."""
 
-from functools import cache
+from functools import partial
 
+import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from clustering.algorithms.steps import run
+from clustering.algorithms.steps import NO_CLUSTER, run
 from clustering.catalog import ALGORITHMS, HEADLINE
 from clustering.catalog.algorithm import Algorithm
+from clustering.server.tasks import compute
 from clustering.ui.page import page_of
 from clustering.ui.picture import picture_svg
 from clustering.ui.session import read_address, say, write_address
 from clustering.ui.visitor import Visitor
 
 WAYS_IN = {"lessons": ":material/school:", "overview": ":material/upload:", "compare": ":material/compare:"}
+PICTURE_SIZE = (480, 180)
+_PICTURES: dict[str, str] = {}  # by algorithm
 
 
 def show_home() -> None:
@@ -21,9 +26,10 @@ def show_home() -> None:
     with st.container(key="home"):
         st.title(say("home.name"), anchor=False)
         st.write(say("home.pitch"))
+        places = {}
         for column, algorithm in zip(st.columns(2, border=True), HEADLINE, strict=True):
             with column:
-                _show_card(algorithm)
+                places[algorithm.name] = _show_card(algorithm)
         with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
             st.markdown(f"**{say('home.more')}**", width="content")
             for algorithm in (each for each in ALGORITHMS.values() if each not in HEADLINE):
@@ -32,13 +38,20 @@ def show_home() -> None:
         for column, (page, icon) in zip(st.columns(3), WAYS_IN.items(), strict=True):
             column.page_link(f"pages/{page}.py", label=f"**{say(f'home.{page}_title')}**", icon=icon)
             column.write(say(f"home.{page}"))
+    # Colouring the points may have to wait for the compiler, so it comes when the page is already there.
+    for name, place in places.items():
+        if name not in _PICTURES:
+            _PICTURES[name] = compute(partial(_picture, name), key=("home", name))
+        place.image(_PICTURES[name], width="stretch")
 
 
-def _show_card(algorithm: Algorithm) -> None:
+def _show_card(algorithm: Algorithm) -> DeltaGenerator:
+    """Returns the place of its picture."""
     title = say(f"{algorithm.name}.title")
     st.subheader(title, anchor=False)
     st.write(say(f"{algorithm.name}.idea"))
-    st.image(_picture(algorithm.name), width="stretch")
+    place = st.empty()
+    place.image(_PICTURES.get(algorithm.name) or _bare_picture(algorithm), width="stretch")
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(say("home.open", name=title), type="primary", icon=":material/play_arrow:"):
             st.switch_page(page_of(algorithm))
@@ -48,11 +61,16 @@ def _show_card(algorithm: Algorithm) -> None:
             icon=":material/menu_book:",
             query_params=algorithm.textbook,
         )
+    return place
 
 
-@cache
+def _bare_picture(algorithm: Algorithm) -> str:
+    xy = Visitor().source(algorithm).cloud(algorithm.needs).xy
+    return picture_svg(xy, np.full(len(xy), NO_CLUSTER), *PICTURE_SIZE)
+
+
 def _picture(name: str) -> str:
     """The result that the algorithm's page opens on, as SVG."""
     algorithm, _, cloud, values, _ = Visitor().job(ALGORITHMS[name])
     labels = run(algorithm.steps(cloud, values)).labels
-    return picture_svg(cloud.xy, labels, 480, 180)
+    return picture_svg(cloud.xy, labels, *PICTURE_SIZE)

@@ -7,13 +7,16 @@ from clustering.errors import InputError
 from clustering.lessons.file import LONGEST_TEXT, MOST_SCENES, in_language, read_lesson, write_lesson
 from clustering.lessons.picture import COLORS
 from clustering.parameters import Number, Values
+from clustering.server.tasks import compute
+from clustering.ui.documents import open_lesson
 from clustering.ui.message import describe_run, describe_teaching
 from clustering.ui.opening import parse_opening
+from clustering.ui.parts import with_status
 from clustering.ui.runs import PATIENCE_SECONDS
-from clustering.ui.session import classroom, language, read_address, runs, say, visitor
+from clustering.ui.session import classroom, language, read_address, runs, say, session, visitor
 from clustering.ui.stage import latest_request, mount, obey_settings
+from clustering.ui.storage import upload_button
 from clustering.ui.toolbar.binding import bound
-from clustering.ui.toolbar.files import upload_button
 
 _PAGE, _KEY = "lessons", "lesson_player"
 SCENE = Number("scene", default=1, least=1, most=MOST_SCENES)
@@ -33,8 +36,9 @@ def show_lessons() -> None:
         if (name, place) != (room.chosen, room.place):  # after a reload it stays as the user left it
             room.go_to(name, place, linked.get(COLORS.name, COLORS.default))
         room.guest.problems = visitor().problems or room.guest.problems
-    elif room.chosen not in room.lessons:
+    if room.chosen not in room.lessons:
         room.go_to(next(iter(room.own or room.lessons)))
+    _open_arrived()
     _show_toolbar()
     _show_scene(_toolbar_state())
 
@@ -61,14 +65,14 @@ def _show_toolbar() -> None:
             width=380,
             **choice,
         )
-        upload_button(say("lessons.open"), lambda name, content: _open(content))
+        upload_button("lesson", say("lessons.open"))
         if st.button(say("lessons.edit"), icon=":material/edit:"):
             st.dialog(say("lessons.edit_title"), width="medium")(_edit)()
         name = file_stem(in_language(room.lesson.title, language()) + ".json")
         save = say("lessons.save")
         st.download_button(
             save,
-            lambda: write_lesson(room.lesson),
+            lambda: compute(lambda: write_lesson(room.lesson)),
             f"{name}.json",
             icon=":material/download:",
             on_click="ignore",
@@ -77,14 +81,20 @@ def _show_toolbar() -> None:
             st.button(say("lessons.undo"), icon=":material/undo:", on_click=room.undo_delete)
 
 
-def _open(content: bytes) -> None:
-    room = classroom()
+def _open_arrived() -> None:
+    room, arrived = classroom(), session().arrived
+    if "lesson" not in arrived:
+        return
     try:
-        room.go_to(room.keep(read_lesson(content)))
+        lesson = open_lesson(arrived["lesson"].file)
+        if arrived.pop("lesson", None):  # or a later script has got there first
+            room.go_to(room.keep(lesson))
     except InputError as problem:
+        arrived.pop("lesson", None)
         room.guest.problems = [problem.with_traceback(None)]
 
 
+@with_status
 def _edit() -> None:
     room = classroom()
     count, place = len(room.lesson.scenes), room.place
@@ -112,6 +122,7 @@ def _edit() -> None:
 
 
 @st.fragment
+@with_status
 def _show_scene(toolbar_shows: object) -> None:
     room, request = classroom(), latest_request(_KEY)
     if toolbar_shows != _toolbar_state():

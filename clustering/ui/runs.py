@@ -32,10 +32,10 @@ class PackedScene(NamedTuple):
 
 
 def make_scene(job: Job) -> PackedScene:
-    return _packed(job.algorithm.scene(job.cloud, job.values, _with_pauses))
+    return _packed(job.algorithm.scene(job.cloud, job.values, with_pauses))
 
 
-def _with_pauses(steps: Steps) -> Steps:
+def with_pauses(steps: Steps) -> Steps:
     while True:
         pause()
         try:

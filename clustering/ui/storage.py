@@ -1,4 +1,4 @@
-"""Keeps a visitor's work in their browser, and brings it back. `player/storage.js` is the other half.
+"""Keeps a visitor's work in their browser, and brings it back. `player/storage_component.js` is the other half.
 
 The server's copy is only a cache. A new session waits for the browser's first message, which says what
 it has kept. From then on, each run of the script or of a fragment ends by sending the tab's state.
@@ -87,7 +87,8 @@ def wait_for_greeting(status: Callable[[str], None]) -> None:
 def send_state(key: str = CHANNEL) -> None:
     own, channel = session(), _channel()
     channel.revision += 1
-    data: dict[str, Any] = {"session": own.id, "revision": channel.revision, "address": own.address.replacement}
+    data: dict[str, Any] = {"session": own.id, "revision": channel.revision, "handled": channel.handled}
+    data["address"] = own.address.replacement
     if channel.is_restored:
         tab = save_tab(own)
         channel.documents.note_changes(own.visitor, own.classroom)
@@ -98,14 +99,13 @@ def send_state(key: str = CHANNEL) -> None:
             "hasUnsaved": channel.documents.has_unsaved,
         }
     if key == CHANNEL:
-        data["channel"] = {"handled": channel.handled, "wanted": channel.wanted}
-        data["texts"] = texts("storage", language())
+        data["channel"] = {"wanted": channel.wanted, "language": language(), "texts": texts("storage", language())}
     component("storage")(key=key, data=data, on_outbox_change=lambda: None)
 
 
 def upload_button(kind: FileKind, caption: str) -> None:
     """The file turns up in `session().arrived`, under its kind."""
-    data = {"kind": kind, "caption": caption, "limit": MAX_MEGABYTES, "texts": texts("storage", language())}
+    data = {"kind": kind, "caption": caption, "limit": MAX_MEGABYTES}
     component("upload")(key="upload", data=data, width="content")
 
 

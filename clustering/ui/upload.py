@@ -31,7 +31,7 @@ class Upload:
     def open(self, needs: Needs) -> Source | None:
         """The data, if it has the numbers that the page needs. Other columns can still be chosen by hand."""
         name, file, options = self.name, self.file, self.options
-        origin = f"upload {file.id} {sorted(options.items())}"
+        origin = f"{file.id} {sorted(options.items())}"
         try:
             memory = READING_BYTES_PER_BYTE * len(file.content)
             reading = self.reading = self._cache.get("reading", origin, lambda: _read(file, options), memory)

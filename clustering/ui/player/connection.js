@@ -2,13 +2,13 @@
 
 import { Comparison } from "./comparison.js";
 import { offerPictures, offerRun } from "./exports.js";
+import { isOnline, onReconnect } from "./online.js";
 import { Player } from "./player.js";
 import { ask } from "./questions.js";
 import { SavedViews } from "./saved_views.js";
 import { unpack } from "./unpack.js";
 
 const PATIENCE_MS = 4000; // an unanswered request is sent again after this, and then ever more seldom
-const LINE_STATE = "data-test-connection-state"; // Streamlit tells a component of this in no other way
 
 // What one player wants, after it has wanted something more.
 function merged(wish, more) {
@@ -21,6 +21,15 @@ function merged(wish, more) {
   return { ...wish, ...more, settings: { ...wish?.settings, ...more.settings }, edits };
 }
 
+async function fetchPart(id) {
+  try {
+    const response = await fetch(new URL(`file/${id}`, import.meta.url));
+    return response.status === 200 ? new Uint8Array(await response.arrayBuffer()) : null;
+  } catch {
+    return null;
+  }
+}
+
 export class Connection {
   askedAt = 0; // when a request last went out
   #waiting = null; // wishes by side
@@ -29,22 +38,36 @@ export class Connection {
   #retry = null;
   #isRejoining = false;
   #whenAnswered = [];
-  #app = document.querySelector(`[${LINE_STATE}]`);
-  #lineWatch = new MutationObserver(() => this.#isOnline && this.#reconnected());
+  #stopWatching = onReconnect(() => this.#reconnected());
+  #latest = null; // message
+  #parts = new Map(); // those of the latest message that were too large to come with it, by id
 
   constructor(parent) {
     this.parent = parent;
-    if (this.#app) this.#lineWatch.observe(this.#app, { attributeFilter: [LINE_STATE] });
   }
 
-  get #isOnline() {
-    return !this.#app || this.#app.getAttribute(LINE_STATE) === "CONNECTED";
-  }
-
-  receive({ data, setStateValue }) {
+  async receive({ data, setStateValue }) {
     const message = unpack(data);
-    this.setStateValue = setStateValue;
-    if (message.address) history.replaceState(history.state, "", `?${message.address}`);
+    [this.#latest, this.setStateValue] = [message, setStateValue];
+    if (message.answers === this.#inFlight?.id) clearTimeout(this.#retry);
+    await this.#fetchParts(message.panes);
+    if (this.#latest === message) this.#show(message);
+  }
+
+  // A part that cannot be had is left out, and so is asked for again.
+  async #fetchParts(panes) {
+    const wanted = panes.flatMap((pane) => ["cloud", "scene"].filter((name) => pane[name]?.$file).map((name) => [pane, name]));
+    const ids = wanted.map(([pane, name]) => pane[name].$file);
+    const parts = new Map(ids.map((id) => [id, this.#parts.get(id) ?? fetchPart(id)]));
+    this.#parts = parts;
+    for (const [index, [pane, name]] of wanted.entries()) {
+      const bytes = await parts.get(ids[index]);
+      pane[name] = bytes && unpack(bytes);
+    }
+    if (this.#parts === parts) this.#parts = new Map();
+  }
+
+  #show(message) {
     if (message.answers === this.#inFlight?.id) this.#inFlight = null;
     if (this.#isRejoining) this.#send();
     this.#isRejoining = false;
@@ -75,8 +98,9 @@ export class Connection {
 
   remove() {
     clearTimeout(this.#retry);
-    this.#lineWatch.disconnect();
-    for (const part of [...this.players, this.comparison]) part?.remove();
+    this.#stopWatching();
+    this.#latest = null;
+    for (const part of [...(this.players ?? []), this.comparison]) part?.remove();
   }
 
   #makePlayers(panes) {
@@ -113,16 +137,15 @@ export class Connection {
   // Python obeys an id once, so sending a request again is safe.
   #send() {
     clearTimeout(this.#retry);
-    if (!this.#inFlight || !this.#isOnline) return;
+    if (!this.#inFlight || !isOnline()) return;
     const has = this.players.flatMap(({ message }) => [message?.cloudId, message?.sceneId]);
     this.#retry = setTimeout(() => this.#send(), PATIENCE_MS * 2 ** this.#inFlight.sent++);
     this.setStateValue("request", { ...this.#inFlight, has });
   }
 
-  // A server that has restarted, or has closed our session, takes no request until it has run the whole page.
+  // A server that has restarted takes the request only after it has sent a first message.
   #reconnected() {
     this.#send();
     this.#isRejoining = true;
-    postMessage({ stCommVersion: 1, type: "RERUN_SCRIPT" });
   }
 }

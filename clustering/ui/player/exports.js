@@ -32,6 +32,7 @@ export function offerRun(player, connection) {
       const address = new URL(`export/${run}/${path}`, import.meta.url);
       const response = await fetch(address, options).catch(() => fail("no_server"));
       if (response.status === 404) return null;
+      if (response.status === 503) fail("busy");
       return response.ok ? response.blob() : fail(response.status === 413 ? "too_large" : "failed");
     });
     return file ?? fail("no_run");

@@ -2,6 +2,10 @@
 
 import { element, setText } from "./dom.js";
 
+function progressKey({ state, steps }) {
+  return state === "working" && steps ? "player.working" : `server.${state}`;
+}
+
 export class Notices {
   #problems = element("div", { class: "problems", role: "alert" });
   #offer = element("button", { type: "button", class: "primary", hidden: "" });
@@ -21,7 +25,7 @@ export class Notices {
     setText(this.#problems, problems.join("\n"));
     setText(this.remarks, remarks.map((remark) => words.of(remark)).join(" "));
     this.#working.hidden = !progress?.seconds; // a shorter wait needs no words
-    setText(this.#done, progress ? words.say("player.working", progress) : "");
+    setText(this.#done, progress ? words.say(progressKey(progress), progress) : "");
     setText(this.#stop, words.say("player.stop"));
     this.#offer.hidden = !offer;
     if (!offer) return;

@@ -12,8 +12,10 @@ export const notice = element("div", { class: "upload-notice", role: "status", h
 
 // `texts` are those of storage.toml. Without `cancel`, the button just closes the notice.
 export function tell(texts, key, values, cancel) {
-  const text = texts[key] ?? key;
-  setText(words, texts[key] ? text.replace(/\{(\w+)\}/g, (_, name) => values[name]) : text);
+  setText(
+    words,
+    texts[key].replace(/\{(\w+)\}/g, (_, name) => values[name]),
+  );
   setText(button, cancel ? texts.cancel : texts.close);
   button.onclick = cancel ?? (() => (notice.hidden = true));
   notice.hidden = false;
@@ -28,8 +30,8 @@ export async function sendFile(id, blob, name, server, controller = new AbortCon
     performance.now() - began > QUIET_MS && tell(server().texts, key, { name, percent }, () => controller.abort());
   const timer = setTimeout(() => report("sending", 0), QUIET_MS + 1);
   let answer = await put(id, blob, server(), signal, (percent) => report("sending", percent));
-  // 404 is a server that has restarted, and will soon start a new session.
-  while (!signal.aborted && ![204, 413, 503].includes(answer.status)) {
+  // No answer; a server that has restarted, and will soon start a new session; or a proxy with no server behind it.
+  while (!signal.aborted && [0, 404, 502].includes(answer.status)) {
     clearTimeout(timer);
     tell(server().texts, "interrupted", { name }, () => controller.abort());
     await new Promise((resume) => setTimeout(resume, RETRY_MS));
@@ -37,8 +39,8 @@ export async function sendFile(id, blob, name, server, controller = new AbortCon
   }
   clearTimeout(timer);
   notice.hidden = true;
-  if (answer.status === 503) tell(server().texts, answer.responseText || "refused", { name });
-  if (answer.status === 413) tell(server().texts, "refused", { name });
+  const why = answer.status === 503 ? answer.responseText : "";
+  if (answer.status !== 204 && !signal.aborted) tell(server().texts, "refused", { name, why });
   return answer.status === 204;
 }
 
