@@ -8,7 +8,7 @@ from clustering.data.cloud import EMPTY, Cloud
 from clustering.data.names import file_stem
 from clustering.data.selection import Needs
 from clustering.errors import InputError
-from clustering.parameters import Choice, Values
+from clustering.parameters import Choice, Length, Values
 from clustering.source import Source
 
 PAST_LIMIT = Choice("past_limit", options=("refuse", "sample"))
@@ -16,7 +16,7 @@ PAST_LIMIT = Choice("past_limit", options=("refuse", "sample"))
 
 class Job(NamedTuple):
     algorithm: Algorithm
-    source: Source
+    source: Source  # its scaling is never "automatic"
     cloud: Cloud
     values: Values
     problem: InputError | None  # why the source gives this algorithm no cloud
@@ -48,12 +48,23 @@ class Job(NamedTuple):
 
     @property
     def columns_used(self) -> tuple[str, ...]:
-        return self.cloud.axes + (self.cloud.categories if Needs.CATEGORIES in self.algorithm.needs else ())
+        has_categories = Needs.CATEGORIES in self.algorithm.needs or self.values.get("metric") == "minkovdm"
+        return self.cloud.axes + (self.cloud.categories if has_categories else ())
+
+
+def uses_data_units(algorithm: Algorithm, chosen: Values) -> bool:
+    """Whether a length, such as eps, or places were chosen. Scaling would change what they mean."""
+    return any(
+        isinstance(each, Length)
+        or (isinstance(each, Choice) and each.picks == "places" and isinstance(chosen[each.name], tuple))
+        for each in algorithm.parameters
+        if each.name in chosen
+    )
 
 
 def make_job(algorithm: Algorithm, source: Source, chosen: Values) -> Job:
     """`chosen` has values for some of the algorithm's parameters, and perhaps for `PAST_LIMIT`."""
-    chosen = dict(chosen)
+    source, chosen = source.resolved(), dict(chosen)
     may_sample = chosen.pop(PAST_LIMIT.name, None) == "sample"
     try:
         cloud, problem = source.cloud(algorithm.needs), None

@@ -9,10 +9,12 @@ import pandas as pd
 
 from clustering.algorithms.checks import as_columns
 from clustering.data.cloud import Cloud
-from clustering.data.columns import numeric_columns
+from clustering.data.columns import choose_points, numeric_columns
+from clustering.data.longitudes import with_unbroken_longitudes
 from clustering.data.reading import Reading
 from clustering.data.samples import MAX_SIZE, SHAPES
-from clustering.data.selection import SCALINGS, Needs, Selection, first_selection, make_cloud
+from clustering.data.scaling import AUTOMATIC, SCALINGS, needed_scaling
+from clustering.data.selection import Needs, Selection, first_selection, make_cloud
 from clustering.data.tables import DEFAULT_SHAPE, TABLES, load_sample, sample_selection
 from clustering.errors import InputError
 from clustering.locales import text
@@ -51,7 +53,9 @@ class Source:
     written: pd.DataFrame | None = None  # columns as the file spells them, for the download
     origin: str = field(default_factory=lambda: uuid4().hex)  # which sample or file it began as
     edition: str = ""  # changes with each edit of the table
+    is_from_file: bool = False  # uploaded or pasted; a lesson's table is shown as it was stored
     _clouds: dict[Needs, Cloud] = field(default_factory=dict, init=False)
+    _resolved: dict[str, "Source"] = field(default_factory=dict, init=False)
 
     @property
     def is_sample(self) -> bool:
@@ -62,21 +66,53 @@ class Source:
         return numeric_columns(self.table) or list(self.selection.numbers)
 
     @property
+    def table_id(self) -> str:
+        """The same for one file, or for one sample at any size, noise and seed."""
+        return self.origin.partition(" ")[0]
+
+    @property
     def frame(self) -> str:
         """Stays the same while points are drawn and erased, so the zoom, the colours and eps stay too."""
-        return repr((self.origin, self.selection.numbers, self.selection.scaling))
+        return repr((self.origin, self.selection.numbers, self.resolved().selection.scaling))
+
+    @property
+    def plotted_table(self) -> pd.DataFrame:
+        """The table, with a file's longitudes running on where they cross the date line."""
+        return (
+            with_unbroken_longitudes(self.table, self.selection.numbers) if self.is_from_file else self.table
+        )
+
+    def resolved(self, keep_units: bool = False) -> "Source":
+        """With an automatic scaling settled: as the columns need, or as none if told to `keep_units`."""
+        if self.selection.scaling != AUTOMATIC:
+            return self
+        scaling = "none" if keep_units else self._needed_scaling
+        return self._resolved.setdefault(scaling, self.select(scaling=scaling))  # kept for its clouds
+
+    @cached_property
+    def _needed_scaling(self) -> str:
+        try:
+            return needed_scaling(
+                choose_points(self.table, self.selection.numbers).values, self.selection.numbers
+            )
+        except InputError:  # `cloud` reports it
+            return "none"
 
     def select(self, **changes: Any) -> "Source":
         return replace(self, selection=replace(self.selection, **changes))
 
     def cloud(self, needs: Needs) -> Cloud:
+        if self.selection.scaling == AUTOMATIC:
+            return self.resolved().cloud(needs)
         if needs not in self._clouds:
             if self.table.empty:
                 raise InputError("selection.blank")
-            cloud = make_cloud(self.table, self.selection, needs, numbered=len(self.table) <= MOST_NUMBERED)
+            cloud = make_cloud(
+                self.plotted_table, self.selection, needs, numbered=len(self.table) <= MOST_NUMBERED
+            )
             if cloud.axes:
                 as_columns(cloud.points, self.name)  # what no algorithm can take must not be drawn either
-            self._clouds[needs] = cloud
+            self._clouds[needs] = replace(cloud, is_from_file=self.is_from_file)
         return self._clouds[needs]
 
     def column_title(self, column: str, language: str) -> str:
@@ -92,7 +128,8 @@ def from_reading(name: str, reading: Reading, options: dict[str, Any] | None) ->
     # A download is comma-separated, so numbers with decimal commas are spelt anew.
     written = reading.cells if reading.decimal == "." else None
     loader = None if options is None else Loader("read_table", options)
-    return Source(name, reading.table, first_selection(reading.table), loader, reading.header, written)
+    selection = first_selection(reading.table)
+    return Source(name, reading.table, selection, loader, reading.header, written, is_from_file=True)
 
 
 def open_sample(values: Values, language: str) -> Source:

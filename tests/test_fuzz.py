@@ -14,7 +14,8 @@ from PIL import Image
 
 import clustering as cl
 from clustering.catalog import PAGES
-from clustering.data.selection import SCALINGS, first_selection
+from clustering.data.scaling import SCALINGS
+from clustering.data.selection import first_selection
 from clustering.images.decoding import FORMATS
 from clustering.images.palette import as_palette, find_palette
 from clustering.images.photo import open_photo

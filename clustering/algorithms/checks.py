@@ -21,10 +21,11 @@ SMALLEST_SCALE = 1e-60
 def as_columns(points: ArrayLike, name: str = "points") -> Floats:
     """A private copy of the points, with one contiguous array per coordinate: shape (columns, points).
 
-    A flat list is one column.
+    A flat list is one column, and a masked array's masked cells are gaps.
     """
+    rows = _frame_as_rows(points, name) if hasattr(points, "iloc") and np.ndim(points) == 2 else points
     try:
-        rows = np.asarray(points)
+        rows = np.asarray(rows)
         if rows.dtype.kind in "cmM" or rows.ndim not in (1, 2):  # complex numbers and times cast silently
             raise InputError("checks.not_a_table", name=name)
         columns = np.array(rows.T, dtype=np.float64, order="C", ndmin=2)
@@ -32,6 +33,8 @@ def as_columns(points: ArrayLike, name: str = "points") -> Floats:
         raise InputError("checks.not_a_table", name=name) from None
     if columns.size == 0:
         raise InputError("checks.no_points")
+    if isinstance(points, np.ma.MaskedArray):
+        columns[np.atleast_2d(np.ma.getmaskarray(points).T)] = np.nan
 
     magnitude = np.maximum(columns.max(), -columns.min())
     if not np.isfinite(magnitude):
@@ -41,6 +44,20 @@ def as_columns(points: ArrayLike, name: str = "points") -> Floats:
     if 0 < magnitude < SMALLEST_SCALE:
         raise InputError("checks.too_small", name=name, limit=SMALLEST_SCALE)
     return columns
+
+
+def _frame_as_rows(frame: Any, name: str) -> Floats:
+    """A DataFrame's cells as floats. A column that is not numbers is refused by its name."""
+    columns = np.empty(frame.shape[::-1])
+    for place, (title, column) in enumerate(frame.items()):
+        not_numbers = InputError("checks.not_numbers", name=name, column=str(title)[:60])
+        if column.dtype.kind in "cmM":  # complex numbers and times cast silently
+            raise not_numbers
+        try:
+            columns[place] = column.to_numpy(float, na_value=np.nan)
+        except (TypeError, ValueError, OverflowError):
+            raise not_numbers from None
+    return columns.T
 
 
 def whole_number(name: str, value: object, least: int = 1) -> int:

@@ -13,6 +13,7 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 
 from clustering.algorithms import checks
+from clustering.coordinates import latitude_column
 from clustering.errors import InputError
 from clustering.geometry.compiled import Floats
 from clustering.geometry.distances import Space
@@ -49,15 +50,21 @@ class Minkowski:
 
 @dataclass(frozen=True)
 class GreatCircle:
-    """Kilometres over the Earth, for two columns of degrees. `latitude` says which column that is."""
+    """Kilometres over the Earth, for two columns of degrees.
 
-    latitude: int = 0
+    `latitude` says which column that is. Without it the columns' names tell, or else it is the first.
+    """
+
+    latitude: int | None = None
+
+    def latitude_in(self, points: Any) -> int:
+        return latitude_column(points) if self.latitude is None else self.latitude
 
     def space(self, points: Any) -> Space:
         columns = checks.as_columns(points)
-        if len(columns) != 2 or self.latitude not in (0, 1):
+        if len(columns) != 2 or self.latitude not in (None, 0, 1):
             raise InputError("metric.not_degrees")
-        north, east = columns[::-1] if self.latitude else columns
+        north, east = columns[::-1] if self.latitude_in(points) else columns
         if np.abs(north).max() > 90 or np.abs(east).max() > 360:
             raise InputError("metric.not_degrees")
         # One place must be one point: 180° east is 180° west, and a pole has no longitude.

@@ -58,7 +58,9 @@ def as_frame(table: Any, name: str = "table") -> pd.DataFrame:
             raise InputError("kmodes_errors.not_a_table", name=name) from None
         if cells.ndim not in (1, 2) or (cells.shape[1:] == () and _has_rows(cells)):
             raise InputError("kmodes_errors.not_a_table", name=name)
-        table = pd.DataFrame(cells)
+        table = pd.DataFrame(
+            table if isinstance(table, np.ma.MaskedArray) else cells
+        )  # masked cells are gaps
     if table.empty:
         raise InputError("kmodes_errors.empty", name=name)
     frame: pd.DataFrame = table

@@ -11,7 +11,7 @@ from clustering.algorithms.metric import as_space
 from clustering.algorithms.starts import check_k
 from clustering.algorithms.steps import run
 from clustering.catalog.algorithm import Algorithm, Objective, Steps
-from clustering.catalog.distance import distance_parameters, with_distance
+from clustering.catalog.distance import DISTANCE_NAMES, distance_parameters, with_distance
 from clustering.data.cloud import Cloud
 from clustering.parameters import Choice, Number, Values
 from clustering.views.agglomerative import agnes_scene
@@ -44,6 +44,13 @@ def _grown_once(
     return seen, cut(result.merges, k), branches
 
 
+def _suggest_linkage(cloud: Cloud, values: Values) -> str:
+    """On real tables average linkage tends to split off a few outliers, and Ward to find the groups."""
+    metric = values["metric"]
+    is_euclidean = metric == "euclidean" or (metric in ("minkowski", "minkovdm") and values["p"] == 2)
+    return "ward" if cloud.is_from_file and is_euclidean else "average"
+
+
 def _agnes_view(steps: Steps, cloud: Cloud, values: Values) -> Scene:
     arguments = with_distance(cloud, values)
     space = as_space(arguments["points"], arguments["metric"])
@@ -60,7 +67,11 @@ def _diana_view(steps: Steps, cloud: Cloud, values: Values) -> Scene:
 AGNES = Algorithm(
     generator=agnes,
     family="hierarchy",
-    parameters=(K, Choice("linkage", options=LINKAGES), *distance_parameters(with_vdm=True, rare=True)),
+    parameters=(
+        K,
+        *distance_parameters(with_vdm=True, rare=True),  # before the linkage, whose suggestion needs them
+        Choice("linkage", options=LINKAGES, suggest=_suggest_linkage, follows=DISTANCE_NAMES),
+    ),
     view=_agnes_view,
     opens_on={"sample": "blobs", "size": 12, "noise": 0.6},
     most_rows=lambda values: 100_000 if values["linkage"] == "single" else 20_000,

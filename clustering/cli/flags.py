@@ -5,7 +5,7 @@ import argparse
 from clustering.catalog import ALGORITHMS
 from clustering.catalog.algorithm import Algorithm
 from clustering.cli.parser import Parser
-from clustering.data.selection import SCALINGS
+from clustering.data.scaling import SCALINGS
 from clustering.job import PAST_LIMIT
 from clustering.locales import text, texts
 from clustering.parameters import Choice, Parameter, spell
@@ -46,10 +46,14 @@ def _add_flags(command: argparse.ArgumentParser, algorithm: Algorithm) -> None:
     )
 
     columns = command.add_argument_group("columns (by default as on the page; 1, 2, ... without a header)")
-    columns.add_argument("--columns", dest="numbers", metavar="A,B,...", help="the columns to cluster on")
+    columns.add_argument("--columns", dest="numbers", metavar="A,B,...", help="default: every measurement")
     columns.add_argument("--categories", metavar="A,B,...", help="the columns of categories")
     columns.add_argument("--class", dest="classes", metavar="NAME", help="the class column")
-    columns.add_argument("--scaling", choices=SCALINGS, help="default: none")
+    columns.add_argument(
+        "--scaling",
+        choices=SCALINGS,
+        help="default: as needed; none with --columns or a length such as --eps",
+    )
 
     reading = command.add_argument_group("reading (by default worked out from the file)")
     reading.add_argument(

@@ -4,21 +4,23 @@ import csv
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from clustering.algorithms.steps import run
 from clustering.catalog import ALGORITHMS
 from clustering.cli.flags import READING_FLAGS, flag_of, run_parser
+from clustering.cli.output import open_output
 from clustering.cli.progress import progress_bar
 from clustering.data.reading import read
-from clustering.data.selection import Needs
+from clustering.data.selection import Needs, first_selection
 from clustering.errors import InputError
-from clustering.job import PAST_LIMIT, Job, make_job
+from clustering.job import PAST_LIMIT, Job, make_job, uses_data_units
 from clustering.parameters import parse_settings, spell
 from clustering.source import from_reading
 from clustering.takeaway.results import rows_csv, summary_csv
 
+COLUMNS_LISTED = 30
 WAYS_OUT = {
     "settings.too_many_rows": " Add --past-limit sample to use a sample.",
     "selection.no_categories": " Here, that is --categories.",
@@ -32,13 +34,10 @@ def run_command(words: list[str]) -> None:
     try:
         if _would_overwrite_input(flags):
             parser.error("The output would overwrite the input. Give it another name.")
-        with progress_bar(hidden=flags.quiet) as report:
-            job, content = _work(flags, report)
-        if flags.output:
-            Path(flags.output).write_bytes(content)
-        else:
-            sys.stdout.buffer.write(content)
-            sys.stdout.flush()
+        with open_output(flags.output) as output:
+            with progress_bar(hidden=flags.quiet) as report:
+                job, content = _work(flags, report)
+            output.write(content)
     except InputError as error:
         parser.error(f"{error}{WAYS_OUT.get(error.key, '')}")
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants
@@ -55,7 +54,9 @@ def run_command(words: list[str]) -> None:
 def _would_overwrite_input(flags: Namespace) -> bool:
     if not flags.output or flags.file == "-":
         return False
-    return Path(flags.output).exists() and Path(flags.output).samefile(flags.file)
+    return (
+        Path(flags.output).is_file() and Path(flags.file).exists() and Path(flags.output).samefile(flags.file)
+    )
 
 
 def _work(flags: Namespace, report: Callable[[str], None]) -> tuple[Job, bytes]:
@@ -91,7 +92,12 @@ def _job(flags: Namespace) -> Job:
     if "numbers" in lists and Needs.NUMBERS not in algorithm.needs:
         lists = {"categories": lists["numbers"]} | lists
     single = {part: given[part] for part in ("classes", "scaling") if part in given}
-    job = make_job(algorithm, from_reading(flags.file, reading, options).select(**lists, **single), chosen)
+    source = from_reading(flags.file, reading, options).select(**lists, **single)
+    labels = [*lists.get("categories", ()), *filter(None, [flags.classes])]
+    if labels and "numbers" not in lists:
+        source = source.select(numbers=first_selection(source.table, taken=labels).numbers)
+    keep_units = "numbers" in lists or uses_data_units(algorithm, chosen)
+    job = make_job(algorithm, source.resolved(keep_units), chosen)
     if job.problem:
         raise job.problem
     return job
@@ -105,8 +111,18 @@ def _names(words: str) -> tuple[str, ...]:
 def _note(job: Job, flags: Namespace) -> str:
     """What was chosen for the user, and what was left out."""
     cloud, total = job.cloud, len(job.source.table)
-    note = f"Clustered {len(cloud):,} of {total:,} rows on {', '.join(map(repr, job.columns_used))}"
+    note = f"Clustered {len(cloud):,} of {total:,} rows on {_listed(job.columns_used)}"
+    if cloud.scaling and flags.scaling is None:
+        note += f", with --scaling {job.source.selection.scaling}"
     for each in job.algorithm.parameters:
         if each.suggest and getattr(flags, each.name) is None:
             note += f", with {flag_of(each.name)} {spell(job.values[each.name])}"
-    return note + ("." if len(cloud) == total else ". The others have an empty cluster.")
+    note += "." if len(cloud) == total else ". The others have an empty cluster."
+    table = job.source.table
+    unused = [name for name in table.columns if name not in job.columns_used and table[name].notna().any()]
+    return f"{note} Not used: {_listed(unused)}." if unused and flags.numbers is None else note
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = len(names) - COLUMNS_LISTED
+    return ", ".join(map(repr, names[:COLUMNS_LISTED])) + (f" and {more:,} more" if more > 0 else "")

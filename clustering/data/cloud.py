@@ -17,7 +17,7 @@ Value = TypeVar("Value")
 class Cloud:
     """It outlives slider moves, so it keeps what is slow to work out."""
 
-    points: Floats  # one column for each of `axes`, scaled if the user asked; no columns for k-modes
+    points: Floats  # one column for each of `axes`, perhaps scaled; no columns for k-modes
     axes: tuple[str, ...]
     rows: Integers  # where each point stands in the user's table, from 0
     details: pd.DataFrame  # each point's categories, class and name, as text
@@ -28,6 +28,7 @@ class Cloud:
     latitude: int | None = None  # which axis it is, when the two axes are latitude and longitude
     dates: tuple[bool, ...] = ()  # for each axis, whether it counts days since 1970
     is_sample: bool = False
+    is_from_file: bool = False  # the user brought it, so defaults aim at the answer and not at teaching
     numbered: bool = False  # print each point's number beside it
     _remembered: dict[str, tuple[Hashable, Any]] = field(default_factory=dict, init=False)
 

@@ -1,4 +1,4 @@
-"""From a table to points: which columns can be axes, which to start with, and which rows are usable."""
+"""From a table to points: which columns can be axes, and which rows are usable."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -14,17 +14,7 @@ from clustering.data.numbers import mostly
 from clustering.data.spelling import AMOUNT, CURRENCY, DATE, PLAIN_NUMBER
 from clustering.errors import InputError
 
-ROWS_JUDGED = 5000
-
-# These are matched against a name's words in lower case, so "CustomerID" is "customer id".
-ID_OR_CLASS = re.compile(
-    r"(.* )?(id|index|idx|class|label|labels|cluster|target|group|category|species|zip|code|phone)( \d+)?"
-    r"|no|nr|number|obs|row|rownames|unnamed \d+|.*(编号|序号|学号|类别|标签|标记|好瓜)"
-)
-AXIS_PAIRS = (
-    (r"(.* )?(longitude|long|lon|lng)( deg.*)?|.*经度", r"(.* )?(latitude|lat)( deg.*)?|.*纬度"),
-    ("x", "y"),
-)
+FLAG = "(?i:true|false)"
 SUMMARY = re.compile(r"((grand )?totals?|sum|average|mean|合计|总计|总和|平均值?)[:：]?", re.IGNORECASE)
 
 
@@ -36,28 +26,20 @@ class Points:
 
 
 def numeric_columns(table: pd.DataFrame) -> list[str]:
-    """The columns that can be an axis: mostly numbers, or dates."""
-    return [name for name in table.columns if _is_axis(table[name])]
+    """The columns that can be an axis: mostly numbers, dates, or True and False."""
+    return [name for name in table.columns if is_numeric(table[name])]
 
 
-def first_choice(table: pd.DataFrame) -> tuple[str, str]:
-    """The x and y to start with: named coordinates, or else the first two measurements."""
+def check_enough_numbers(table: pd.DataFrame) -> None:
+    """Fewer than two columns of numbers mostly means a wrong separator or decimal mark, so show a cell."""
     names = numeric_columns(table)
-    if len(names) < 2:
-        if table.shape[1] == 1:
-            raise InputError("reading.one_column")
-        other = next((name for name in table.columns if name not in names), "")
-        example = next((str(cell)[:40] for cell in table.get(other, ()) if pd.notna(cell) and cell != ""), "")
-        raise InputError("reading.too_few_numeric", count=len(names), name=other, value=example)
-    sample = table.head(ROWS_JUDGED)
-    flaws = {name: _flaws(sample[name], is_first=name == table.columns[0]) for name in names}
-    for patterns in AXIS_PAIRS:
-        xs, ys = ([name for name in names if re.fullmatch(pattern, words_of(name))] for pattern in patterns)
-        # "y" is also what a class is called, and "X" is R's name for the row number.
-        if xs and ys and (patterns != ("x", "y") or not any(flaws[xs[0]] + flaws[ys[0]])):
-            return xs[0], ys[0]
-    x, y = sorted(sorted(names, key=flaws.__getitem__)[:2], key=names.index)
-    return x, y
+    if len(names) >= 2:
+        return
+    if table.shape[1] == 1:
+        raise InputError("reading.one_column")
+    other = next((name for name in table.columns if name not in names), "")
+    example = next((str(cell)[:40] for cell in table.get(other, ()) if pd.notna(cell) and cell != ""), "")
+    raise InputError("reading.too_few_numeric", count=len(names), name=other, value=example)
 
 
 def choose_points(table: pd.DataFrame, names: Sequence[str]) -> Points:
@@ -68,7 +50,7 @@ def choose_points(table: pd.DataFrame, names: Sequence[str]) -> Points:
     if len(names) == 0:
         raise InputError("reading.no_columns")
     check_columns(table, names)
-    values = np.column_stack([_positions(table[name]) for name in names])
+    values = np.column_stack([positions(table[name]) for name in names])
     usable = np.logical_and.reduce(np.isfinite(values), axis=1)
     usable[len(table) - _summary_rows(table) :] = False
     if not usable.any():
@@ -83,10 +65,14 @@ def check_columns(table: pd.DataFrame, names: Iterable[str]) -> None:
             raise InputError("reading.no_such_column", name=name, options=options)
 
 
-def _is_axis(column: pd.Series) -> bool:
+def is_numeric(column: pd.Series) -> bool:
     if is_numeric_dtype(column) or is_datetime64_any_dtype(column):
-        return not is_bool_dtype(column) and bool(column.notna().any())
-    return mostly(column.astype("str"), f"{AMOUNT}|{DATE}")
+        return bool(column.notna().any())
+    return mostly(column.astype("str"), f"{AMOUNT}|{DATE}|{FLAG}")
+
+
+def holds_flags(column: pd.Series) -> bool:
+    return is_bool_dtype(column) or (not is_numeric_dtype(column) and mostly(column.astype("str"), FLAG))
 
 
 def holds_dates(column: pd.Series) -> bool:
@@ -95,41 +81,20 @@ def holds_dates(column: pd.Series) -> bool:
     )
 
 
-def _positions(column: pd.Series) -> NDArray[np.float64]:
-    """A column as floats, with NaN for whatever is not a number or a date."""
+def positions(column: pd.Series) -> NDArray[np.float64]:
+    """A column as floats, with NaN for whatever is not a number or a date. True is 1 and False is 0."""
     if is_datetime64_any_dtype(column):
         column = days_since_1970(column)
     elif not is_numeric_dtype(column):
         cells = column.astype("str").str.strip().reset_index(drop=True)
         if holds_dates(cells):
             column = days_since_1970(parse_dates(cells))
+        elif holds_flags(cells):
+            column = cells.str.lower().map({"true": 1.0, "false": 0.0})
         else:
             plain = cells.str.replace(CURRENCY, "", regex=True).str.replace("%$", "e-2", regex=True)
             column = plain.where(plain.str.fullmatch(PLAIN_NUMBER)).astype("float64[pyarrow]")
     return column.to_numpy(dtype=np.float64, na_value=np.nan)
-
-
-def words_of(name: object) -> str:
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)))).lower()
-
-
-def _flaws(column: pd.Series, is_first: bool) -> tuple[bool, bool, bool]:
-    """Why a column makes a poor axis, worst first: it names rows or classes, is half empty, or is coarse."""
-    is_named = ID_OR_CLASS.fullmatch(words_of(column.name)) is not None
-    if holds_dates(column):
-        return is_named, False, True
-    positions = _positions(column)
-    values = positions[np.isfinite(positions)]
-    is_whole = bool((values == values.round()).all())
-    steps = np.diff(values.clip(-1e300, 1e300))  # between the largest floats, a step would overflow
-    # In the first column, row numbers may have holes where rows were deleted.
-    rises_by_one = len(steps) > 1 and bool(
-        (steps > 0).all() and np.quantile(steps, 0.5 if is_first else 1) == 1
-    )
-    is_code = not is_numeric_dtype(column) and mostly(column.astype("str"), r"0[0-9]+|\+?[0-9]{10,}")
-    kinds = len(np.unique(values))
-    is_coarse = kinds == 1 or (is_whole and kinds <= min(10, len(values) // 3))
-    return is_named or (is_whole and rises_by_one) or is_code, 2 * len(values) < len(column), is_coarse
 
 
 def _summary_rows(table: pd.DataFrame) -> int:

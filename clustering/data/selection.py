@@ -1,40 +1,36 @@
 """Which columns of a table play which part, and the cloud that they make."""
 
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import Flag, auto
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from clustering.coordinates import LonLat
 from clustering.data.cloud import Cloud
 from clustering.data.columns import (
-    AXIS_PAIRS,
-    ROWS_JUDGED,
     check_columns,
+    check_enough_numbers,
     choose_points,
-    first_choice,
     holds_dates,
+    holds_flags,
     numeric_columns,
-    words_of,
 )
+from clustering.data.longitudes import longitude_among, with_unbroken_longitudes
+from clustering.data.roles import (
+    Role,
+    column_roles,
+    coordinate_names,
+    is_named_as_label,
+    judged_rows,
+    repeats,
+)
+from clustering.data.scaling import AUTOMATIC, SCALINGS, needed_scaling, scale
 from clustering.errors import InputError
-from clustering.geometry.compiled import Floats
 
-CLASS_NAME = re.compile(
-    r"(.* )?(class|label|labels|target|species|type|group|category)|good|.*(类别|标签|标记|好瓜)"
-)
-MOST_KINDS = 30  # a column with more different values is not offered as a category or class at first
-MOST_CODES = 8  # whole numbers with this few values are taken as codes for categories
-
-# Each gives a column's origin and unit.
-SCALINGS: dict[str, Callable[[Floats], tuple[Floats, Floats]] | None] = {
-    "none": None,
-    "zscore": lambda points: (points.mean(axis=0), points.std(axis=0)),
-    "minmax": lambda points: (points.min(axis=0), np.ptp(points, axis=0)),
-}
+MOST_CODES = 8  # whole numbers with this few values can serve as categories
 
 
 class Needs(Flag):
@@ -51,27 +47,45 @@ class Selection:
     categories: tuple[str, ...] = ()
     classes: str | None = None
     names: str | None = None
-    scaling: str = "none"
+    scaling: str = "none"  # a key of `SCALINGS`, or `AUTOMATIC`
 
 
-def first_selection(table: pd.DataFrame) -> Selection:
-    """A sensible part for each column, from its name and its values."""
-    head = table.head(ROWS_JUDGED)
+def first_selection(table: pd.DataFrame, taken: Sequence[str] = ()) -> Selection:
+    """A part for each column, from its name and its values. Those that are `taken` are not for numbers."""
+    roles, rows = column_roles(table), judged_rows(table)
     numeric = numeric_columns(table)
-    kinds = {name: head[name].nunique() for name in table.columns}
-    repeating = [name for name in kinds if 1 < kinds[name] <= min(MOST_KINDS, 0.6 * len(head))]
-    classes = next((name for name in reversed(repeating) if CLASS_NAME.fullmatch(words_of(name))), None)
-    numbers = first_choice(table) if len(numeric) >= 2 else ()
-    # Without a header to say so, a last column of a few repeated values is by custom the class.
-    last = table.columns[-1]
-    if last == str(table.shape[1]) and last in repeating and last not in numbers and numbers:
-        classes = classes or last
-    words = [name for name in repeating if name not in numeric and name != classes]
-    few = [name for name in repeating if kinds[name] <= MOST_CODES and name != classes]
-    codes = [name for name in few if is_numeric_dtype(head[name]) and (head[name].dropna() % 1 == 0).all()]
-    names = next((name for name in kinds if name not in numeric and kinds[name] > 0.6 * len(head)), None)
-    categories = words if len(words) >= len(codes) else [name for name in kinds if name in (*words, *codes)]
-    return Selection(numbers, tuple(categories), classes, names)
+    classes = next((name for name, role in roles.items() if role is Role.CLASS), None)
+    free = {name: roles[name] for name in numeric if name not in taken}
+    numbers = _first_numbers(free) if len(numeric) >= 2 else ()
+
+    kinds = {name: rows[name].nunique() for name in table.columns}
+    repeating = [name for name in kinds if repeats(kinds[name], len(rows)) and name != classes]
+    words = [name for name in repeating if roles[name] is Role.TEXT or holds_flags(rows[name])]
+    few = [name for name in repeating if kinds[name] <= MOST_CODES and name not in words]
+    codes = [name for name in few if is_numeric_dtype(rows[name]) and (rows[name].dropna() % 1 == 0).all()]
+    if len(words) >= len(codes):  # beside columns of words, a few small numbers are more likely counts
+        codes = []
+    categories = [name for name in repeating if name in (*words, *codes) or roles[name] is Role.CODE]
+    names = next((name for name in kinds if roles[name] is Role.TEXT and kinds[name] > 0.6 * len(rows)), None)
+    return Selection(numbers, tuple(categories), classes, names, AUTOMATIC)
+
+
+def _first_numbers(roles: dict[str, Role]) -> tuple[str, ...]:
+    """The coordinates if there are any, or else every measurement."""
+    measurements = [name for name, role in roles.items() if role is Role.MEASUREMENT]
+    gappy = [name for name, role in roles.items() if role is Role.GAPS]
+    if coordinates := coordinate_names(measurements + gappy):
+        return coordinates
+    if len(measurements) >= 2:
+        return tuple(measurements)
+    # A plot is better for a second axis: a date, or numbers that only looked like ids or codes.
+    spare = [name for name, role in roles.items() if role is Role.DATE or _is_doubtful(name, role)]
+    chosen = [*measurements, *spare][:2] or list(roles)[:2]
+    return coordinate_names(chosen) or tuple(name for name in roles if name in chosen)
+
+
+def _is_doubtful(name: str, role: Role) -> bool:
+    return role in (Role.ID, Role.CODE) and not is_named_as_label(name)
 
 
 def choose(
@@ -81,27 +95,48 @@ def choose(
     categories: Sequence[str] = (),
     classes: str | None = None,
     labelled_only: bool = False,
-    scaling: str = "none",
+    scaling: str | None = None,
 ) -> Cloud:
-    """Some of a table's columns, ready to cluster, as the app prepares them.
+    """A table's columns, ready to cluster, as the app prepares them.
 
-    The result has `points`, `classes`, `table` (numbers and categories), and the `rows` that were kept.
+    With no columns named, these are its measurements, scaled if they need it. Columns that are named keep
+    their units. `scaling` overrides either.
+
+    The result has `points`, their `axes`, `classes`, `table` (numbers and categories), and the `rows` kept.
     """
-    if scaling not in SCALINGS:
+    if scaling is not None and scaling not in SCALINGS:
         raise InputError("checks.one_of", name="scaling", options=", ".join(SCALINGS), value=repr(scaling))
-    needs = Needs.NUMBERS if numbers or not categories else Needs.CATEGORIES
-    selection = Selection(tuple(numbers), tuple(categories), classes, scaling=scaling)
-    return make_cloud(table, selection, needs | Needs.CLASSES if labelled_only else needs)
+    table = _as_table(table)
+    selection = Selection(tuple(numbers), tuple(categories), classes, scaling=scaling or "none")
+    if not selection.numbers and not selection.categories:
+        first = first_selection(table, taken=() if classes is None else [classes])
+        classes = first.classes if classes is None else classes
+        selection = Selection(first.numbers, classes=classes, scaling=scaling or AUTOMATIC)
+    needs = Needs.NUMBERS if selection.numbers or not selection.categories else Needs.CATEGORIES
+    table = with_unbroken_longitudes(table, selection.numbers)
+    cloud = make_cloud(table, selection, needs | Needs.CLASSES if labelled_only else needs)
+    return replace(cloud, points=cloud.points.view(LonLat)) if cloud.latitude == 1 else cloud
+
+
+def _as_table(table: object) -> pd.DataFrame:
+    """An array will do too, and a masked one's masked cells become gaps."""
+    try:
+        frame = pd.DataFrame(table)  # type: ignore[call-overload]
+    except (TypeError, ValueError):
+        raise InputError("checks.not_a_table", name="table") from None
+    if frame.columns.has_duplicates:
+        raise InputError("selection.same_name", name=frame.columns[frame.columns.duplicated()][0])
+    return frame  # type: ignore[no-any-return]
 
 
 def make_cloud(table: pd.DataFrame, selection: Selection, needs: Needs, numbered: bool = False) -> Cloud:
     """Leaves out the rows with a gap in a needed number or class. A gap in a category is a category."""
     named = (*selection.numbers, *selection.categories, selection.classes, selection.names)
     check_columns(table, filter(None, named))
-    axes = selection.numbers if Needs.NUMBERS in needs else ()
-    categories = tuple(name for name in dict.fromkeys(selection.categories) if name not in axes)
+    axes, categories = _axes_and_categories(selection, needs)
     if Needs.NUMBERS in needs:
-        axes = axes or first_choice(table)  # which says why, if there is no choice
+        if not axes:
+            check_enough_numbers(table)
         chosen = choose_points(table, axes)
         points, rows = chosen.values, chosen.rows
     else:
@@ -119,26 +154,22 @@ def make_cloud(table: pd.DataFrame, selection: Selection, needs: Needs, numbered
             raise InputError("selection.no_classes")
         points, rows, details = points[known], rows[known], details[known]
 
-    scaling = _origin_and_unit(points, axes, selection.scaling)
-    if scaling:
-        points = (points - scaling[0]) / scaling[1]
-    latitude = None if scaling else _latitude_axis(axes, points)
+    longitude = longitude_among(table, axes)
+    method = needed_scaling(points, axes) if selection.scaling == AUTOMATIC else selection.scaling
+    points, scaling = scale(points, axes, method)
+    latitude = 1 - axes.index(longitude) if longitude and len(axes) == 2 and not scaling else None
     dates = tuple(holds_dates(table[name]) for name in axes)
     parts = (categories, selection.classes, selection.names)
     return Cloud(points, axes, rows, details, *parts, scaling, latitude, dates, numbered=numbered)
 
 
-def _origin_and_unit(points: Floats, axes: tuple[str, ...], scaling: str) -> tuple[Floats, Floats] | None:
-    measure = SCALINGS[scaling]
-    if not measure or not axes:
-        return None
-    with np.errstate(all="ignore"):
-        origin, unit = measure(points)
-        unit = np.where(np.ptp(points, axis=0) > 0, unit, 1.0)
-    is_measured = np.isfinite(origin) & np.isfinite(unit) & (unit > 0)
-    if not is_measured.all():
-        raise InputError("selection.cannot_scale", name=axes[is_measured.argmin()])
-    return origin, unit
+def _axes_and_categories(selection: Selection, needs: Needs) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """A column that is chosen as both is a number, unless that leaves no category where one is needed."""
+    axes = selection.numbers if Needs.NUMBERS in needs else ()
+    categories = tuple(dict.fromkeys(selection.categories))
+    if Needs.CATEGORIES in needs and set(categories) < set(axes):
+        return tuple(name for name in axes if name not in categories), categories
+    return axes, tuple(name for name in categories if name not in axes)
 
 
 def _as_text(column: pd.Series) -> pd.Series:
@@ -149,13 +180,3 @@ def _as_text(column: pd.Series) -> pd.Series:
     ]
     merged, kinds = pd.factorize(pd.Series([text or None for text in texts], dtype="str"))
     return pd.Series(pd.Categorical.from_codes(np.append(merged, -1)[codes], kinds), index=column.index)
-
-
-def _latitude_axis(axes: tuple[str, ...], points: Floats) -> int | None:
-    longitude, latitude = (
-        [bool(re.fullmatch(pattern, words_of(axis))) for axis in axes] for pattern in AXIS_PAIRS[0]
-    )
-    if len(axes) != 2 or not any(longitude) or not any(latitude):
-        return None
-    axis = latitude.index(True)
-    return axis if np.abs(points[:, axis]).max() <= 90 and np.abs(points[:, 1 - axis]).max() <= 360 else None

@@ -18,7 +18,7 @@ def with_scene(lesson: Lesson, scene: LessonScene, source: Source) -> Lesson:
         raise InputError("lessons.too_many_scenes", limit=MOST_SCENES)
     tables = lesson.tables
     if not source.is_sample:
-        stored = store_table(source.name, source.table, source.has_header)
+        stored = store_table(source.name, source.plotted_table, source.has_header)
         tables += () if stored in tables else (stored,)
         scene = replace(scene, data=Columns(tables.index(stored), **dataclasses.asdict(source.selection)))
     longer = replace(lesson, scenes=(*lesson.scenes, scene), tables=tables)

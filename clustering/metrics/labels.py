@@ -50,6 +50,8 @@ def code(values: Any, name: str) -> Coded:
         if hasattr(values, "factorize"):  # a pandas column, which knows its own missing values
             codes, names = values.factorize()
             return _sorted(codes, np.asarray(names))
+        if isinstance(values, np.ma.MaskedArray):
+            values = values.tolist()  # with None for a masked cell
         array = np.asarray(values)
         if array.ndim == 1:
             # NumPy would spell a NaN among texts as "nan", so those are read again as objects.

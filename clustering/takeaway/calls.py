@@ -123,7 +123,7 @@ def _points(arguments: Arguments) -> Cloud:
         (name,) = unique_names(["class"], cloud.axes)
         return replace(cloud, details=pd.DataFrame({name: _as_text(codes, labels)}), class_column=name)
     metric = METRICS.get(metric) if isinstance(metric, str) else metric
-    return replace(cloud, latitude=metric.latitude) if isinstance(metric, GreatCircle) else cloud
+    return replace(cloud, latitude=metric.latitude_in(points)) if isinstance(metric, GreatCircle) else cloud
 
 
 def _categories(algorithm: Algorithm, arguments: Arguments) -> Cloud:

@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from clustering.data.columns import positions
 from clustering.data.export import labelled_csv
+from clustering.data.longitudes import in_range_of, longitude_among, unbroken
 from clustering.data.names import unique_names
 from clustering.job import Job
 
@@ -31,12 +33,14 @@ def summary_table(job: Job, result: Any) -> pd.DataFrame:
         centers = cloud.points[result.medoids]
         columns.append(("medoid_row", pd.Series(cloud.rows[result.medoids] + 1)))
     has_centers = isinstance(centers, np.ndarray) and centers.dtype == float
+    longitude = longitude_among(job.source.table, cloud.axes)
     for axis, (name, values) in enumerate(zip(cloud.axes, cloud.unscaled(cloud.points).T, strict=True)):
-        groups = pd.Series(_unwrapped(values, labels) if cloud.latitude == 1 - axis else values).groupby(
-            labels
-        )
         figures = {"center": pd.Series(cloud.unscaled(np.asarray(centers))[:, axis])} if has_centers else {}
-        figures |= {each: groups.agg(each) for each in ("mean", "std", "min", "max")}
+        if name == longitude:
+            figures = _on_longitudes(figures, positions(job.source.table[name])[cloud.rows], labels)
+        else:
+            groups = pd.Series(values).groupby(labels)
+            figures |= {each: groups.agg(each) for each in ("mean", "std", "min", "max")}
         for figure, column in figures.items():
             is_date = cloud.dates[axis] and figure != "std"
             columns.append((f"{name}_{figure}", _as_dates(column) if is_date else column))
@@ -53,11 +57,19 @@ def summary_csv(job: Job, result: Any) -> bytes:
     return labelled_csv(summary_table(job, result), [], {})
 
 
-def _unwrapped(longitudes: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Each within 180° of its cluster's first, so that a cluster on the date line has its mean there."""
-    first = pd.Series(longitudes).groupby(labels).transform("first").to_numpy()
-    unwrapped: np.ndarray = longitudes - 360 * np.round((longitudes - first) / 360)
-    return unwrapped
+def _on_longitudes(
+    centers: dict[str, pd.Series], written: np.ndarray, labels: np.ndarray
+) -> dict[str, pd.Series]:
+    """A cluster on the date line has its mean there, and every figure is spelt as the file would."""
+    groups = pd.Series(written).groupby(labels)
+    joined = pd.Series(written)
+    for cluster in groups.max().index[groups.max() - groups.min() > 180]:
+        joined[labels == cluster] = unbroken(written[labels == cluster])
+    places = centers | {"mean": joined.groupby(labels).mean()}
+    figures = {
+        name: pd.Series(in_range_of(written, each.to_numpy()), each.index) for name, each in places.items()
+    }
+    return figures | {"std": joined.groupby(labels).std(), "min": groups.min(), "max": groups.max()}
 
 
 def _as_dates(days: pd.Series) -> pd.Series:

@@ -3,47 +3,82 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from clustering.catalog import PAGES
 from clustering.catalog.algorithm import Algorithm
-from clustering.job import Job, make_job
-from clustering.parameters import Choice, Values
+from clustering.job import Job, make_job, uses_data_units
+from clustering.parameters import Choice, Length, Values
 from clustering.source import Source
+
+STARTS = ("seed", "init", "order")  # the settings that say where a run starts
 
 
 @dataclass
 class Settings:
+    """Every field is plain data with string keys: by slot, and then by setting."""
+
     slots: dict[str, dict[str, Any]] = field(default_factory=dict)
-    _picked_on: dict[tuple[str, str], str] = field(default_factory=dict)  # (slot, setting) → a source's frame
-    _suggested: dict[tuple[str, str], tuple[object, Any]] = field(default_factory=dict)  # → (basis, value)
+    _holds_for: dict[str, dict[str, str]] = field(default_factory=dict)  # one of a source's `_scopes`
+    _suggested: dict[str, dict[str, tuple[str, Any]]] = field(default_factory=dict)  # (basis, value)
 
     def update(self, algorithm: Algorithm, chosen: Values, slot: str, on: Source | None) -> None:
-        """Places and points that were picked `on` some data hold for that data alone."""
+        """A length, a start or a pick that was chosen `on` some data holds for that data alone.
+
+        What a link sets without naming any data holds for all.
+        """
         self.slots.setdefault(slot, {}).update(chosen)
+        holds_for = self._holds_for.setdefault(slot, {})
         for each in (each for each in algorithm.parameters if each.name in chosen):
-            self._picked_on.pop((slot, each.name), None)
-            if on and isinstance(each, Choice) and isinstance(chosen[each.name], tuple):
-                self._picked_on[slot, each.name] = on.frame
+            holds_for.pop(each.name, None)
+            if on is None:
+                continue
+            table, units, frame = _scopes(on)
+            if isinstance(each, Choice) and isinstance(chosen[each.name], tuple):
+                holds_for[each.name] = frame
+            elif isinstance(each, Length):
+                holds_for[each.name] = units
+            elif each.name in STARTS:
+                holds_for[each.name] = table
 
     def chosen(self, slot: str, source: Source) -> dict[str, Any]:
-        """Those that hold for this data. What was picked on other data waits until that is back."""
+        """Those that hold for this data. What was chosen on other data waits until that is back."""
+        holds_for, scopes = self._holds_for.get(slot, {}), (None, *_scopes(source))
         return {
-            name: value
-            for name, value in self.slots.get(slot, {}).items()
-            if self._picked_on.get((slot, name), source.frame) == source.frame
+            name: value for name, value in self.slots.get(slot, {}).items() if holds_for.get(name) in scopes
         }
+
+    def resolved(self, source: Source, page: str) -> Source:
+        """The source as this page scales it. Automatic scaling gives way to a length in the file's units."""
+        unscaled = source.resolved(keep_units=True)
+        for slot in (slot for slot in self.slots if _page_of(slot) == page):
+            algorithm = PAGES.get(slot.rpartition(".")[2])
+            if algorithm and uses_data_units(algorithm, self.chosen(slot, unscaled)):
+                return unscaled
+        return source.resolved()
 
     def job(self, algorithm: Algorithm, source: Source, slot: str) -> Job:
         """A value is suggested once for each data set, so that moving one slider never moves another."""
+        source = self.resolved(source, _page_of(slot))
         chosen = self.chosen(slot, source)
         job = make_job(algorithm, source, chosen)
         values = dict(job.values)
         for each in algorithm.parameters:
             if each.suggest and each.name not in chosen and len(job.cloud):
-                key = (slot, each.name)
-                basis = (source.frame, job.cloud.is_sample, [values[name] for name in each.follows])
-                if self._suggested.get(key, (None,))[0] != basis:
-                    self._suggested[key] = (basis, values[each.name])
-                values[each.name] = self._suggested[key][1]
+                suggested = self._suggested.setdefault(slot, {})
+                basis = repr((source.frame, job.cloud.is_sample, [values[name] for name in each.follows]))
+                if suggested.get(each.name, ("", None))[0] != basis:
+                    suggested[each.name] = (basis, values[each.name])
+                values[each.name] = suggested[each.name][1]
         return job._replace(values=values)
 
     def suggest_anew(self) -> None:
         self._suggested = {}
+
+
+def _scopes(source: Source) -> tuple[str, str, str]:
+    """What a setting can be tied to: the table; the table at its present scale; its axes at that scale."""
+    return source.table_id, f"{source.table_id} {source.resolved().selection.scaling}", source.frame
+
+
+def _page_of(slot: str) -> str:
+    """The two sides of a comparison, such as "a.kmeans" and "b.dbscan", share a picture and so a scale."""
+    return "compare" if "." in slot else slot

@@ -69,7 +69,8 @@ def show_player(algorithm: Algorithm, toolbar_shows: object) -> None:
 
 def toolbar_state(algorithm: Algorithm) -> object:
     """What drawing can change in the toolbar, which is outside the fragment."""
-    return visitor().data_values(algorithm)["sample"], visitor().source(algorithm).selection
+    source = visitor().settings.resolved(visitor().source(algorithm), algorithm.name)
+    return visitor().data_values(algorithm)["sample"], source.selection
 
 
 def obey_settings(user: Visitor, job: Job, wish: Values, slot: str) -> None:
@@ -86,7 +87,7 @@ def obey_settings(user: Visitor, job: Job, wish: Values, slot: str) -> None:
         user.choose(algorithm, wish["settings"], slot, job.source)
     if wish.get("reshuffle") and algorithm.reshuffle:
         changes = algorithm.reshuffle({**job.values, **user.settings.chosen(slot, job.source)})
-        user.choose(algorithm, {**changes, "seed": str(new_seed())}, slot)
+        user.choose(algorithm, {**changes, "seed": str(new_seed())}, slot, job.source)
 
 
 def _obey(algorithm: Algorithm, wish: Values) -> None:

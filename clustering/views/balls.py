@@ -54,7 +54,7 @@ class Ball:
         self._stencil_axis = 1
         self._copies = [(0.0, 0.0)]
         if isinstance(metric, GreatCircle):
-            self._wrap_around_globe(cloud, metric.latitude)
+            self._wrap_around_globe(cloud, metric.latitude_in(cloud.points))
         elif metric != Minkowski(2):
             self._stencil = np.zeros(1), minkowski_outline(cloud, metric, radius)[None]
 
