@@ -103,11 +103,12 @@ def _lesson_file(lesson: Lesson) -> File:
 def _drawing_file(drawn: Source) -> File:
     # The function must not hold the source, whose clouds could then never be dropped.
     name, has_header, tables = drawn.name, drawn.has_header, (drawn.table, drawn.written)
-    ids, columns = {"origin": drawn.origin, "edition": drawn.edition}, Columns(0, **asdict(drawn.selection))
+    facts = {"origin": drawn.origin, "edition": drawn.edition, "is_from_file": str(drawn.is_from_file)}
+    columns = Columns(0, **asdict(drawn.resolved().selection))
 
     def write() -> bytes:
         stored = (store_table(name, each, has_header) for each in tables if each is not None and each.shape[1])
-        scene = LessonScene("kmeans", ids, columns)
+        scene = LessonScene("kmeans", facts, columns)
         return msgspec.json.encode(Lesson(title=name, scenes=(scene,), tables=tuple(stored)))
 
     return File(write)
@@ -121,5 +122,15 @@ def _drawn_source(lesson: Lesson) -> Source:
     count_tables(table, *written)
     parts = msgspec.structs.asdict(scene.data)
     del parts["table"]
-    stored, ids = lesson.tables[0], (scene.settings["origin"], scene.settings["edition"])
-    return Source(stored.name, table, Selection(**parts), None, stored.has_header, next(iter(written), None), *ids)
+    stored, facts = lesson.tables[0], scene.settings
+    return Source(
+        stored.name,
+        table,
+        Selection(**parts),
+        None,
+        stored.has_header,
+        written=next(iter(written), None),
+        origin=facts["origin"],
+        edition=facts["edition"],
+        is_from_file=facts.get("is_from_file") == "True",
+    )

@@ -74,9 +74,9 @@ class Tab:
         self.page.get_by_role("option", name=option, exact=True).click()
 
     def upload(self, content, name="mine.csv"):
-        uploader = self.page.locator("input[type=file]").element_handle()
-        uploader.set_input_files({"name": name, "mimeType": "text/plain", "buffer": content.encode()})
-        self.page.wait_for_function("input => !input.isConnected", arg=uploader)
+        content = content.encode() if isinstance(content, str) else content
+        file = {"name": name, "mimeType": "text/plain", "buffer": content}
+        self.page.locator("input[type=file]").set_input_files(file)
 
     def view(self):
         """The axis ranges: left, right, bottom, top."""
