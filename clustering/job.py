@@ -51,16 +51,6 @@ class Job(NamedTuple):
         has_categories = Needs.CATEGORIES in self.algorithm.needs or self.values.get("metric") == "minkovdm"
         return self.cloud.axes + (self.cloud.categories if has_categories else ())
 
-
-def uses_data_units(algorithm: Algorithm, chosen: Values) -> bool:
-    """Whether a length, such as eps, or places were chosen. Scaling would change what they mean."""
-    return any(
-        isinstance(each, Length)
-        or (isinstance(each, Choice) and each.picks == "places" and isinstance(chosen[each.name], tuple))
-        for each in algorithm.parameters
-        if each.name in chosen
-    )
-
     @property
     def width(self) -> int:
         """The numbers that the algorithm holds for each row."""
@@ -75,6 +65,16 @@ def uses_data_units(algorithm: Algorithm, chosen: Values) -> bool:
     def memory(self) -> int:
         """About the most bytes that making and packing its scene take at once, besides the cloud itself."""
         return self.algorithm.memory(len(self.cloud), self.width, self.values)
+
+
+def uses_data_units(algorithm: Algorithm, chosen: Values) -> bool:
+    """Whether a length, such as eps, or places were chosen. Scaling would change what they mean."""
+    return any(
+        isinstance(each, Length)
+        or (isinstance(each, Choice) and each.picks == "places" and isinstance(chosen[each.name], tuple))
+        for each in algorithm.parameters
+        if each.name in chosen
+    )
 
 
 def make_job(algorithm: Algorithm, source: Source, chosen: Values) -> Job:

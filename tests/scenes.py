@@ -8,7 +8,9 @@ import pandas as pd
 
 from clustering.data.selection import Needs, Selection, make_cloud
 from clustering.data.tables import load_sample, sample_selection
+from clustering.server.files import File
 from clustering.ui.packing import pack
+from clustering.ui.upload import Upload
 from clustering.views.layers import Layer
 from clustering.views.timeline import LOOKS_PER_CLUSTER
 
@@ -22,6 +24,10 @@ def cloud_of(points, needs=Needs.NUMBERS):
     ):
         table[name] = column
     return make_cloud(table, Selection(numbers, ("a", "b", "c"), "d"), needs)
+
+
+def upload_of(name, content, *more, **options):
+    return Upload(name, File(content), *more, **options)
 
 
 def built_in_table(name, language):

@@ -30,8 +30,8 @@ from clustering.ui.message import describe_run, describe_teaching
 from clustering.ui.opening import Opening
 from clustering.ui.packing import pack
 from clustering.ui.runs import Runs
-from clustering.ui.upload import Upload
 from clustering.ui.visitor import Visitor
+from tests.scenes import upload_of
 from tests.workbooks import workbook_parts, zipped
 
 CASES = int(os.environ.get("FUZZ_CASES", "20"))
@@ -116,7 +116,7 @@ def show(visitor, algorithm):
 def upload(random, content):
     visitor, algorithm = Visitor(random.choice(list(LANGUAGES))), random.choice(list(PAGES.values()))
     corrections = [{"header": True}, {"header": False}, {"decimal": ","}, {"separator": " "}, *[{}] * 8]
-    visitor.bring(algorithm, Upload("file", content, options=random.choice(corrections)))
+    visitor.bring(algorithm, upload_of("file", content, options=random.choice(corrections)))
     if not visitor.upload:
         assert all(problem.message(visitor.language) for problem in visitor.problems)
         return
@@ -222,7 +222,7 @@ def test_extreme_numbers_are_scaled_rightly_or_refused(values, scaling):
 
 def test_a_column_can_be_called_self():
     visitor, algorithm = Visitor(), PAGES["agnes"]
-    visitor.bring(algorithm, Upload("file", b"x,y,self\n1,2,a\n3,5,b\n4,1,a\n"))
+    visitor.bring(algorithm, upload_of("file", b"x,y,self\n1,2,a\n3,5,b\n4,1,a\n"))
     visitor.select(algorithm, categories=("self",), classes="self")
     job = visitor.job(algorithm)
     assert list(job.cloud.table_with_classes) == ["x", "y", "self"]

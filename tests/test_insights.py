@@ -9,9 +9,8 @@ from clustering.insights.answers import Note, Question
 from clustering.locales import texts
 from clustering.ui.links import follow_link
 from clustering.ui.runs import Runs
-from clustering.ui.upload import Upload
 from clustering.ui.visitor import Visitor
-from tests.scenes import pack_finite
+from tests.scenes import pack_finite, upload_of
 
 PAIRS = [
     (tab, algorithm) for tab in TABS.values() for algorithm in ALGORITHMS.values() if tab.suits(algorithm)
@@ -39,7 +38,7 @@ def keys_said(answer):
 @pytest.mark.parametrize("file", ODD_FILES)
 def test_data_with_next_to_no_spread_gets_an_answer(tab, algorithm, file):
     visitor = Visitor()
-    visitor.bring(algorithm, Upload(file, ODD_FILES[file].encode()))
+    visitor.bring(algorithm, upload_of(file, ODD_FILES[file].encode()))
     visitor.select(algorithm, numbers=("x", "y"), categories=("kind",), classes="class")
     visitor.choose(algorithm, {"k": "1"})
     *_, last = answers(tab, visitor, algorithm)

@@ -12,8 +12,8 @@ from clustering.lessons.file import read_lesson, write_lesson
 from clustering.ui.classroom import Classroom
 from clustering.ui.opening import Opening
 from clustering.ui.runs import Runs
-from clustering.ui.upload import Upload
 from clustering.ui.visitor import Visitor
+from tests.scenes import upload_of
 
 FILE = (
     "id;x;y;note\n9007199254740993;0,1;7;=猫\n007;;8;\n3;0,30000000000000004;1;<b>\n4;inf;2;NA\n5;2,5;3;d\n"
@@ -36,7 +36,7 @@ def reopened(room):
 def with_upload():
     author, room, kmeans = Visitor(), Classroom(), PAGES["kmeans"]
     room.add_scene(author, author.job(kmeans), Opening(0), "a sample")
-    author.bring(kmeans, Upload("mine.csv", FILE.encode()))
+    author.bring(kmeans, upload_of("mine.csv", FILE.encode()))
     author.choose(kmeans, {"k": "2"})
     for scaling in ("none", "minmax"):
         author.select(kmeans, scaling=scaling)

@@ -10,9 +10,9 @@ from clustering.lessons.picture import COLORS, read_colors, spell_colors
 from clustering.source import DATA_PARAMETERS, UPLOAD
 from clustering.ui.controls import describe_controls
 from clustering.ui.links import exact_link, follow_link, make_link
-from clustering.ui.upload import Upload
 from clustering.ui.visitor import Visitor
 from clustering.views.colors import COLOR_COUNT, match_colors
+from tests.scenes import upload_of
 
 KILOMETRES = b"east,north\n" + b"".join(b"%d,%d\n" % (i * 1000, i % 7 * 1000) for i in range(40))
 
@@ -24,7 +24,7 @@ def arriving(algorithm, **query):
 
 
 def upload(visitor):
-    visitor.bring(DBSCAN, Upload("mine.csv", KILOMETRES))
+    visitor.bring(DBSCAN, upload_of("mine.csv", KILOMETRES))
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from clustering.ui.seats import AWAY_SECONDS, IDLE_SECONDS, Seat, make_room
+from clustering.ui.weighing import bytes_held
 from streamlit.runtime.fragment import MemoryFragmentStorage
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.testing.v1 import AppTest
@@ -19,11 +21,9 @@ from benchmarks.real_app import ROOT
 from clustering.catalog import ALGORITHMS
 from clustering.ui.message import describe_run
 from clustering.ui.runs import ON_SCREEN, Runs
-from clustering.ui.seats import AWAY_SECONDS, IDLE_SECONDS, Seat, make_room
-from clustering.ui.upload import Upload
 from clustering.ui.visitor import Visitor
-from clustering.ui.weighing import bytes_held
 from clustering.views.centroids import kmeans_scene
+from tests.scenes import upload_of
 
 KMEANS, DBSCAN = ALGORITHMS["kmeans"], ALGORITHMS["dbscan"]
 
@@ -96,7 +96,7 @@ def test_a_visitor_who_has_left_gives_back_all_but_their_own_data():
     seat, _ = seat_with_run(connected_at=99 - AWAY_SECONDS)
     sample = weakref.ref(seat.visitor.source(DBSCAN).table)
     seat.visitor.bring(
-        KMEANS, Upload("mine.csv", b"x,y\n" + b"".join(b"%d,%d\n" % (i, i % 7) for i in range(50)))
+        KMEANS, upload_of("mine.csv", b"x,y\n" + b"".join(b"%d,%d\n" % (i, i % 7) for i in range(50)))
     )
     seat.visitor.choose(KMEANS, {"k": "3"})
     before = seat.runs["b"].run(seat.visitor.job(KMEANS), memory=seat.visitor.colors["b"])

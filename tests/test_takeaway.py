@@ -10,8 +10,8 @@ from clustering.takeaway.results import rows_csv, summary_table
 from clustering.takeaway.snippet import python_snippet
 from clustering.ui.links import follow_link
 from clustering.ui.settings import Settings
-from clustering.ui.upload import Upload
 from clustering.ui.visitor import Visitor
+from tests.scenes import upload_of
 
 AWKWARD = "a'); raise SystemExit #\\"
 
@@ -56,14 +56,16 @@ def test_the_code_repeats_the_opening_page_and_the_textbook_example(algorithm, t
 def test_the_code_repeats_a_run_on_a_messy_scaled_file(algorithm, pasted, tmp_path):
     (tmp_path / "it's.csv").write_bytes(messy_file())
     visitor = Visitor()
-    visitor.bring(algorithm, Upload("it's.csv", messy_file(), pasted))
+    visitor.bring(algorithm, upload_of("it's.csv", messy_file(), pasted))
     visitor.select(algorithm, numbers=(AWKWARD, "y", "z"), scaling="zscore")
     assert_snippet_repeats(visitor.job(algorithm), tmp_path)
 
 
 def test_the_summary_is_in_the_tables_own_units():
     visitor, kmeans = Visitor(), ALGORITHMS["kmeans"]
-    visitor.bring(kmeans, Upload("a", b"x,y,pet\n0,100,cat\n2,300,cat\n1,200,dog\n10,900,eel\n12,900,eel\n"))
+    visitor.bring(
+        kmeans, upload_of("a", b"x,y,pet\n0,100,cat\n2,300,cat\n1,200,dog\n10,900,eel\n12,900,eel\n")
+    )
     visitor.select(kmeans, scaling="minmax")
     visitor.choose(kmeans, {"init": "0,0;1,1"})
     job = visitor.job(kmeans)
@@ -76,7 +78,7 @@ def test_the_summary_is_in_the_tables_own_units():
 def test_cells_are_downloaded_as_the_file_spells_them():
     rows = ['1E5,1.10,"$1,200.50",0.50,1', "2E3,1.1,$3.00,NA,2", "3E1,2.0,$4.00,7,3.250"]
     visitor, kmeans = Visitor(settings=Settings({"kmeans": {"k": 1}})), ALGORITHMS["kmeans"]
-    visitor.bring(kmeans, Upload("a", "\n".join(["code,version,price,x,y", *rows]).encode()))
+    visitor.bring(kmeans, upload_of("a", "\n".join(["code,version,price,x,y", *rows]).encode()))
     job = visitor.job(kmeans)
     assert rows_csv(job, finish(job)).decode().split()[1:] == [f"{rows[0]},0", f"{rows[1]},", f"{rows[2]},0"]
 
@@ -90,6 +92,6 @@ def test_cells_are_downloaded_as_the_file_spells_them():
 )
 def test_the_summary_knows_the_date_line_and_dates(content, column, expected):
     visitor, dbscan = Visitor(settings=Settings({"dbscan": {"eps": 200, "min_pts": 2}})), ALGORITHMS["dbscan"]
-    visitor.bring(dbscan, Upload("a", content))
+    visitor.bring(dbscan, upload_of("a", content))
     job = visitor.job(dbscan)
     assert summary_table(job, finish(job))[column].tolist() == [expected]

@@ -50,7 +50,9 @@ class Cloud:
         if key not in known:
             value = work()
             most = min(max(REMEMBERED_VALUES // max(self.points.size, 1), 1), MOST_KEYS)
-            known = self._remembered[name] = dict([*self._remembered.get(name, {}).items(), (key, value)][-most:])
+            known = self._remembered[name] = dict(
+                [*self._remembered.get(name, {}).items(), (key, value)][-most:]
+            )
         found: Value = known[key]
         return found
 

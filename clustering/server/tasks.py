@@ -24,8 +24,10 @@ class Progress(NamedTuple):
     steps: int
 
 
-# A page sets this to show progress while it waits for a result, and None after. It may raise, to stop waiting.
-ON_WAIT: ContextVar[Callable[[Progress | None], object]] = ContextVar("on_wait", default=lambda progress: None)
+# A page sets this to show progress while it waits, and gets None after. It may raise, to stop waiting.
+ON_WAIT: ContextVar[Callable[[Progress | None], object]] = ContextVar(
+    "on_wait", default=lambda progress: None
+)
 _STEPS: ContextVar[list[int] | None] = ContextVar("steps", default=None)  # set inside a task only
 
 
@@ -102,7 +104,8 @@ class Cache:
     def get(self, slot: str, key: Hashable, work: Callable[[], Result], memory: int = 0) -> Result:
         if _STEPS.get() is not None:
             return work()
-        task = self._tasks[slot] = shared_task(key, work, memory)
+        task = shared_task(key, work, memory)
+        self._tasks[slot] = task
         return task.result()
 
     def clear(self) -> None:

@@ -11,7 +11,7 @@ Query = dict[str, str]
 class Address:
     page: str = ""
     query: Query = field(default_factory=dict)  # the one that the browser shows
-    # Streamlit does not notice when we replace a query, and goes on reporting the one that came with the page.
+    # Streamlit misses our replacing a query, and goes on reporting the one that the page came with.
     came_with: Query | None = None
     replacement: tuple[str, str] | None = None  # an id, and a query for the browser to put in place once
     _just_arrived: bool = field(default=False, init=False)

@@ -91,7 +91,9 @@ def _show_players() -> None:
             own |= colors_link(visitor(), side)
         query |= {f"{side}.{name}": value for name, value in own.items()}
 
-    first, second, agreement = compute(partial(_matched, first, second), MATCHING_BYTES * len(first.job.cloud))
+    first, second, agreement = compute(
+        partial(_matched, first, second), MATCHING_BYTES * len(first.job.cloud)
+    )
     panes = [describe_run(run, visitor(), request.get("has", ())) for run in (first, second)]
     message: dict[str, Any] = {
         "panes": [pane | {"tabs": [], "canDraw": False} for pane in panes],

@@ -41,7 +41,7 @@ class _Saved(NamedTuple):
 
 @dataclass
 class Documents:
-    changes: dict[str, Entry | None] = field(default_factory=dict)  # made in this tab, by name; None is deleted
+    changes: dict[str, Entry | None] = field(default_factory=dict)  # this tab's, by name; None is deleted
     has_unsaved: bool = False  # whether a drawing is too large
     _saved: dict[str, _Saved] = field(default_factory=dict)
 
@@ -107,7 +107,9 @@ def _drawing_file(drawn: Source) -> File:
     columns = Columns(0, **asdict(drawn.resolved().selection))
 
     def write() -> bytes:
-        stored = (store_table(name, each, has_header) for each in tables if each is not None and each.shape[1])
+        stored = (
+            store_table(name, each, has_header) for each in tables if each is not None and each.shape[1]
+        )
         scene = LessonScene("kmeans", facts, columns)
         return msgspec.json.encode(Lesson(title=name, scenes=(scene,), tables=tuple(stored)))
 

@@ -40,7 +40,7 @@ class Drawing:
     _stroke: object = None
 
     def __post_init__(self) -> None:
-        if not self.source.edition:  # without one, its runs could pass for those of the sample that it began as
+        if not self.source.edition:  # or its runs could pass for those of the sample that it began as
             self.source = replace(self.source, edition=uuid4().hex)
 
     def edit(self, job: Job, edit: Mapping[str, Any]) -> None:

@@ -110,12 +110,20 @@ def _offer_sheet(first: Problem) -> None:
 
     st.caption(say("exercises.print_help"))
     name = f"exercises-{first.seed}.html"
-    st.download_button(say("exercises.download"), lambda: compute(sheet), name, "text/html", type="primary", on_click="ignore")
+    st.download_button(
+        say("exercises.download"),
+        lambda: compute(sheet),
+        name,
+        "text/html",
+        type="primary",
+        on_click="ignore",
+    )
 
 
 def _answer_so_far(problem: Problem) -> Answer:
     name, size, answers = f"{problem.algorithm} {problem.seed}", len(problem.points), session().answers
-    answer = answers[name] = answers.pop(name, None) or Answer([None] * size, [False] * size)
+    answer = answers.pop(name, Answer([None] * size, [False] * size))
+    answers[name] = answer
     for oldest in list(answers)[:-MOST_ANSWERS]:
         del answers[oldest]
     return answer

@@ -4,7 +4,7 @@ import streamlit as st
 
 from clustering.data.names import file_stem
 from clustering.errors import InputError
-from clustering.lessons.file import LONGEST_TEXT, MOST_SCENES, in_language, read_lesson, write_lesson
+from clustering.lessons.file import LONGEST_TEXT, MOST_SCENES, in_language, write_lesson
 from clustering.lessons.picture import COLORS
 from clustering.parameters import Number, Values
 from clustering.server.tasks import compute

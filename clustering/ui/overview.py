@@ -52,9 +52,7 @@ def _show_tiles() -> None:
     rows = range(len(ALGORITHMS) // TILES_IN_A_ROW + 1)
     with st.container(key="overview", gap="xsmall"):
         first, *cells = [cell for _ in rows for cell in st.columns(TILES_IN_A_ROW, border=True, gap="xsmall")]
-    first.slider(
-        say("overview.k"), int(K.least), int(K.most), **bound("k", k, choose_k)
-    )
+    first.slider(say("overview.k"), int(K.least), int(K.most), **bound("k", k, choose_k))
     is_large = len(visitor().source(OVERVIEW).table) > MOST_ROWS
     first.caption(say("overview.sampled", count=MOST_ROWS) if is_large else say("overview.help"))
     for cell, algorithm in zip(cells, ALGORITHMS.values(), strict=False):

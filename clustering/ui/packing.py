@@ -16,7 +16,7 @@ _BROWSER_TYPES = ("uint8", "uint16", "uint32", "float64")
 def pack(message: dict[str, Any], largest_part: float = math.inf) -> bytes:
     """The JSON's length in four bytes, the JSON, then the arrays that it points to.
 
-    A `File` is a part that is packed already. One of over `largest_part` bytes is left for the browser to fetch.
+    A `File` is a part that is packed already. The browser must fetch one of over `largest_part` bytes.
     """
     blobs: list[memoryview] = []
 

@@ -32,9 +32,10 @@ class Status:
     @contextmanager
     def of_tasks(self) -> Iterator[None]:
         def report(progress: Progress | None) -> None:
-            if progress or self._is_shown:
-                is_long = progress and progress.seconds
-                self.show(say(f"server.{progress.state}", seconds=progress.seconds) if is_long else None)
+            if progress and progress.seconds:  # a shorter wait needs no words
+                self.show(say(f"server.{progress.state}", seconds=progress.seconds))
+            elif progress or self._is_shown:
+                self.show(None)
 
         outer = ON_WAIT.set(report)
         try:

@@ -1,4 +1,4 @@
-"""Making a source's cloud and the suggested settings, through the queue. Visitors on one sample share both."""
+"""Making a source's cloud and suggested settings, through the queue. A class on one sample shares both."""
 
 from clustering.catalog.algorithm import Algorithm
 from clustering.data.cloud import Cloud

@@ -79,11 +79,13 @@ def save_tab(session: Session) -> SavedTab:
         choices=_save_choices(visitor),
         page_settings=visitor.page_settings,
         upload=(_save_upload(loaded), source.selection) if loaded and source else None,
-        unread=unread and _save_upload(unread),
+        unread=_save_upload(unread) if unread else None,
         arrived={kind: SavedFile(file.id, name) for kind, (name, file) in session.arrived.copy().items()},
         photo=session.photo and SavedFile(session.photo.file.id, session.photo.name),
         answers=session.answers,
-        scene=(room.chosen, room.place, room.first_colors, _save_choices(room.guest)) if room.chosen else None,
+        scene=(room.chosen, room.place, room.first_colors, _save_choices(room.guest))
+        if room.chosen
+        else None,
         adding_to=room.adding_to,
     )
 

@@ -85,7 +85,9 @@ class Settings:
         self._suggested = {}
 
     def saved(self) -> SavedSettings:
-        slots = {slot: {name: spell(value) for name, value in each.items()} for slot, each in self.slots.items()}
+        slots = {
+            slot: {name: spell(value) for name, value in each.items()} for slot, each in self.slots.items()
+        }
         suggested = {
             slot: {name: (basis, spell(value)) for name, (basis, value) in each.items()}
             for slot, each in self._suggested.items()
@@ -99,7 +101,9 @@ class Settings:
         for slot, each in saved.suggested.items():
             values = _parsed(slot, {name: text for name, (_, text) in each.items()})
             suggested[slot] = {name: (each[name][0], value) for name, value in values.items() if name in each}
-        return cls({slot: _parsed(slot, texts) for slot, texts in saved.slots.items()}, saved.holds_for, suggested)
+        return cls(
+            {slot: _parsed(slot, texts) for slot, texts in saved.slots.items()}, saved.holds_for, suggested
+        )
 
 
 def _algorithm_of(slot: str) -> Algorithm | None:

@@ -1,4 +1,4 @@
-"""Keeps a visitor's work in their browser, and brings it back. `player/storage_component.js` is the other half.
+"""Keeps a visitor's work in their browser, and brings it back, with `player/storage_component.js`.
 
 The server's copy is only a cache. A new session waits for the browser's first message, which says what
 it has kept. From then on, each run of the script or of a fragment ends by sending the tab's state.
@@ -99,7 +99,11 @@ def send_state(key: str = CHANNEL) -> None:
             "hasUnsaved": channel.documents.has_unsaved,
         }
     if key == CHANNEL:
-        data["channel"] = {"wanted": channel.wanted, "language": language(), "texts": texts("storage", language())}
+        data["channel"] = {
+            "wanted": channel.wanted,
+            "language": language(),
+            "texts": texts("storage", language()),
+        }
     component("storage")(key=key, data=data, on_outbox_change=lambda: None)
 
 

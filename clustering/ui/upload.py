@@ -44,7 +44,7 @@ class Upload:
 
     @property
     def is_hopeless(self) -> bool:
-        """Whether the file is not worth keeping, as neither a correction in Preview nor a second try can help."""
+        """Whether neither a correction in Preview nor a second try can help."""
         cause = self.problem.key.removeprefix("reading.") if self.problem else ""
         is_too_large = "too_" in cause and cause != "too_few_numeric"
         return is_too_large or cause in ("empty", "not_a_table", "bad_workbook")

@@ -76,9 +76,9 @@ class Visitor:
         """The sample that this page shows, and its shape."""
         if "sample" not in self.data:
             return SHAPE_DEFAULTS | dict(page.opens_on) | self.data
-        if self.data["sample"] not in self.own_data and "selection" not in self.data:
-            if cloud_problem(self._sample(SHAPE_DEFAULTS | self.data), page.needs):
-                return SHAPE_DEFAULTS | dict(page.opens_on)
+        may_stand_in = self.data["sample"] not in self.own_data and "selection" not in self.data
+        if may_stand_in and cloud_problem(self._sample(SHAPE_DEFAULTS | self.data), page.needs):
+            return SHAPE_DEFAULTS | dict(page.opens_on)
         return SHAPE_DEFAULTS | self.data
 
     def choose_data(self, page: DataUse, **changes: object) -> None:

@@ -56,7 +56,9 @@ export class Connection {
 
   // A part that cannot be had is left out, and so is asked for again.
   async #fetchParts(panes) {
-    const wanted = panes.flatMap((pane) => ["cloud", "scene"].filter((name) => pane[name]?.$file).map((name) => [pane, name]));
+    const wanted = panes.flatMap((pane) =>
+      ["cloud", "scene"].filter((name) => pane[name]?.$file).map((name) => [pane, name]),
+    );
     const ids = wanted.map(([pane, name]) => pane[name].$file);
     const parts = new Map(ids.map((id) => [id, this.#parts.get(id) ?? fetchPart(id)]));
     this.#parts = parts;
