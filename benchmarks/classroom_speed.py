@@ -1,18 +1,24 @@
 """Sixty students on one server, alone and beside heavy jobs; and the server's memory as they come and go."""
 
 import asyncio
+import base64
 import itertools
 import random
+import struct
 import time
+from io import BytesIO
 
 import numpy as np
 import psutil
+from PIL import Image, ImageDraw
 
 from benchmarks.real_app import Server, warm_server
 from benchmarks.student import student
 from benchmarks.timing import print_table
+from clustering.ui.gif import MOST_FRAMES
+from clustering.views.colors import PALETTES
 
-STUDENTS, PAUSE_SECONDS, CLASS_SECONDS, HEAVY_SECONDS = 60, 3, 300, 40
+STUDENTS, PAUSE_SECONDS, CLASS_SECONDS, HEAVY_SECONDS = 60, 3, 120, 40
 MOVES = 2000
 LEAVING_SECONDS = 16
 # (page, slider, sample), dealt out to the students in turn
@@ -28,6 +34,7 @@ PAGES = [
     ("mean_shift", "bandwidth", "blobs"),
     ("bisecting_kmeans", "k", "blobs"),
 ]
+SWEPT = [page for page, slider, _ in PAGES if slider == "k"]
 # (name, page, query): they strain the cores, the interpreter and the connection.
 # Each is begun again with another seed whenever it ends.
 HEAVY_JOBS = [
@@ -73,6 +80,41 @@ async def _run_heavy(server: Server, page: str, query: str) -> None:
             await one.move(seed=seed)
 
 
+async def _open_choose_k(server: Server, number: int) -> float:
+    """The seconds until its sweep ends. Each is on data of its own, so that none shares another's work."""
+    page = SWEPT[number % len(SWEPT)]
+    async with student(server, page, f"sample=blobs&size=1000&sample_seed={random.randrange(10**6)}") as one:
+        start = time.perf_counter()
+        answers = await one.fetch(f"ask/{one.pane.run_id}/choose_k?language=en")
+        if b'"progress":null' not in base64.b64decode(answers.rpartition(b"data: ")[2]):
+            raise RuntimeError("A sweep did not reach its end.")
+        return time.perf_counter() - start
+
+
+def _gif_frames() -> bytes:
+    """As many as the player sends at most, of a slide's size, with thousands of smooth dots."""
+    chance, body = random.Random(0), b""
+    large = Image.new("RGB", (2560, 1440), "white")
+    for _ in range(MOST_FRAMES):
+        for _ in range(50):
+            place = (chance.uniform(0, 2560), chance.uniform(0, 1440))
+            ImageDraw.Draw(large).circle(place, 7, chance.choice(PALETTES["light"]))
+        large.reduce(2).save(png := BytesIO(), "PNG", compress_level=1)
+        body += struct.pack("<II", png.tell(), 100) + png.getvalue()
+    return body
+
+
+async def _export_gifs(server: Server, frames: bytes) -> None:
+    async with student(server, "kmeans", "") as one:
+        while True:
+            await one.fetch(f"export/{one.pane.run_id}/gif", "POST", frames)
+
+
+def _figures(seconds: float, times: list[float], memory: list[str]) -> list[str]:
+    milliseconds = [f"{1000 * each:,.0f} ms" for each in np.percentile(times, [50, 95, 100])]
+    return [f"{seconds:.0f} s", f"{len(times):,}", *milliseconds, ", ".join(memory)]
+
+
 async def _watch(server: Server, seconds: int, times: list[float]) -> list[str]:
     """Figures for the moves that are answered from now on."""
     times.clear()
@@ -80,13 +122,13 @@ async def _watch(server: Server, seconds: int, times: list[float]) -> list[str]:
     for _ in range(4):
         await asyncio.sleep(seconds / 4)
         memory.append(_megabytes(server))
-    milliseconds = [f"{1000 * each:,.0f} ms" for each in np.percentile(times, [50, 95, 100])]
-    return [f"{seconds} s", f"{len(times):,}", *milliseconds, ", ".join(memory)]
+    return _figures(seconds, times, memory)
 
 
 async def _hold_class(server: Server) -> list[list[str]]:
     """An error for any student ends the benchmark."""
     times: list[float] = []
+    frames = _gif_frames()
     async with asyncio.TaskGroup() as group:
         students = [group.create_task(_follow_class(server, number, times)) for number in range(STUDENTS)]
         rows = [["The class alone, from its arrival", *await _watch(server, CLASS_SECONDS, times)]]
@@ -94,7 +136,14 @@ async def _hold_class(server: Server) -> list[list[str]]:
             job = group.create_task(_run_heavy(server, page, query))
             rows.append([f"Beside {name}", *await _watch(server, HEAVY_SECONDS, times)])
             job.cancel()
-        for each in students:
+        for count in (5, STUDENTS):
+            times.clear()
+            sweeps = await asyncio.gather(*(_open_choose_k(server, number) for number in range(count)))
+            figures = _figures(max(sweeps), times, [_megabytes(server)])
+            rows.append([f"While {count} open Choose k, until the last sweep ends", *figures])
+        exports = [group.create_task(_export_gifs(server, frames)) for _ in range(2)]
+        rows.append(["Beside 2 GIF exports", *await _watch(server, HEAVY_SECONDS, times)])
+        for each in (*students, *exports):
             each.cancel()
     await asyncio.sleep(LEAVING_SECONDS)
     return [*rows, ["After all have left", f"{LEAVING_SECONDS} s", "", "", "", "", _megabytes(server)]]

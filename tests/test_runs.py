@@ -5,25 +5,27 @@ import platform
 import subprocess
 import sys
 import threading
+import time
 import tracemalloc
 import weakref
 from dataclasses import replace
 
-import numpy as np
 import pytest
-from clustering.ui.seats import AWAY_SECONDS, IDLE_SECONDS, Seat, make_room
-from clustering.ui.weighing import bytes_held
 from streamlit.runtime.fragment import MemoryFragmentStorage
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.real_app import ROOT
 from clustering.catalog import ALGORITHMS
+from clustering.server.memory import held_bytes
+from clustering.ui import sessions
 from clustering.ui.message import describe_run
 from clustering.ui.runs import ON_SCREEN, Runs
+from clustering.ui.sessions import IDLE_SECONDS, Session, free_some
 from clustering.ui.visitor import Visitor
 from clustering.views.centroids import kmeans_scene
 from tests.scenes import upload_of
+from tests.test_queue import until
 
 KMEANS, DBSCAN = ALGORITHMS["kmeans"], ALGORITHMS["dbscan"]
 
@@ -63,8 +65,8 @@ def test_a_stopped_run_stays_stopped_until_it_is_asked_for_again():
     runs.stop()
     assert ended.wait(60)
     assert describe_run(runs.run(job), Visitor())["offer"]["again"]
-    runs.forget()
-    assert runs.run(job, patience=0).was_stopped
+    runs.drop()
+    assert runs.run(job, patience=0).problem.key == "player.stopped"
     runs.resume()
     assert runs.run(job, patience=0).progress
     runs.stop()
@@ -75,40 +77,67 @@ def test_a_fault_in_a_run_reaches_the_page():
         Runs().run(Visitor().job(replace(KMEANS, view=lambda *arguments: 1 / 0)))
 
 
-def seat_with_run(size=20_000, used_at=0, connected_at=100):
-    seat = Seat(used_at=used_at, connected_at=connected_at)
-    seat.visitor.data = {"sample": "blobs", "size": size}
-    return seat, seat.runs["a"].run(seat.visitor.job(DBSCAN)).id
+def session_with_run(idle_seconds=0, algorithm=DBSCAN, **data):
+    session = Session(used_at=time.monotonic() - idle_seconds, has_caches=True)
+    session.visitor.data = {"sample": "blobs", "size": 3000} | data
+    return session, session.runs["a"].run(session.visitor.job(algorithm))
 
 
-def test_the_longest_idle_forget_first_and_nobody_who_is_busy():
-    times = [10, 30, 20, 100 - IDLE_SECONDS / 2]
-    seats, ids = zip(*(seat_with_run(used_at=time) for time in times), strict=True)
-    one = bytes_held(seats[0])
-    assert not make_room(seats, 100, most_bytes=3.5 * one)
-    assert make_room(seats, 100, most_bytes=1.5 * one)
-    assert [run in ON_SCREEN for run in ids] == [False, True, False, True]
-    assert make_room(seats, 100, most_bytes=0)
-    assert [run in ON_SCREEN for run in ids] == [False, False, False, True]
+def test_the_longest_idle_make_way_first_and_nobody_who_is_busy(monkeypatch):
+    idle = [100 * IDLE_SECONDS, 10 * IDLE_SECONDS, -1000]
+    made = [session_with_run(seconds) for seconds in idle]
+    monkeypatch.setattr(sessions, "SESSIONS", {session.id: session for session, _ in made})
+    ids = [made.pop(0)[1].id for _ in idle]
+    for has_freed, left in [(True, ids[1:]), (True, ids[2:]), (False, ids[2:])]:
+        assert free_some() == has_freed
+        assert [run for run in ids if run in ON_SCREEN] == left
+
+
+def test_visitors_share_a_run_on_a_sample_but_never_on_their_own_data():
+    (first, run), (second, same), (_, other) = (
+        session_with_run(),
+        session_with_run(),
+        session_with_run(size=99),
+    )
+    assert same.scene is run.scene is not other.scene
+    assert same.id != run.id
+    for session in (first, second):
+        session.visitor.bring(DBSCAN, upload_of("mine.csv", b"x,y\n1,2\n3,5\n4,1\n"))
+    run, same = (each.runs["a"].run(each.visitor.job(DBSCAN)) for each in (first, second))
+    assert run.scene is not same.scene
+
+
+def test_one_visitors_stop_leaves_a_shared_run_going_for_the_others():
+    first, second, (job, stepped, ended) = Runs(), Runs(), endless_job()
+    for runs in (first, second):
+        runs.run(job, patience=0)
+    first.stop()
+    stepped.clear()
+    assert stepped.wait(60)
+    assert not ended.is_set()
+    second.stop()
+    assert ended.wait(60)
 
 
 def test_a_visitor_who_has_left_gives_back_all_but_their_own_data():
-    seat, _ = seat_with_run(connected_at=99 - AWAY_SECONDS)
-    sample = weakref.ref(seat.visitor.source(DBSCAN).table)
-    seat.visitor.bring(
+    session = session_with_run(size=2345)[0]
+    visitor, colors = session.visitor, session.visitor.colors["b"]
+    sample = weakref.ref(visitor.source(DBSCAN).table)
+    visitor.bring(
         KMEANS, upload_of("mine.csv", b"x,y\n" + b"".join(b"%d,%d\n" % (i, i % 7) for i in range(50)))
     )
-    seat.visitor.choose(KMEANS, {"k": "3"})
-    before = seat.runs["b"].run(seat.visitor.job(KMEANS), memory=seat.visitor.colors["b"])
-    cloud, names, colors = weakref.ref(before.job.cloud), (before.scene_id, before.job.data_id), before.colors
+    visitor.choose(KMEANS, {"k": "3"})
+    before = session.runs["b"].run(visitor.job(KMEANS), None, colors)
+    cloud, facts = (
+        weakref.ref(before.job.cloud),
+        (before.scene_id, before.job.data_id, before.colors.tolist()),
+    )
     del before
 
-    assert make_room([seat], 100)
-    assert sample() is None
-    assert cloud() is None
-    again = seat.runs["b"].run(seat.visitor.job(KMEANS), memory=seat.visitor.colors["b"])
-    assert (again.scene_id, again.job.data_id) == names
-    assert np.array_equal(again.colors, colors)
+    session.drop_caches()
+    until(lambda: sample() is None and cloud() is None)
+    again = session.runs["b"].run(visitor.job(KMEANS), None, colors)
+    assert (again.scene_id, again.job.data_id, again.colors.tolist()) == facts
 
 
 def test_any_change_to_the_points_or_settings_gives_the_scene_another_name():
@@ -132,20 +161,23 @@ def test_any_change_to_the_points_or_settings_gives_the_scene_another_name():
     assert len(set(names)) == len(names)
 
 
-@pytest.mark.parametrize("name", ["kmeans", "agnes"])
-def test_weighing_agrees_with_the_allocator(name):
-    def visit():
-        seat = Seat()
-        seat.visitor.data = {"sample": "uniform", "size": 3000}
-        seat.runs["a"].run(seat.visitor.job(ALGORITHMS[name]))
-        return seat
+@pytest.mark.parametrize("name", ["kmeans", "dbscan", "gaussian_mixture"])
+def test_the_count_of_held_memory_agrees_with_the_allocator(name):
+    def visit(seed):
+        session, run = session_with_run(0, ALGORITHMS[name], size=100_000, sample_seed=seed)
+        describe_run(run, session.visitor)
+        return session
 
-    visit()  # compiles
+    visit(1)  # compiles
+    gc.collect()
+    before = held_bytes()
     tracemalloc.start()
-    seat = visit()
+    session = visit(2)
     allocated, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert 0.6 < bytes_held(seat) / allocated < 1.6
+    assert 0.8 < (held_bytes() - before) / allocated < 3
+    session.drop_caches()
+    until(lambda: held_bytes() <= before)
 
 
 def test_two_sides_that_sample_the_same_data_keep_their_jobs():
@@ -159,15 +191,19 @@ def test_two_sides_that_sample_the_same_data_keep_their_jobs():
 
 
 @pytest.mark.parametrize("opens_downloads", [False, True])
-def test_the_toolbars_widgets_do_not_keep_what_a_seat_forgets(monkeypatch, opens_downloads):
+def test_the_toolbars_widgets_do_not_keep_what_a_session_drops(monkeypatch, opens_downloads):
     def page():
         from clustering.catalog import KMEANS
+        from clustering.ui.session import visitor
         from clustering.ui.toolbar import show_toolbar
 
+        visitor().data = {"sample": "blobs", "size": 123}  # which no other test holds
         show_toolbar(KMEANS)
 
     # A live session keeps its dialogs, and the functions that make its downloads, until the page runs again.
     kept = []
+    for module in ("toolbar.files.upload_button", "parts.send_state"):  # components need a real server
+        monkeypatch.setattr(f"clustering.ui.{module}", lambda *arguments: None)
     for owner, method in ((MemoryFragmentStorage, "register"), (MediaFileManager, "add_deferred")):
         original = getattr(owner, method)
         monkeypatch.setattr(owner, method, lambda *a, call=original, **k: kept.append(a) or call(*a, **k))
@@ -176,9 +212,9 @@ def test_the_toolbars_widgets_do_not_keep_what_a_seat_forgets(monkeypatch, opens
         app.button[-1].click().run()
         assert len(kept) == 3
     assert not app.exception
-    seat = app.session_state["seat"]
-    sample = weakref.ref(seat.visitor.source(KMEANS).table)
-    seat.forget()
+    session = app.session_state["session"]
+    sample = weakref.ref(session.visitor.source(KMEANS).table)
+    session.drop_caches()
     gc.collect()
     assert sample() is None
 

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.real_app import PROJECTOR, chromium, find_chromium, serve, wait_for_picture
+from tests.browser.relay import Relay
 
 expect.set_options(timeout=30_000)  # a slow machine is no fault
 
@@ -25,6 +26,13 @@ def browser():
 def server(browser):
     with serve() as server:
         yield server
+
+
+@pytest.fixture
+def relay(server):
+    cable = Relay(server.port)
+    yield cable
+    cable.close()
 
 
 class Tab:

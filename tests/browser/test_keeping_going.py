@@ -1,10 +1,8 @@
 """Long work, a dropped connection, and a server that has forgotten the run."""
 
-import pytest
 from playwright.sync_api import expect
 
 from benchmarks.real_app import serve
-from tests.browser.relay import Relay
 
 MINUTES_OF_WORK = "/gaussian_mixture?sample=uniform&size=200000&k=100&max_iter=1000&tol=0&step=1"
 
@@ -26,13 +24,6 @@ def test_long_work_shows_progress_and_gives_way(visit):
     assert tab.state("clusters") == 3
     assert tab.state("step") == tab.state("steps") - 1, "the link's step was meant for another run"
     expect(tab.player).not_to_contain_text("Working:")
-
-
-@pytest.fixture
-def relay(server):
-    cable = Relay(server.port)
-    yield cable
-    cable.close()
 
 
 def wait_for_line(tab, is_up):
