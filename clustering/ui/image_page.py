@@ -48,7 +48,7 @@ def show_compression() -> None:
             _view(own, arrived)
             own.photo, own.visitor.problems = arrived, []
         except InputError as problem:
-            own.visitor.problems = [problem.with_traceback(None), InputError("image.kept")]
+            own.visitor.refuse_file(problem.with_traceback(None), InputError("image.kept"))
         own.arrived.pop("photo", None)
     _show_toolbar()
     _show_player()
@@ -135,7 +135,7 @@ def _obey(wishes: Values) -> None:
             # The merged start is so near the end that every run from it looks the same.
             if settings.get("init", user.page_values(PAGE, PARAMETERS)["init"]) == "merged":
                 settings["init"] = "random"
-        user.problems = []
+        user.move_on()
         user.choose_on_page(PAGE, PARAMETERS, settings)
 
 

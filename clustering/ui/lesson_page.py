@@ -91,7 +91,7 @@ def _open_arrived() -> None:
             room.go_to(room.keep(lesson))
     except InputError as problem:
         arrived.pop("lesson", None)
-        room.guest.problems = [problem.with_traceback(None)]
+        room.guest.refuse_file(problem.with_traceback(None))
 
 
 @with_status

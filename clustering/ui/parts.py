@@ -10,7 +10,7 @@ import streamlit as st
 from clustering.errors import InputError
 from clustering.server.tasks import ON_WAIT, Progress
 from clustering.ui.session import language, say, visitor
-from clustering.ui.storage import send_state
+from clustering.ui.storage import has_new_messages, send_state
 
 Arguments = ParamSpec("Arguments")
 
@@ -64,6 +64,8 @@ def with_status(show: Callable[Arguments, None]) -> Callable[Arguments, None]:
 
     @wraps(show)
     def shown(*arguments: Arguments.args, **options: Arguments.kwargs) -> None:
+        if has_new_messages():
+            st.rerun()
         with page_part(show.__name__.strip("_"), Status()):
             show(*arguments, **options)
 

@@ -18,6 +18,7 @@ from clustering.server.scheduler import SCHEDULER
 from clustering.ui.address import Address
 from clustering.ui.allocator import release_memory
 from clustering.ui.classroom import Classroom
+from clustering.ui.documents import Documents
 from clustering.ui.runs import Runs
 from clustering.ui.visitor import Visitor
 
@@ -45,6 +46,7 @@ class Session:
     visitor: Visitor = field(default_factory=Visitor)
     classroom: Classroom = field(default_factory=Classroom)
     address: Address = field(default_factory=Address)
+    documents: Documents = field(default_factory=Documents)
     photo: NamedFile | None = None
     answers: dict[str, Answer] = field(default_factory=dict)  # by exercise
     received: dict[str, File] = field(default_factory=dict)  # by id, until a message says what they are
@@ -86,7 +88,9 @@ def free_some() -> bool:
 
 def close(session: Session) -> None:
     """Call this from the server's event loop."""
-    session.drop_caches()
+    # Streamlit's reference cycles would keep the session, and so its files, until the next full collection.
+    session.classroom.own.clear()
+    vars(session).update(vars(Session(session.streamlit_id, session.id)))
     SESSIONS.pop(session.id, None)
     Runtime.instance().close_session(session.streamlit_id)
 

@@ -84,7 +84,7 @@ def obey_settings(user: Visitor, job: Job, wish: Values, slot: str) -> None:
         except InputError as problem:
             user.problems = [problem.with_traceback(None)]
     if wish.get("settings") or wish.get("reshuffle") or wish.get("edits"):
-        user.problems = []
+        user.move_on()
         user.choose(algorithm, wish["settings"], slot, job.source)
     if wish.get("reshuffle") and algorithm.reshuffle:
         changes = algorithm.reshuffle({**job.values, **user.settings.chosen(slot, job.source)})

@@ -20,7 +20,7 @@ from clustering.locales import LANGUAGES, texts
 from clustering.server.files import FILES, File
 from clustering.ui.address import Address
 from clustering.ui.assets import component
-from clustering.ui.documents import Documents, Entry
+from clustering.ui.documents import Entry
 from clustering.ui.saved_tab import SavedFile, SavedTab, restore_tab, save_tab
 from clustering.ui.session import language, say, session
 from clustering.ui.sessions import NamedFile
@@ -53,9 +53,8 @@ class _Channel:
     is_restored: bool = False
     handled: int = 0  # the number of the last message that was
     wanted: list[str] = field(default_factory=list)  # files that the next message needs
-    found: dict[str, File] = field(default_factory=dict)  # and those that it has, which must not be freed
+    seen: object = None  # what the browser had last sent, when the script last looked
     revision: int = 0
-    documents: Documents = field(default_factory=Documents)
 
 
 def _channel() -> _Channel:
@@ -63,16 +62,26 @@ def _channel() -> _Channel:
     return channel
 
 
+def _outbox() -> Any:
+    return st.session_state.get(CHANNEL, {}).get("outbox")
+
+
+def has_new_messages() -> bool:
+    """Streamlit may send a message along with a slider's move, and then it runs just the slider's fragment."""
+    return bool(_outbox() != _channel().seen)
+
+
 def take_messages() -> None:
     """Call this before anything reads the visitor's state."""
-    channel, sent = _channel(), st.session_state.get(CHANNEL, {}).get("outbox")
+    channel, sent = _channel(), _outbox()
+    channel.seen = sent
     if not sent or sent["session"] != session().id:  # or it was meant for the server before a restart
         return
     for message in msgspec.convert(sent, _Outbox).messages:
         if message.number > channel.handled:
             if not _handle(message):
                 return
-            channel.handled, channel.found = message.number, {}
+            channel.handled = message.number
 
 
 def wait_for_greeting(status: Callable[[str], None]) -> None:
@@ -91,12 +100,12 @@ def send_state(key: str = CHANNEL) -> None:
     data["address"] = own.address.replacement
     if channel.is_restored:
         tab = save_tab(own)
-        channel.documents.note_changes(own.visitor, own.classroom)
+        own.documents.note_changes(own.visitor, own.classroom)
         data["state"] = {
             "tab": msgspec.json.encode(tab).decode(),
             "files": tab.file_ids,
-            "documents": msgspec.to_builtins(channel.documents.changes),
-            "hasUnsaved": channel.documents.has_unsaved,
+            "documents": msgspec.to_builtins(own.documents.changes),
+            "hasUnsaved": own.documents.has_unsaved,
         }
     if key == CHANNEL:
         data["channel"] = {
@@ -119,9 +128,8 @@ def _handle(message: _Message) -> bool:
     tab = _saved_tab(message.greeting.tab) if message.greeting else None
     ids = [entry.id for entry in message.documents.values() if entry] + (tab.file_ids if tab else [])
     ids += [message.upload[1].id] if message.upload else []
-    files = channel.found = {id: file for id in ids if (file := FILES.get(id))}
-    for id in files:
-        own.received.pop(id, None)
+    files = {id: file for id in ids if (file := FILES.get(id))}
+    own.received |= files  # so that they last while others are sent
     channel.wanted = [id for id in ids if id not in files and id not in message.lacks]
     if channel.wanted:
         return False
@@ -132,6 +140,7 @@ def _handle(message: _Message) -> bool:
         own.arrived[kind] = NamedFile(saved.name, files[saved.id])
     if message.greeting:
         _restore(message.greeting, tab, files)
+    own.received = {id: file for id, file in own.received.copy().items() if id not in files}
     if not is_whole:
         own.visitor.problems.append(InputError("storage.lost"))
     return True
@@ -146,13 +155,13 @@ def _saved_tab(text: str | None) -> SavedTab | None:
 
 def _open_documents(entries: dict[str, Entry | None], files: dict[str, File]) -> bool:
     """Returns whether all could be read. One that cannot stays in the browser as it is."""
-    own, documents, is_whole = session(), _channel().documents, True
+    own, is_whole = session(), True
     for name, entry in sorted(entries.items(), key=lambda item: item[1].order if item[1] else 0):
         try:
             if entry is None:
-                documents.delete(own.classroom, name)
+                own.documents.delete(own.classroom, name)
             elif entry.id in files:
-                documents.open(own.visitor, own.classroom, name, entry, files[entry.id])
+                own.documents.open(own.visitor, own.classroom, name, entry, files[entry.id])
         except InputError:
             is_whole = False
     return is_whole

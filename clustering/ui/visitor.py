@@ -1,5 +1,7 @@
 """What one browser tab has chosen. It lasts across pages and is never shared."""
 
+import math
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -21,6 +23,7 @@ from clustering.ui.settings import Settings
 from clustering.ui.upload import Upload
 
 SHAPE_DEFAULTS = {each.name: each.default for each in SHAPE_PARAMETERS}
+READING_SECONDS = 6
 SAMPLE_BYTES_PER_ROW = 150  # while it is made
 
 
@@ -43,6 +46,7 @@ class Visitor:
     colors: dict[str, ColorMemory] = field(default_factory=lambda: defaultdict(ColorMemory))  # by player
     scene_added: int | None = None  # its number, if that is the last thing that they did
     cache: Cache = field(default_factory=Cache)
+    _refused_at: float = -math.inf
 
     @property
     def language(self) -> str:
@@ -114,7 +118,15 @@ class Visitor:
             self.data, self.problems = {"sample": UPLOAD}, []
         elif upload.problem:
             self.refused = upload if is_correction or not upload.is_hopeless else None
-            self.problems = [upload.problem, InputError(upload.advice())]
+            self.refuse_file(upload.problem, InputError(upload.advice()))
+
+    def refuse_file(self, *problems: InputError) -> None:
+        self.problems, self._refused_at = list(problems), time.monotonic()
+
+    def move_on(self) -> None:
+        """A new setting clears the problems, but not before there was time to read why a file was refused."""
+        if time.monotonic() - self._refused_at > READING_SECONDS:
+            self.problems = []
 
     def read_arrived(self, page: DataUse) -> None:
         """A script that is interrupted meanwhile leaves the file for the next one."""

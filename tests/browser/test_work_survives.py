@@ -175,14 +175,14 @@ def test_a_photo_outlasts_a_reload_and_a_download_has_the_latest_colours(visit):
         tab.page.get_by_role("button", name="Download").first.click()
         with tab.page.expect_download() as saved:
             tab.page.get_by_role("button", name="Download the PNG").click()
-        tab.page.keyboard.press("Escape")
+        tab.page.get_by_role("button", name="Close").click()
         assert len(Image.open(saved.value.path()).getcolors()) == colors
         assert saved.value.suggested_filename == f"mine-k{colors}.png"
 
 
 def test_an_exercise_and_its_answer_outlast_the_player_back_and_a_reload(visit):
     tab = visit("/exercises", wait=False)
-    tab.page.get_by_role("button", name="Another").click()
+    tab.page.get_by_role("button", name="New problem").click()
     expect(tab.page).not_to_have_url(re.compile(r"seed=1$"))
     row = tab.page.get_by_role("radiogroup", name="Point 2", exact=True)
     with tab.page.expect_event("console", lambda line: line.text == "saved"):
