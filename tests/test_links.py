@@ -136,7 +136,8 @@ def test_silly_colours_and_zooms_are_named(name, silly):
 def test_the_address_names_only_chosen_data_and_a_shared_link_what_is_shown():
     agnes, kmodes = PAGES["agnes"], PAGES["kmodes"]
     visitor = Visitor()
-    assert make_link(visitor, visitor.job(agnes)) == {}
+    for page in PAGES.values():
+        assert make_link(visitor, visitor.job(page)) == {}
     assert exact_link(visitor, visitor.job(agnes))["size"] == "12"
     visitor = arriving(agnes, size="500")
     assert make_link(visitor, visitor.job(agnes)) == {"size": "500"}

@@ -126,14 +126,16 @@ def test_a_picture_of_a_question_hides_the_result(visit):
     expect(card).to_have_attribute("data-state", "idle")
     tab.press("Play")
     expect(card).to_have_attribute("data-state", "asking")
-    words = " ".join(texts_of(ElementTree.parse(export(tab, "SVG").path())))
+    svg = ElementTree.parse(export(tab, "SVG").path())
+    words = " ".join(texts_of(svg))
+    assert svg.find(f".//{SVG}circle[@r='19']") is not None  # the ring around the centre in question
     assert card.locator("strong").inner_text() in words
     assert "Result" not in words
     expect(card).to_have_attribute("data-state", "asking")
 
 
 def test_an_offline_page_opens_at_the_step_zoom_and_colours_and_stores_nothing(visit, tmp_path):
-    tab = visit("/kmeans?sample=blobs&size=200&k=3&colors=efg&step=2&zoom=-20,20,-30,10")
+    tab = visit("/kmeans?sample=blobs&size=200&k=3&init=first&colors=efg&step=2&zoom=-20,20,-30,10")
     export(tab, "offline").save_as(tmp_path / "run.html")
     saved = visit("", (tmp_path / "run.html").as_uri())
     assert saved.state("step") == 2

@@ -12,7 +12,10 @@ MARKUP = "<img src=//example.invalid/a> **not bold**"
 
 BLOBS = "/kmeans?sample=blobs&size=200"
 # As Share wrote it in the first release.
-RELEASED_LINK = "RELEASED"
+RELEASED_LINK = (
+    "/kmeans?k=3&init=first&restarts=1&max_iter=300&tol=0&seed=0"
+    "&size=200&noise=0.3&sample_seed=19&sample=blobs&scaling=zscore&step=2&tab=point&points=7"
+)
 
 
 def shared_link(tab):
@@ -34,11 +37,9 @@ def paintings(tab):
 
 def recoloured(visit):
     """A tab whose five clusters no longer have the default colours."""
-    tab = visit(BLOBS + "&k=4")
+    tab = visit(BLOBS + "&k=4&colors=dcba")
     tab.type("k", 5)
-    tab.page.get_by_text("More", exact=False).first.click()
-    tab.type("Seed", 3)
-    assert "colors" in tab.query()
+    assert tab.query()["colors"] != "dcba"
     return tab
 
 
@@ -85,7 +86,7 @@ def test_a_released_link_opens_whole(visit):
     tab = visit(RELEASED_LINK)
     expect(tab.problems).to_be_hidden()
     assert (tab.state("step"), tab.state("points"), tab.state("clusters")) == (2, 200, 3)
-    expect(tab.summary).to_contain_text("RELEASED_SSE")
+    expect(tab.summary).to_contain_text("SSE 102.8")
     expect(tab.page.get_by_role("tab", selected=True)).to_have_text("Point")
     expect(tab.page.get_by_role("tabpanel").get_by_role("spinbutton")).to_have_value("8")
 

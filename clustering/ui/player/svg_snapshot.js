@@ -88,6 +88,7 @@ class Snapshot {
     }
     const geometry = GEOMETRY[node.localName].filter((name) => node.hasAttribute(name));
     const shape = Object.fromEntries(geometry.map((name) => [name, node.getAttribute(name)]));
+    if (shape.r) shape.r = parseFloat(style.r) || shape.r; // a style sheet may override it
     return [svgElement(node.localName, { ...shape, ...fill, ...stroke, transform })];
   }
 }
