@@ -1,5 +1,6 @@
 """The k-distance curve, which shows what eps makes each point a core point, and an eps to start from."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -13,16 +14,19 @@ from clustering.geometry.distances import Space
 from clustering.geometry.kd_tree import HIGH, LOW, ROOT, Tree, build_tree, by_row
 from clustering.geometry.neighbourhoods import ROUNDING
 from clustering.tuning.core_eps import core_eps
-from clustering.tuning.forest import RUNG, grow_forest, joined_sizes
+from clustering.tuning.eps_trial import Trial
+from clustering.tuning.forest import grow_forest, joined_sizes
 
 MOST_PROBES = 2000
-MOST_TRIAL_POINTS = 10_000
+FEWEST_TRIAL_POINTS, MOST_TRIAL_POINTS = 20, 10_000
+TRIAL_WORK = 400_000_000  # comparisons of coordinates, if every pair of points has to be measured
 MOST_TRIAL_MIN_PTS = 100  # a trial's cost grows with it
 
-STEP = 1.05  # from one eps on trial to the next
-AROUND_KNEE = STEP ** np.arange(-13.5, 18)  # half steps, as on gridded data the knee itself is a tie
-NUDGE = 3  # steps each way, over which a clustering should hold
-CLEAR_SCORE = 0.15  # evenly spread points, or one round cloud, seldom pass 0.1
+TRIED = 40  # values of eps
+REACH = 3  # the largest of them, as a multiple of the 90th percentile of the k-distances
+DIGITS = 3  # with many columns, only a few per cent lie between all noise and one cluster
+NEARLY_BEST = 0.97  # a larger eps would only take in the outliers
+CLEAR_SCORE = 0.1  # evenly spread points, or one round cloud, seldom pass it
 ABOVE_KNEE = 1.2  # at the knee itself, chance gaps still break thin shapes apart
 
 DENSITY_MIN_PTS = 5
@@ -37,7 +41,10 @@ def k_distances(points: ArrayLike, min_pts: int, *, metric: Metric = "euclidean"
 
 
 def suggest_eps(points: ArrayLike, min_pts: int, *, metric: Metric = "euclidean") -> float:
-    """A positive eps for `dbscan` at this MinPts. See `KDistances.suggest_eps`."""
+    """An eps for `dbscan` at this MinPts: the one whose clusters best follow the valleys in the density.
+
+    It is the value that the DBSCAN page opens on. See `KDistances.suggest_eps` for the rule.
+    """
     return KDistances(as_space(points, metric)).suggest_eps(min_pts)
 
 
@@ -66,6 +73,7 @@ class KDistances:
         self._space = space._replace(columns=np.empty(0))  # the tree has the points
         self._tree = build_tree(space.columns, space.p)
         self._count = len(self._tree.rows)
+        self._work_each = space.work // self._count
         self.sampled = self._count > MOST_PROBES
         self._probes = self._sample(MOST_PROBES)
         self._latest: tuple[int, Floats] = (0, np.empty(0))
@@ -85,31 +93,33 @@ class KDistances:
         return self._measured(by_row(self._tree, by_point, np.float64))
 
     def suggest_eps(self, min_pts: int) -> float:
-        """The eps near the knee whose clusters are clearest, or just above the knee if none are clear.
+        """The least eps at which DBSCAN's clusters best match the groups that valleys in the density part.
 
-        Large data is tried on a sample, and failing that on a close-up, as sampling blurs small clusters.
+        With no good match, as on evenly spread points, it is just above the knee. It has three digits.
         """
         min_pts = max(checks.whole_number("min_pts", min_pts), 2)  # at 1 the curve is all zeros
         curve = _positive_curve(self._probed(min_pts))
         if len(curve) == 0:  # every point has enough exact copies, so any small eps will do
             box = self._tree.boxes[ROOT]
-            return float(np.max(box[HIGH] - box[LOW])) / 100 or 1.0
-        eps = ABOVE_KNEE * curve[knee(curve)]
-        for tree in self._trial_trees if min_pts <= min(self._count, MOST_TRIAL_MIN_PTS) else ():
-            distances = core_eps(tree, np.arange(len(tree.rows)), min_pts)
-            score, clearest = _clearest_eps(tree, distances)
-            if score >= CLEAR_SCORE:
-                if len(tree.rows) < self._count:  # the part's points are spaced differently from the whole's
-                    clearest *= np.median(curve) / np.median(_positive_curve(distances))
-                eps = max(clearest, ABOVE_KNEE * curve[0])  # never under the spacing of a grid
-                break
-        return float(self._measured(np.array(eps)))
+            return self._rounded(np.max(box[HIGH] - box[LOW]) / 100) or 1.0
+        if self._count >= FEWEST_TRIAL_POINTS and min_pts <= min(self._count, MOST_TRIAL_MIN_PTS):
+            core_distances = self._trial.core_distances(min_pts)
+            scale = 1.0
+            if len(core_distances) < self._count and core_distances.any():  # a sample's points lie farther apart
+                scale = np.median(curve) / np.median(core_distances[core_distances > 0])
+            ladder = np.geomspace(curve[len(curve) // 10], REACH * curve[len(curve) * 9 // 10], TRIED)
+            candidates = [self._rounded(eps) for eps in ladder.tolist()]
+            straight = np.array([self._space.straight(eps) for eps in candidates])
+            scores = self._trial.scores(core_distances, straight / scale)
+            if scores.max() >= CLEAR_SCORE:
+                return candidates[np.argmax(scores >= NEARLY_BEST * scores.max())]
+        return self._rounded(ABOVE_KNEE * curve[knee(curve)])
 
     def densities_differ(self) -> bool:
         """Whether two dense clusters run together before a sparse one, which stands apart, is complete."""
         if self._count * LARGE_SHARE < DENSITY_MIN_PTS:
             return False
-        tree = self._trial_trees[0]
+        tree = self._sample_tree
         distances = core_eps(tree, np.arange(len(tree.rows)), DENSITY_MIN_PTS)
         dense, sparse, nearly_all = np.quantile(distances, [0.4, 0.8, 0.98])
         if not 0 < WIDE_SPREAD * dense < sparse:
@@ -140,40 +150,21 @@ class KDistances:
         # Rounded up, so that the way back from the arc does not end just short of the neighbour.
         return np.where(straight < np.inf, self._space.measured(straight) * (1 + 2 * ROUNDING), np.inf)
 
+    def _rounded(self, straight: float) -> float:
+        return float(f"{self._space.measured(straight):.{DIGITS}g}")  # type: ignore[arg-type]
+
     @cached_property
-    def _trial_trees(self) -> list[Tree]:
-        """All the points if they are few enough; or else a sample, and those nearest the sample's middle."""
-        if self._count <= MOST_TRIAL_POINTS:
-            return [self._tree]
-        columns = self._tree.columns[:, : self._count]
-        sample = columns[:, self._sample(MOST_TRIAL_POINTS)]
-        offsets = np.abs(columns - np.median(sample, axis=1, keepdims=True)).max(axis=0)
-        close_up = columns[:, np.argpartition(offsets, MOST_TRIAL_POINTS)[:MOST_TRIAL_POINTS]]
-        return [build_tree(part, self._space.p) for part in (sample, close_up)]
+    def _sample_tree(self) -> Tree:
+        """Of all the points, or of as many as can be searched quickly: fewer when there are many columns."""
+        most = min(MOST_TRIAL_POINTS, math.isqrt(TRIAL_WORK // self._work_each))
+        if self._count <= most:
+            return self._tree
+        return build_tree(self._tree.columns[:, self._sample(max(most, FEWEST_TRIAL_POINTS))], self._space.p)
+
+    @cached_property
+    def _trial(self) -> Trial:
+        return Trial(self._sample_tree)
 
 
 def _positive_curve(distances: Floats) -> Floats:
     return np.sort(distances[distances > 0])
-
-
-def _clearest_eps(tree: Tree, distances: Floats) -> tuple[float, float]:
-    """Try eps from 0.6 to 2 times the knee. Returns the best score, from 0 to 1, and its eps.
-
-    Clear clusters hold when eps is nudged, by the adjusted Rand index, and they cover the points without
-    lumping them together. The first counts twice, or a thin shape would score best in pieces.
-    """
-    curve, count = _positive_curve(distances), len(distances)
-    if len(curve) == 0:
-        return 0.0, 0.0
-    ladder = curve[knee(curve)] * AROUND_KNEE
-    forest = grow_forest(tree, ladder, ladder.searchsorted(distances))
-    rungs, one_side, other_side = joined_sizes(forest, len(ladder))
-    together = np.bincount(rungs, one_side * other_side, len(ladder)).cumsum() / (count * (count - 1) / 2)
-    covered = np.bincount(forest.entries[:, RUNG], minlength=len(ladder) + 1).cumsum()[:-1] / count
-
-    # Pairs that are together stay so higher up, which leaves this of the index's formula.
-    lower, higher = together[: -2 * NUDGE], together[2 * NUDGE :]
-    most = (lower + higher) / 2 - lower * higher
-    steadiness = np.divide(lower - lower * higher, most, out=np.zeros_like(most), where=most > 0)
-    scores = steadiness**2 * (covered - together)[NUDGE:-NUDGE]
-    return float(scores.max()), float(ladder[NUDGE + scores.argmax()])
