@@ -61,7 +61,7 @@ def gaussian_mixture(
     points: ArrayLike,
     k: int,
     *,
-    init: str | ArrayLike = "k-means++",
+    init: str | ArrayLike = "merged",
     covariance: str = "full",
     variance: float = 0.0,
     max_iter: int = 300,

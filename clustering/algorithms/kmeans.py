@@ -92,7 +92,7 @@ def kmeans(
     points: ArrayLike,
     k: int,
     *,
-    init: str | ArrayLike = "k-means++",
+    init: str | ArrayLike = "merged",
     max_iter: int = 300,
     tol: float = 0.0,
     restarts: int = 1,
@@ -100,9 +100,10 @@ def kmeans(
 ) -> Generator[KMeansStep, None, KMeansResult]:
     """Give each point to its nearest centre, move each centre to the mean of its points, and repeat.
 
-    `init` is a name in `STARTS`, or k centres. A run stops when no point changes cluster, when no centre
-    moves as much as `tol` × the points' RMS distance from their mean, or after `max_iter` rounds. Of
-    `restarts` runs the one with the lowest SSE is kept; a start with no randomness runs once.
+    `init` is a name in `STARTS`, or k centres. The default finds 2k centres and merges them to k, which
+    seldom ends in a poor local optimum. A run stops when no point changes cluster, when no centre moves
+    as much as `tol` × the points' RMS distance from their mean, or after `max_iter` rounds. Of `restarts`
+    runs the one with the lowest SSE is kept; a start with no randomness runs once.
 
     Reference: Lloyd (1982); Zhou, *Machine Learning*, section 9.4.1.
     Cost: at most O(n·k·d) time a round, and O(n·d) memory.

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
+from clustering.algorithms.merged_start import MergedStep, merged_start
 from clustering.algorithms.steps import run
 from clustering.errors import InputError
 from clustering.geometry.centers import (
@@ -20,7 +21,7 @@ from clustering.geometry.centers import (
 )
 from clustering.geometry.compiled import Floats, Integers, kernel
 
-STARTS = ("k-means++", "random", "first", "uniform", "farthest", "genetic")
+STARTS = ("merged", "k-means++", "random", "first", "uniform", "farthest", "genetic")
 
 GENERATIONS = 12
 POPULATION = 16
@@ -59,7 +60,7 @@ class Evolved:
     sse: float  # on large data, scaled up from a sample
 
 
-StartStep = CenterPicked | FarthestPicked | Evolved
+StartStep = MergedStep | CenterPicked | FarthestPicked | Evolved
 
 
 def check_k(columns: Floats, k: object) -> int:
@@ -97,6 +98,8 @@ def choose_centers(
     points = columns.T
     if not isinstance(start, str):
         return start.copy()
+    if start == "merged":
+        return (yield from merged_start(columns, k, rng))
     if start == "k-means++":
         return (yield from _plus_plus(columns, k, rng))
     if start == "random":

@@ -58,6 +58,7 @@ class Algorithm(DataUse):
     view: Callable[[Steps, Cloud, Values], Scene]
     most_rows: Callable[[Values], int] = lambda values: MAX_ROWS
     arguments: Callable[[Cloud, Values], Values] = on_points  # for the generator, all by name
+    teaching: Callable[[Cloud], Values] = lambda cloud: {}  # other defaults, for the sample that it opens on
     reshuffle: Callable[[Values], Mapping[str, str]] | None = None  # "new random start", besides the seed
     objective: Objective | None = None  # of an algorithm with a k
     extra_columns: Callable[[Any], dict[str, np.ndarray]] = lambda result: {}  # to go with `cluster`
@@ -77,7 +78,7 @@ class Algorithm(DataUse):
 
     def complete(self, cloud: Cloud, chosen: Values) -> Values:
         """The chosen values, and a first value for every other parameter. Suggestions may use the rest."""
-        values = {each.name: each.default for each in self.parameters} | dict(chosen)
+        values = {each.name: each.default for each in self.parameters} | {**self.teaching(cloud), **chosen}
         for each in sorted(self.parameters, key=lambda each: each.default is None):
             if each.suggest and each.name not in chosen:
                 values[each.name] = each.suggestion(cloud, values)

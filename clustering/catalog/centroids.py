@@ -1,6 +1,7 @@
 """k-means."""
 
 from collections.abc import Mapping
+from functools import cache
 
 import numpy as np
 
@@ -9,9 +10,12 @@ from clustering.algorithms.kmeans import kmeans
 from clustering.algorithms.starts import STARTS, extend_farthest
 from clustering.catalog.algorithm import SEED, Algorithm, Objective, on_points
 from clustering.data.cloud import Cloud
+from clustering.data.tables import load_sample
+from clustering.geometry.compiled import Floats
 from clustering.parameters import MOST_PICKS, Choice, Number, Values
 from clustering.views.centroids import kmeans_scene
 
+OPENING_SAMPLE = "blobs"
 INIT = Choice("init", options=tuple(STARTS), picks="places", counted_by="k")
 
 
@@ -30,6 +34,16 @@ def use_a_random_start(values: Values) -> Mapping[str, str]:
     return {"init": "random"} if values["init"] == "first" or not isinstance(values["init"], str) else {}
 
 
+def _plain_start_on_opening_sample(cloud: Cloud) -> Values:
+    """The merged start is so near the end that a first visitor would hardly see the centres move."""
+    return {"init": "k-means++"} if np.array_equal(cloud.points, _opening_points()) else {}
+
+
+@cache
+def _opening_points() -> Floats:
+    return load_sample(OPENING_SAMPLE)[["x", "y"]].to_numpy()
+
+
 KMEANS = Algorithm(
     generator=kmeans,
     family="prototype",
@@ -42,7 +56,8 @@ KMEANS = Algorithm(
         SEED,
     ),
     view=kmeans_scene,
-    opens_on={"sample": "blobs"},
+    opens_on={"sample": OPENING_SAMPLE},
+    teaching=_plain_start_on_opening_sample,
     arguments=with_placed_centers,
     reshuffle=use_a_random_start,
     objective=Objective("sse", lambda result, values: result.sse),

@@ -83,6 +83,7 @@ def label_span(
     The loops over a block's points have no branches, so the compiler does several points at a time.
     """
     d = len(columns)
+    singles = max(d - (d - 2) % 4, 2)  # the axes from this one on do not fill a set of four
     centers = _in_whole_groups(centers)
     best, runner_up, nearest = np.empty(BLOCK), np.empty(BLOCK), np.empty(BLOCK, np.int64)
     norms = np.empty(BLOCK)
@@ -100,7 +101,16 @@ def label_span(
                 norms[i] += zs[i] * zs[i]
 
         for group in range(0, len(centers), GROUP):
-            for axis in range(2, d):
+            for axis in range(2, singles, 4):  # four axes to one visit of a sum, added in the same order
+                a, b = columns[axis, first:], columns[axis + 1, first:]
+                c, e = columns[axis + 2, first:], columns[axis + 3, first:]
+                for member in range(GROUP):
+                    place = centers[group + member, axis:]
+                    p, q, r, s = place[0], place[1], place[2], place[3]
+                    for i in range(size):
+                        so_far = (beyond_plane[member, i] if axis > 2 else 0.0) + (a[i] - p) ** 2
+                        beyond_plane[member, i] = so_far + (b[i] - q) ** 2 + (c[i] - r) ** 2 + (e[i] - s) ** 2
+            for axis in range(singles, d):
                 zs = columns[axis, first:]
                 for member in range(GROUP):
                     z = centers[group + member, axis]

@@ -9,12 +9,13 @@ import math
 
 import numpy as np
 
-from clustering.geometry.centers import label_span
+from clustering.geometry.centers import BLOCK, label_span
 from clustering.geometry.compiled import Floats, Integers, kernel, signed, unsigned
 from clustering.geometry.means import OFFSETS, SIZE, SQUARES, Clusters, means_from, squared_gap, tally
 from clustering.geometry.parallel import in_parallel, spans
 
 BATCH = 4096  # rows whose doubtful points are copied side by side, to be labelled together
+BATCH_CELLS = 2**16  # wide data has shorter batches, so that the copy stays in the cache
 MOST_CANCELLATION = 100  # an SSE this many times smaller than the sums behind it has lost two digits
 JOINED, LEFT = range(2)  # a tally of each is kept
 
@@ -75,14 +76,14 @@ def _reassign_span(
     """Returns how many points changed cluster, and the totals of those that joined and that left each."""
     k, d = centers.shape
     losses = _margin_losses(before, centers)
-    size = min(BATCH, stop - start)
+    size = min(BATCH, max(BATCH_CELLS // d // BLOCK, 1) * BLOCK, stop - start)
     rows, doubtful = np.empty(size, np.uint64), np.empty((d, size))
     new_labels, new_margins = np.empty(size, labels.dtype), np.empty(size)
     changed, totals = 0, np.zeros((2, k, OFFSETS + d))
-    for first in range(start, stop, BATCH):
+    for first in range(start, stop, size):
         old_labels, old_margins = labels[first:stop], margins[first:stop]
         count = signed(0)
-        for row in range(min(BATCH, stop - first)):
+        for row in range(min(size, stop - first)):
             margin = old_margins[row] = old_margins[row] - losses[old_labels[row]]
             rows[unsigned(count)] = row  # kept only if it is in doubt: a branch here would be mispredicted
             count += not margin > 0

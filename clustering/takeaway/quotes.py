@@ -18,6 +18,7 @@ from clustering.algorithms import (
     linkage,
     lvq,
     mean_shift,
+    merged_start,
     single_linkage,
     starts,
 )
@@ -59,6 +60,9 @@ QUOTES: dict[str, tuple[Quote, ...]] = {
         Quote("moved", kmeans.lloyd, "centers = members.clusters.means"),
         Quote("stopped_tolerance", kmeans.lloyd, "if shift < least_shift"),
         Quote("stopped_limit", kmeans.lloyd, "for iteration in"),
+        Quote("oversampled", merged_start._try_once, "greedy_plus_plus(", _is("init", "merged")),
+        Quote("refined", merged_start._try_once, "run_rounds(sample", _is("init", "merged")),
+        Quote("merged", merged_start._try_once, "merge_by_ward(", _is("init", "merged")),
         Quote("first_pick", starts._plus_plus, "rng.integers(", _is("init", "k-means++")),
         Quote("weighted_pick farthest_pick", starts._plus_plus, "_row_at_weight(", _is("init", "k-means++")),
         Quote("first_pick", starts.choose_centers, "row = int(rng.integers(", _is("init", "farthest")),

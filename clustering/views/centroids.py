@@ -5,10 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from clustering.algorithms.checks import as_columns
 from clustering.algorithms.kmeans import Assigned, BestKept, KMeansResult, Moved, Reseeded, Started, Stopped
+from clustering.algorithms.merged_start import ROUNDS, Merged, Oversampled, Refined
 from clustering.algorithms.starts import CenterPicked, Evolved, FarthestPicked
 from clustering.algorithms.steps import NO_CLUSTER, run
 from clustering.data.cloud import Cloud
+from clustering.geometry.centers import nearest_center
 from clustering.geometry.compiled import Floats, Integers
 from clustering.views.layers import Layer, by_cluster
 from clustering.views.panels import Sentence
@@ -29,8 +32,9 @@ LOOKS = [
     ),
 ]
 MOST_POINTS_WITH_CHANCES = 2000  # each pick sends one probability per point
+MOST_CELLS_WITH_MERGES = 2_000_000  # rows × columns. Colouring the points takes a pass over them all.
 
-START_LINE, ASSIGN_LINE, RESEED_LINE, STOP_LINE, MOVE_LINE, BEST_LINE = 0, 2, 3, 4, 5, 6
+START_LINE, MERGE_LINE, ASSIGN_LINE, RESEED_LINE, STOP_LINE, MOVE_LINE, BEST_LINE = 0, 1, 3, 4, 5, 6, 7
 
 
 def kmeans_scene(
@@ -64,6 +68,7 @@ class _KMeansPainter:
         self.labels: Integers | None = None
         self.outlined: Integers = np.empty(0, np.intp)  # the points that have just changed cluster
         self.full_weight = 0.0
+        self.owners: Integers = np.empty(0, np.intp)  # the centre that each of the 2k is now a part of
         self.curves: list[list[tuple[float, float]]] = []  # (round, SSE) for each restart
         self.best_restart = 1
         timeline.frame(("kmeans.ready", {"count": len(cloud), "k": settings["k"]}), chapter=True)
@@ -72,6 +77,12 @@ class _KMeansPainter:
         self.spot.hide()
         self.chances.hide()
         match step:
+            case Oversampled():
+                self._oversample(step)
+            case Refined():
+                self._refine(step)
+            case Merged():
+                self._merge(step)
             case CenterPicked() | FarthestPicked():
                 self._pick(step)
             case Evolved():
@@ -107,6 +118,36 @@ class _KMeansPainter:
         self.trails.hide()
         self._place(centers)
         self.timeline.paint(np.broadcast_to(point_codes(NO_CLUSTER, looks), len(self.cloud)))
+
+    def _oversample(self, step: Oversampled) -> None:
+        self._clear(step.centers)
+        values = {"count": len(step.centers), "k": self.settings["k"]}
+        sentences: list[Sentence] = [("kmeans.oversampled", values)]
+        if step.tries > 1:
+            sentences.append(("kmeans.best_try", {"tries": step.tries}))
+        self.timeline.frame(*sentences, lines=[START_LINE])
+
+    def _refine(self, step: Refined) -> None:
+        self._place(step.centers)
+        self.owners = np.arange(len(step.centers))
+        if self.cloud.points.size <= MOST_CELLS_WITH_MERGES:
+            self.labels = nearest_center(as_columns(self.cloud.points), step.centers)
+            self.timeline.paint(point_codes(self.labels, SETTLED))
+        values = {"count": len(step.centers), "rounds": ROUNDS}
+        self.timeline.frame(("kmeans.refined", values), lines=[MERGE_LINE])
+
+    def _merge(self, step: Merged) -> None:
+        """The marker that goes glides to the joint mean too, and stays hidden there under the other."""
+        gone = len(step.centers)
+        self.owners[self.owners == gone] = step.kept
+        self._place(step.centers)
+        self.markers.show(by_cluster(self.centers)[self.owners])
+        if self.labels is not None:
+            rows = np.flatnonzero(self.labels == gone)
+            self.labels[rows] = step.kept
+            self._outline(rows, self.labels)
+        values = {"kept": step.kept, "gone": gone, "cost": step.cost, "count": len(step.centers)}
+        self.timeline.frame(("kmeans.merged", values), lines=[MERGE_LINE])
 
     def _pick(self, step: CenterPicked | FarthestPicked) -> None:
         values: dict[str, float] = {"center": len(step.centers) - 1, "point": self.cloud.number(step.row)}

@@ -8,22 +8,23 @@ from typing import Any
 from PIL import Image
 
 from clustering.algorithms.kmeans import Assigned, Moved, Reseeded, Started, Stopped
+from clustering.algorithms.merged_start import Merged, Refined
 from clustering.algorithms.starts import CenterPicked
 from clustering.algorithms.steps import run
 from clustering.geometry.compiled import Floats
 from clustering.images.decoding import Pixels
-from clustering.images.palette import Grouped, PaletteStep, Sampled, as_palette, find_palette
+from clustering.images.palette import PaletteStep, Sampled, as_palette, find_palette, most_colors
 from clustering.images.photo import Photo
 from clustering.images.repainting import png_of, repaint, rms_error
 from clustering.views import color_cloud
-from clustering.views.centroids import ASSIGN_LINE, MOVE_LINE, RESEED_LINE, START_LINE, STOP_LINE
 from clustering.views.figures import Figure, Picture, Shot
 from clustering.views.panels import Sentence
 from clustering.views.rounds import rounds_chart
 from clustering.views.scene import Scene
 from clustering.views.timeline import Timeline
 
-REPAINT_LINE = 6
+START_LINE, ASSIGN_LINE, RESEED_LINE, STOP_LINE, MOVE_LINE, REPAINT_LINE = 0, 2, 3, 4, 5, 6
+MOST_MERGES_SHOWN = 4
 TRUE_COLOR_BITS = 24
 
 
@@ -114,20 +115,21 @@ class _PalettePainter:
         self.results: list[Shot] = []
         self.clouds: list[Shot] = []
         self.curve: list[tuple[float, float]] = []  # (round, error)
-        self.point_count = 0
+        self.point_count = self.k = 0
         self.assigned_to: Floats | None = None
 
     def draw(self, step: PaletteStep) -> None:
         values: dict[str, Any]
         match step:
             case Sampled():
-                self.point_count = step.count
+                self.point_count, self.k = step.count, step.k
                 self.results.append(Shot(("image.no_palette", {})))
                 self.clouds.append(Shot(picture=self.view.cloud.picture))
                 self.timeline.frame(("image.ready", {"count": step.count, "k": step.k}), chapter=True)
-            case Grouped():
-                values = {"rough": step.rough, "count": len(step.centers)}
-                self._frame(step.centers, ("image.grouped", values), START_LINE)
+            case Refined() if len(step.centers) <= most_colors(self.view.photo):
+                self._frame(step.centers, ("image.refined", {"count": len(step.centers)}), START_LINE)
+            case Merged() if self._is_shown(len(step.centers)):
+                self._frame(step.centers, ("image.merged", {"count": len(step.centers)}), START_LINE)
             case CenterPicked():
                 key = "image.first_pick" if step.weights is None else "image.weighted_pick"
                 self._frame(step.centers, (key, {"center": len(step.centers) - 1}), START_LINE)
@@ -157,6 +159,11 @@ class _PalettePainter:
     def finish(self, centers: Floats, png: bytes) -> None:
         self._frame(centers, ("image.repainted", {"count": self.view.photo.visible_count}), REPAINT_LINE)
         self.results[-1] = replace(self.results[-1], picture=Picture(lambda: png, is_sent=True))
+
+    def _is_shown(self, count: int) -> bool:
+        """Whether the merge that leaves `count` colours gets a frame: a few do, if a PNG can hold them."""
+        merges_left, stride = count - self.k, math.ceil(self.k / MOST_MERGES_SHOWN)
+        return merges_left % stride == 0 and count <= most_colors(self.view.photo)
 
     def _plot(self, round_: float, sse: float) -> float:
         self.curve.append((round_, rms_error(sse, self.point_count)))
