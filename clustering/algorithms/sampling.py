@@ -77,7 +77,7 @@ def _running_chances(columns: Floats, centers: Floats, labels: Integers) -> Floa
 
 @kernel
 def _draw_rows(running_total: Floats, draws: Floats, certain: Integers) -> tuple[Integers, Floats]:
-    """The `certain` rows, and a row from each of `len(draws)` stretches of equal chance; and their weights."""
+    """The `certain` rows and one from each of `len(draws)` stretches of equal chance, with weights."""
     rows, weights = np.empty(len(certain) + len(draws), np.intp), np.ones(len(certain) + len(draws))
     for count in range(len(certain)):
         rows[count] = certain[count]

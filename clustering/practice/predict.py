@@ -155,6 +155,8 @@ def _quiz(question: Question) -> Iterator[Quiz]:
     make = PUZZLES[job.algorithm.name]
     if make is not where_centers_go and len(job.cloud) > MOST_POINTS:
         yield Quiz([Note([("predict.too_many", {"limit": MOST_POINTS})])])
+    elif question.scene.timeline.is_folded:
+        yield Quiz([Note([("predict.folded", {})])])
     elif puzzles := list(islice(make(job, question.scene), MOST_PUZZLES)):
         yield Quiz([], puzzles=puzzles)
     else:

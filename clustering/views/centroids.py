@@ -62,6 +62,7 @@ class _KMeansPainter:
         self.trails = timeline.layer(Layer("segments", "trail", glides=True))
         self.spot = timeline.layer(Layer("spots", "halo"))
         self.markers = timeline.layer(Layer("markers", "center", glides=True, sets="init"))
+        self.rough_markers = timeline.layer(Layer("markers", "center rough", glides=True))  # not draggable
         self.chances = timeline.layer(Layer("tooltips", name="kmeans.chance"))
 
         self.centers = np.empty((0, 2))
@@ -106,6 +107,13 @@ class _KMeansPainter:
         self.timeline.fact = centers
         self.centers = self.cloud.project(centers)
         self.markers.show(by_cluster(self.centers))
+        self.rough_markers.hide()
+
+    def _place_rough(self, centers: Floats) -> None:
+        """All 2k markers stay, so that a merging pair can glide together. One then hides the other."""
+        self.timeline.fact = centers
+        self.markers.hide()
+        self.rough_markers.show(by_cluster(self.cloud.project(centers))[self.owners])
 
     def _show_cells(self) -> None:
         if self.cloud.is_flat:
@@ -121,6 +129,8 @@ class _KMeansPainter:
 
     def _oversample(self, step: Oversampled) -> None:
         self._clear(step.centers)
+        self.owners = np.arange(len(step.centers))
+        self._place_rough(step.centers)
         values = {"count": len(step.centers), "k": self.settings["k"]}
         sentences: list[Sentence] = [("kmeans.oversampled", values)]
         if step.tries > 1:
@@ -128,8 +138,7 @@ class _KMeansPainter:
         self.timeline.frame(*sentences, lines=[START_LINE])
 
     def _refine(self, step: Refined) -> None:
-        self._place(step.centers)
-        self.owners = np.arange(len(step.centers))
+        self._place_rough(step.centers)
         if self.cloud.points.size <= MOST_CELLS_WITH_MERGES:
             self.labels = nearest_center(as_columns(self.cloud.points), step.centers)
             self.timeline.paint(point_codes(self.labels, SETTLED))
@@ -137,11 +146,9 @@ class _KMeansPainter:
         self.timeline.frame(("kmeans.refined", values), lines=[MERGE_LINE])
 
     def _merge(self, step: Merged) -> None:
-        """The marker that goes glides to the joint mean too, and stays hidden there under the other."""
         gone = len(step.centers)
         self.owners[self.owners == gone] = step.kept
-        self._place(step.centers)
-        self.markers.show(by_cluster(self.centers)[self.owners])
+        self._place_rough(step.centers)
         if self.labels is not None:
             rows = np.flatnonzero(self.labels == gone)
             self.labels[rows] = step.kept

@@ -49,13 +49,14 @@ class Layer:
         self.stencil, self.stencil_axis = stencil, stencil_axis
         self._words: list[Words] = []
         self._chunks: list[Any] = []
-        self._start = self._end = 0
+        self._start = self._end = self._row_bytes = 0
         self._spans: list[int] = []  # a start and an end for each frame
 
     def add(self, rows: Sequence[Any] | np.ndarray) -> None:
         if len(rows):
             self._chunks.append(rows)
             self._end += len(rows)
+            self._row_bytes = self._row_bytes or (4 if self.kind == "spots" else 8 * np.size(rows[0]))
 
     def hide(self) -> None:
         self._start = self._end
@@ -80,6 +81,19 @@ class Layer:
         self._spans += chain.from_iterable(pairwise(accumulate(counts, initial=self._end)))
         self.add(rows)
         self.hide()
+
+    def packed_bytes(self) -> int:
+        return self._end * self._row_bytes + 4 * len(self._spans)
+
+    def keep_frames(self, frames: Sequence[int]) -> None:
+        """Forget the other frames, and the rows that only they show."""
+        spans = np.vstack([np.reshape(self._spans, (-1, 2))[frames], [self._start, self._end]])
+        is_shown = np.zeros(self._end, bool)
+        for start, end in spans.tolist():
+            is_shown[start:end] = True
+        self._chunks = [joined(self._chunks)[is_shown]] if self._chunks else []
+        new_places = np.concatenate([[0], np.cumsum(is_shown)])
+        *self._spans, self._start, self._end = new_places[spans].ravel().tolist()
 
     def describe(self) -> dict[str, Any]:
         rows = joined(self._chunks)

@@ -8,6 +8,7 @@ import numpy as np
 
 from clustering.algorithms.gaussian_mixture import Expected, Maximized, MixtureResult, MixtureStep, Started
 from clustering.algorithms.gaussians import Leaders, Mixture, leaders
+from clustering.algorithms.pauses import pause
 from clustering.algorithms.steps import run
 from clustering.data.cloud import Cloud
 from clustering.errors import InputError
@@ -31,27 +32,19 @@ PLAYING_SECONDS = 30
 def mixture_scene(
     steps: Generator[MixtureStep, None, MixtureResult], cloud: Cloud, settings: Mapping[str, Any]
 ) -> Scene:
-    seen: list[MixtureStep] = []
     most_steps = MOST_COVARIANCES // (settings["k"] * len(cloud.axes) ** 2)
-
-    def keep(step: MixtureStep) -> None:
-        seen.append(step)
-        if len(seen) > most_steps:
-            raise InputError("gaussian_mixture.too_wide")
-
     if most_steps < FEWEST_STEPS:
         raise InputError("gaussian_mixture.too_wide")
-    result = run(steps, keep)
-    shown = _rounds_to_show(result.iterations, len(cloud))
+    record = _Record(most_rounds=most_steps // 2 - 1)
+    result = run(steps, record.add)
+
     painter = _MixturePainter(cloud, settings["k"])
-    for step in seen:
-        match step:
-            case Started():
-                painter.start(step)
-            case Expected() if step.round in shown:
-                painter.expect(step)
-            case Maximized() if step.round in shown:
-                painter.maximize(step)
+    painter.start(record.started)
+    for place in sorted(_rounds_to_show(len(record.rounds), len(cloud))):
+        pause()
+        expected, maximized = record.rounds[place - 1]
+        painter.expect(expected)
+        painter.maximize(maximized)
     painter.finish(result)
 
     summary: list[Sentence] = [
@@ -59,10 +52,34 @@ def mixture_scene(
         ("gaussian_mixture.likelihood", {"value": result.log_likelihood}),
         rounds_taken(result.iterations, result.converged),
     ]
-    curve = [step.log_likelihood for step in seen if not isinstance(step, Expected)]
-    chart = rounds_chart(("gaussian_mixture.chart", {}), [list(enumerate(curve))])
+    chart = rounds_chart(("gaussian_mixture.chart", {}), [list(enumerate(record.curve))])
     chart.layout["yaxis"] = {"nticks": 4}  # a logarithm has no natural zero to start from
     return Scene(painter.timeline, result, summary, chart)
+
+
+class _Record:
+    """A run's steps. If its rounds outgrow their room, only every second, fourth, eighth… one is kept."""
+
+    started: Started
+    _expected: Expected
+
+    def __init__(self, most_rounds: int) -> None:
+        self.most_rounds, self.stride = most_rounds, 1
+        self.rounds: list[tuple[Expected, Maximized]] = []  # the latest is always among them
+        self.curve: list[float] = []  # the log-likelihood at the start, and after each round
+
+    def add(self, step: MixtureStep) -> None:
+        if isinstance(step, Expected):
+            self._expected = step
+            return
+        self.curve.append(step.log_likelihood)
+        if isinstance(step, Started):
+            self.started = step
+            return
+        while len(self.rounds) >= self.most_rounds:
+            self.rounds = [pair for pair in self.rounds if (pair[0].round - 1) % self.stride == 0]
+            self.stride *= 2 if len(self.rounds) >= self.most_rounds else 1
+        self.rounds.append((self._expected, step))
 
 
 def _rounds_to_show(rounds: int, size: int) -> set[int]:

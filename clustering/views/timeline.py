@@ -1,5 +1,10 @@
-"""What the player plays: frames of point changes and drawing primitives. It knows no algorithm."""
+"""What the player plays: frames of point changes and drawing primitives. It knows no algorithm.
 
+A run that grows past `MOST_BYTES` is folded as it goes: only every second, fourth, eighth… step keeps its
+frame, which takes over the changes of the steps before it. The first frame and the latest always stay.
+"""
+
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -8,15 +13,19 @@ from uuid import uuid4
 
 import numpy as np
 
-from clustering.errors import InputError
+from clustering.algorithms.pauses import pause
 from clustering.geometry.compiled import Floats, Integers
+from clustering.views.changes import Change, combine
 from clustering.views.layers import Layer, compact, joined
 from clustering.views.panels import Sentence, Table
 
 LOOKS_PER_CLUSTER = 16
 BLEND_LEVELS = 6
 MANY_POINTS = 20_000  # their changes are worth storing in the smallest type
-MOST_CHANGES = 25_000_000  # at up to 6 bytes each, this stays within one Streamlit message
+MOST_BYTES = 36_000_000  # packed for the browser
+FOLDED_SHARE = 0.75  # of that, which a fold leaves at most, so that the next one is some way off
+FRAME_BYTES, TABLE_ROW_BYTES, CELL_BYTES = 350, 60, 25  # as JSON, roughly
+FACT_SHARE = 0.25  # facts are not sent, but they fill the memory
 
 Caption = tuple[Sequence[Sentence], Sequence[int], bool, tuple[float, float] | None]  # what `frame` takes
 
@@ -60,10 +69,14 @@ class Timeline:
         self._table: int | None = None
         self._layers: list[Layer] = []
         self._shown = np.zeros(size, np.int32)
-        self._changes: list[tuple[Integers | None, Integers]] = []  # (rows, or None for all; their codes)
+        self._changes: list[Change] = []
         self._change_ends: list[int] = []
         self._row_count = self._code_count = 0
         self._ends = [(0, 0)]
+        self._steps: list[int] = []  # the number that each frame would have, had none been folded
+        self._step_count, self._stride = 0, 1
+        self._code_bytes = 1
+        self._side_bytes = 0.0  # of the tables and the facts
 
     def layer(self, layer: Layer) -> Layer:
         """Add a layer above the earlier ones. Call this before the first frame."""
@@ -74,6 +87,7 @@ class Timeline:
         """Show this table from now on, or none."""
         self._table = None if table is None else len(self._tables)
         self._tables += filter(None, [table])
+        self._side_bytes += _table_bytes(table) if table else 0
 
     def blend(self, first: Integers, second: Integers, share: Floats, k: int) -> Integers:
         """Stand-ins for cluster `first` of k, coloured with a `share` (up to 0.5) of cluster `second`."""
@@ -102,8 +116,7 @@ class Timeline:
             rows, codes = None if rows is None else compact(rows), compact(codes)
         self._changes.append((rows, codes))
         self._code_count += len(codes)
-        if self._code_count > MOST_CHANGES:
-            raise InputError("player.too_long", limit=MOST_CHANGES)
+        self._code_bytes = max(self._code_bytes, min(codes.itemsize, 4))
 
     def frame(
         self,
@@ -117,10 +130,13 @@ class Timeline:
             {"says": sentences, "lines": lines, "chapter": chapter, "cursor": cursor, "table": self._table}
         )
         self._change_ends.append(len(self._changes))
+        if not self._facts or self.fact is not self._facts[-1]:
+            self._side_bytes += _fact_bytes(self.fact)
         self._facts.append(self.fact)
         self._ends.append((self._row_count, self._code_count))
         for layer in self._layers:
             layer.end_frame()
+        self._count_steps(1)
 
     def many_frames(self, captions: list[Caption], rows: Integers, codes: Integers, ends: list[int]) -> None:
         """`change` and `frame` for each caption, but far cheaper. A frame's changes stop at its end."""
@@ -137,6 +153,84 @@ class Timeline:
         self._change_ends += range(len(self._changes) - len(ends) + 1, len(self._changes) + 1)
         for layer in self._layers:
             layer.end_frames(len(self.frames))
+        self._count_steps(len(captions))
+
+    @property
+    def is_folded(self) -> bool:
+        return len(self.frames) < self._step_count
+
+    def _count_steps(self, count: int) -> None:
+        self._steps += range(self._step_count, self._step_count + count)
+        self._step_count += count
+        if self._packed_bytes() > MOST_BYTES:
+            self._fold()
+
+    def _packed_bytes(self) -> float:
+        row_bytes = 2 if self.size <= 2**16 else 4
+        points = self._row_count * row_bytes + self._code_count * self._code_bytes
+        shapes = sum([layer.packed_bytes() for layer in self._layers])
+        return points + shapes + self._side_bytes + FRAME_BYTES * len(self.frames)
+
+    def _fold(self) -> None:
+        """Thin out the frames added since the last fold, and if that is not enough, all of them."""
+        while True:
+            always = (self.edit_frame, len(self.frames) - 1)
+            kept = [at for at, step in enumerate(self._steps) if step % self._stride == 0 or at in always]
+            if len(kept) < len(self.frames):
+                self._keep_frames(kept)
+            if self._packed_bytes() <= FOLDED_SHARE * MOST_BYTES or self._stride >= self._step_count:
+                return
+            self._stride *= 2
+
+    def _keep_frames(self, kept: list[int]) -> None:
+        """Each of these frames takes over the changes of those that are dropped before it."""
+        changes, self._changes, self._ends = self._changes, [], [(0, 0)]
+        self._row_count = self._code_count = 0
+        codes = np.zeros(self.size, np.int32)
+        for begin, end in pairwise([0, *(self._change_ends[frame] for frame in kept)]):
+            pause()
+            rows, new_codes = combine(changes[begin:end], codes)
+            self._row_count += 0 if rows is None else len(rows)
+            self._record(rows, new_codes)
+            self._ends.append((self._row_count, self._code_count))
+        self._change_ends = list(range(1, len(kept) + 1))
+
+        for before, frame in pairwise([-1, *kept]):
+            self.frames[frame]["chapter"] = any(
+                each["chapter"] for each in self.frames[before + 1 : frame + 1]
+            )
+        self.frames = [self.frames[frame] for frame in kept]
+        self._steps = [self._steps[frame] for frame in kept]
+        self._facts = [self._facts[frame] for frame in kept]
+        if self.edit_frame is not None:
+            self.edit_frame = bisect_left(kept, self.edit_frame)
+        for layer in self._layers:
+            pause()
+            layer.keep_frames(kept)
+        self._drop_unused_tables()
+        facts = {id(fact): fact for fact in self._facts}.values()
+        self._side_bytes = sum(map(_table_bytes, self._tables)) + sum(map(_fact_bytes, facts))
+
+    def _drop_unused_tables(self) -> None:
+        used = sorted({frame["table"] for frame in self.frames} - {None})
+        new_numbers = {old: new for new, old in enumerate(used)}
+        self._tables = [self._tables[old] for old in used]
+        for frame in self.frames:
+            frame["table"] = new_numbers.get(frame["table"])
+        self._table = self.frames[-1]["table"]
+
+    def _frames_to_send(self) -> list[dict[str, Any]]:
+        """A frame that stands for several steps says so, and the last one says it of the whole run."""
+        if not self.is_folded:
+            return self.frames
+        notes: list[list[Sentence]] = [
+            [("player.steps_folded", {"count": step - before})] if step - before > 1 else []
+            for before, step in pairwise([-1, *self._steps[:-1]])
+        ]
+        notes.append([("player.run_folded", {"steps": self._step_count - 1, "shown": len(self.frames) - 1})])
+        return [
+            frame | {"says": (*frame["says"], *note)} for frame, note in zip(self.frames, notes, strict=True)
+        ]
 
     def fact_at(self, frame: int) -> object:
         return self._facts[frame]
@@ -157,7 +251,7 @@ class Timeline:
         return {
             "looks": [vars(look) for look in self.looks],
             "looksPerCluster": LOOKS_PER_CLUSTER,
-            "frames": self.frames,
+            "frames": self._frames_to_send(),
             "stepsPerSecond": self.steps_per_second,
             "editFrame": self.edit_frame,
             "classNames": self.class_names,
@@ -170,3 +264,11 @@ class Timeline:
             "ends": np.array(self._ends, dtype=np.uint32),
             "layers": [layer.describe() for layer in self._layers],
         }
+
+
+def _table_bytes(table: Table) -> int:
+    return (len(table.rows) + 1) * (TABLE_ROW_BYTES + CELL_BYTES * len(table.header))
+
+
+def _fact_bytes(fact: object) -> float:
+    return FACT_SHARE * fact.nbytes if isinstance(fact, np.ndarray) else 0
