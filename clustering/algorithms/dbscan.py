@@ -171,7 +171,7 @@ def _visit_all(
                 found = claim(tree, unclaimed, queue[head:searched], core, eps)
                 neighbours = unclaimed.claimed[:found]
                 if in_turn:
-                    sort_by_row(tree, neighbours)
+                    sort_by_row(tree, neighbours, unclaimed.counter)
                 for neighbour in neighbours:
                     if states[neighbour] == State.UNVISITED:
                         mark(neighbour, State.QUEUED, cluster)

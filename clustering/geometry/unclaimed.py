@@ -22,6 +22,8 @@ from clustering.geometry.neighbourhoods import (
     total_of,
 )
 
+SORTING_WORK = 8  # distances that take as long as a point's turn in one pass of the sort
+
 
 class Unclaimed(NamedTuple):
     """A "party" is the points of one leaf that search together."""
@@ -143,9 +145,9 @@ def _reached_in(tree: Tree, unclaimed: Unclaimed, leaf: int, eps: float) -> int:
         home, members, limit = unclaimed.home[party], unclaimed.members[party], unclaimed.limits[party]
         # Trying the points of each side against the other's box spares most pairs, and all of a dense rim
         # that is just out of reach.
-        wanted = left & near_box_in(tree, leaf, unclaimed.boxes, party, limit)
+        wanted = left & near_box_in(tree, leaf, unclaimed.boxes, unsigned(party), limit)
         if wanted:
-            members &= near_box_in(tree, home, tree.boxes, leaf, limit)
+            members &= near_box_in(tree, unsigned(home), tree.boxes, leaf, limit)
         count_work(unclaimed.counter, LEAF_SIZE * (2 + (bit_count(members) if wanted else 0)))
         while members and wanted & left:
             point = tree.start[home] + lowest_bit(members)
@@ -165,11 +167,12 @@ def _remove(tree: Tree, bits: Integers, node: int, taken: int) -> None:
 
 
 @inlined
-def sort_by_row(tree: Tree, points: Integers) -> None:
+def sort_by_row(tree: Tree, points: Integers, counter: Integers) -> None:
     """Shell's sort, as one search can take every point. Numba's own sorts take seconds to compile."""
     gap = len(points)
     while gap > 1:
         gap = gap // 3 + 1
+        count_work(counter, SORTING_WORK * len(points))
         for index in range(gap, len(points)):
             point, place = points[index], index
             while place >= gap and tree.rows[points[place - gap]] > tree.rows[point]:

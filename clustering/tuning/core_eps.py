@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clustering.geometry.compiled import Floats, Integers, inlined, kernel, unsigned
-from clustering.geometry.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree
+from clustering.geometry.compiled import Floats, Integers, in_place_kernel, inlined, unsigned
+from clustering.geometry.counting import count_work
+from clustering.geometry.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, search_counter
 from clustering.geometry.neighbourhoods import (
     LARGEST_ALLOWANCE,
     ROUNDING,
@@ -31,16 +32,16 @@ def core_eps_table(tree: Tree, points: Integers, min_pts_values: Sequence[int]) 
     if len(possible):
         points, most = points.astype(np.uint32), possible[-1]
         shares = np.array_split(np.arange(len(points)), 1 if len(points) * most < PARALLEL_SIZE else CORES)
-        in_parallel(
-            lambda share: _fill(
-                tree, points, share, possible, np.empty(most), np.empty_like(tree.start), table
-            ),
-            shares,
-        )
+
+        def fill(share: Integers) -> None:
+            counter = search_counter(len(tree.axes), tree.p)
+            _fill(tree, points, share, possible, np.empty(most), np.empty_like(tree.start), table, counter)
+
+        in_parallel(fill, shares)
     return table
 
 
-@kernel
+@in_place_kernel
 def _fill(
     tree: Tree,
     points: Integers,
@@ -49,10 +50,11 @@ def _fill(
     heap: Floats,
     stack: Integers,
     table: Floats,
+    counter: Integers,
 ) -> None:
     """Fill in some columns of the table, whose rows are for the neighbours of each of `ranks`."""
     for index in share:
-        _find_nearest(tree, points[index], heap, stack)
+        _find_nearest(tree, points[index], heap, stack, counter)
         rank = len(heap)  # of the total on top
         for row in range(len(ranks) - 1, -1, -1):
             while rank > ranks[row]:
@@ -62,7 +64,7 @@ def _fill(
 
 
 @inlined
-def _find_nearest(tree: Tree, point: int, heap: Floats, stack: Integers) -> None:
+def _find_nearest(tree: Tree, point: int, heap: Floats, stack: Integers, counter: Integers) -> None:
     """Fill `heap` with the smallest totals from a point, the largest on top. Nearer nodes go first."""
     for slot in range(len(heap)):
         heap[slot] = np.inf
@@ -75,6 +77,7 @@ def _find_nearest(tree: Tree, point: int, heap: Floats, stack: Integers) -> None
         while tree.size[node] > LEAF_SIZE:
             node, stack[waiting] = _nearer_and_farther_child(tree, node, point)
             waiting += 1
+        count_work(counter, 2 * LEAF_SIZE)  # the heap takes about as long as the distances
         for slot in range(tree.size[node]):
             total = total_between(tree.columns, tree.axes, tree.p, point, unsigned(tree.start[node] + slot))
             if total < heap[0]:

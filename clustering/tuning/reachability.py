@@ -137,7 +137,7 @@ def _search(
     while head < tail and parents[goal] == UNREACHED:
         point = queue[head]
         neighbours = unclaimed.claimed[: claim(tree, unclaimed, queue[head : head + 1], core, eps)]
-        sort_by_row(tree, neighbours)
+        sort_by_row(tree, neighbours, unclaimed.counter)
         head += 1
         for neighbour in neighbours:
             if parents[neighbour] == UNREACHED:
