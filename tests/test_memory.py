@@ -58,7 +58,7 @@ def test_a_runs_estimate_covers_its_peak(name, rows, columns, chosen):
 @pytest.mark.parametrize(("rows", "columns"), [(20_000, 2), (300, 100)])
 def test_a_tabs_estimate_covers_its_peak(tab, rows, columns):
     algorithm = next(each for each in PAGES.values() if tab.suits(each))
-    answer(tab, question_about(job_on(algorithm, 60, columns)))  # compiles it
+    answer(tab, question_about(job_on(algorithm, rows, columns)))  # compiling takes memory too
     question = question_about(job_on(algorithm, rows, columns))
     peak = peak_of(answer, tab, question)
     assert peak <= tab.memory(question.job) <= FACTOR * peak + SLACK
