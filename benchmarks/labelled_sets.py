@@ -135,7 +135,9 @@ def spirals(random: Generator) -> list[Floats]:
     arms, each, blur = random.integers(2, 4), _between(random, 100, 700), random.uniform(0, 0.2)
     angles = 2 + 8 * np.linspace(0, 1, each) ** random.uniform(0.5, 1)
     curves = [angles * np.exp(1j * (angles + 2 * np.pi * arm / arms)) for arm in range(arms)]
-    return [np.column_stack([each.real, each.imag]) + random.normal(0, blur, (len(each), 2)) for each in curves]
+    return [
+        np.column_stack([each.real, each.imag]) + random.normal(0, blur, (len(each), 2)) for each in curves
+    ]
 
 
 def bridged_discs(random: Generator) -> list[Floats]:
@@ -158,7 +160,10 @@ def ball_in_cup(random: Generator) -> list[Floats]:
     points = _lattice(random, step)
     away = np.hypot(points[:, 0], points[:, 1] - 0.3)
     kept = (np.abs(away - 0.55) > 0.8 * step) | (random.random(len(points)) < random.uniform(0.15, 0.4))
-    return [points[kept & (away < 0.55)], points[kept & (away >= 0.55) & (away < 1.15) & (points[:, 1] < 0.1)]]
+    return [
+        points[kept & (away < 0.55)],
+        points[kept & (away >= 0.55) & (away < 1.15) & (points[:, 1] < 0.1)],
+    ]
 
 
 def diamonds(random: Generator) -> list[Floats]:

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from clustering.data.selection import choose as choose
     from clustering.data.tables import load_sample as load_sample
     from clustering.errors import InputError as InputError
+    from clustering.tuning.eps import suggest_eps as suggest_eps
+    from clustering.tuning.k import suggest_k as suggest_k
     from clustering.ui.notebook import show as show
 
 # Numba and pandas are slow to load, so each name's module waits until the name is used.
@@ -52,6 +54,8 @@ _MODULES = {
     "run": "algorithms.steps",
     "show": "ui.notebook",
     "suggest_bandwidth": "algorithms.mean_shift",
+    "suggest_eps": "tuning.eps",
+    "suggest_k": "tuning.k",
     "vdm": "algorithms.vdm",
 }
 __all__ = list(_MODULES)

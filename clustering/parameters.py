@@ -57,6 +57,7 @@ class Length(Parameter):
     power: int = 1  # 2 for a squared distance
     may_be_zero: bool = False
     reach: float = 4  # the slider ends at this many times the suggestion
+    digits: int = 2  # of the suggestion
 
     def parse(self, text: str) -> float:
         value = _number(text)
@@ -69,7 +70,7 @@ class Length(Parameter):
         return value
 
     def suggestion(self, cloud: Cloud, values: Values) -> float:
-        return float(f"{super().suggestion(cloud, values) or 1:.2g}")
+        return float(f"{super().suggestion(cloud, values) or 1:.{self.digits}g}")
 
 
 @dataclass(frozen=True, kw_only=True)

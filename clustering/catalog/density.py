@@ -11,6 +11,7 @@ from clustering.catalog.distance import DISTANCE_NAMES, chosen_metric, distance_
 from clustering.data.cloud import Cloud
 from clustering.errors import InputError
 from clustering.parameters import Choice, Length, Number, Values
+from clustering.tuning.eps import DIGITS
 from clustering.views.density import dbscan_scene, k_distances_of
 
 
@@ -37,7 +38,7 @@ DBSCAN = Algorithm(
     generator=dbscan,
     family="density",
     parameters=(
-        Length("eps", suggest=_suggest_eps, follows=DISTANCE_NAMES),
+        Length("eps", suggest=_suggest_eps, follows=DISTANCE_NAMES, digits=DIGITS),
         Number("min_pts", default=5, least=1, most=5000, slider=(1, 30, 1)),
         *distance_parameters(with_vdm=False),
         Choice("order", options=("rows", "random"), picks="points", rare=True),

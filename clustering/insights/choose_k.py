@@ -1,11 +1,12 @@
 """Choosing k: the algorithm's objective and the silhouette over k, and the silhouette plot of this run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
+from clustering.data.cloud import Cloud
 from clustering.errors import InputError
 from clustering.insights.answers import Answer, Block, Note, Pick, Question, Tab
 from clustering.insights.k_curve import k_curve
@@ -13,12 +14,11 @@ from clustering.insights.reruns import Reruns, watched
 from clustering.insights.silhouettes import profile_of, silhouette_plot, silhouette_words
 from clustering.metrics import Profile
 from clustering.tuning.attempts import Outcome, sweep_k
-from clustering.tuning.elbow import CLEAR_SILHOUETTE, bic_elbow, cost_elbow, first_trough, widest_gap
+from clustering.tuning.elbow import AHEAD, bic_elbow, cost_elbow, first_trough, widest_gap
+from clustering.tuning.k import MOST_ROWS, EvenPoints, clear_peak, sweep_ends, telling_ks
 from clustering.views.panels import Sentence, Words
 
-MOST_K = 24  # an elbow at 20 shows only if the curve goes on
-MOST_ROWS = 100_000  # more would draw the same curves, only later
-WORK = 600_000  # coordinates clustered for each k: see `Reruns.seeds`
+WORK = 200_000  # coordinates clustered for each k: see `Reruns.seeds`
 SECOND_LOOK = 20  # times as much, for the k before a suggestion
 MOST_STARTS = 40
 
@@ -41,70 +41,91 @@ class Advice(NamedTuple):
 
 
 def _answer(question: Question) -> Iterator[Answer]:
-    reruns, job = Reruns(question, MOST_ROWS), question.job
-    most = min(MOST_K, len(job.cloud))
-    known: dict[int, Measured] = reruns.remembered("sweep")
+    reruns, job = Reruns(question, MOST_ROWS, best_start=True), question.job
+    known: dict[int, Measured] = reruns.remembered("sweep")  # other visitors' threads may be adding to it
     profile = profile_of(job, question.scene.result.labels)
+    usual, _ = ends = sweep_ends(len(reruns.job.cloud))
 
-    def curve() -> list[Measured]:
-        return [known[k] for k in takewhile(known.__contains__, count(1))]
+    def curve(most: int) -> list[Measured]:
+        return [known[k] for k in takewhile(known.__contains__, range(1, most + 1))]
 
-    def measure(ks: Sequence[int], seeds: range) -> Iterator[Answer]:
+    def measure(ks: Iterable[int], seeds: range, most: int) -> Iterator[Answer]:
+        def is_wanted(k: int) -> bool:
+            return k not in known or known[k].starts < len(seeds)
+
         def keep(best: Outcome) -> None:
             found = profile_of(reruns.job, best.labels)
-            known[best.k] = Measured(
-                best.k, best.seed, len(seeds), best.value, _mean(found), found.estimated_from
-            )
+            if is_wanted(best.k):
+                known[best.k] = Measured(
+                    best.k, best.seed, len(seeds), best.value, _mean(found), found.estimated_from
+                )
 
-        for _ in watched(sweep_k(reruns.attempt, ks, seeds), keep):
-            done = len(known)
-            says = (
-                ("choose_k.trying", {"k": done + 1, "most": most})
-                if done < most
-                else ("choose_k.checking", {})
-            )
-            yield Answer([Note([says]), *_figures(reruns, curve(), most, profile)], done / (most + 1))
+        for _ in watched(sweep_k(reruns.attempt, filter(is_wanted, ks), seeds), keep):
+            so_far = curve(most)
+            trying: Sentence = ("choose_k.trying", {"k": len(so_far) + 1, "most": most})
+            says = trying if len(so_far) < most else ("choose_k.checking", {})
+            yield Answer([Note([says]), *_figures(reruns, so_far, most, profile)], len(so_far) / (most + 1))
 
-    with suppress(InputError):  # the run on screen worked, so only k can be at fault: the data allows no more
-        yield from measure(range(len(curve()) + 1, most + 1), reruns.seeds(WORK, 1, MOST_STARTS))
-    most = len(known)
+    for most in dict.fromkeys(ends):
+        with suppress(InputError):  # the run on screen worked, so k is at fault: the data allows no more
+            yield from measure(range(1, most + 1), reruns.seeds(WORK, 1, MOST_STARTS), most)
+        # Bad luck at the right k makes the elbow come late, so the k before it gets more starts.
+        seeds = reruns.seeds(SECOND_LOOK * WORK, 3, MOST_STARTS)
+        while (elbow := _elbow(reruns, curve(most))) and known[elbow - 1].starts < len(seeds):
+            yield from measure([elbow - 1], seeds, most)
+        if elbow or _has_stopped_falling(reruns, curve(most)):
+            break
 
-    # Bad luck at the right k makes the elbow come late, so the k before a suggestion gets more starts.
-    seeds = reruns.seeds(SECOND_LOOK * WORK, 3, MOST_STARTS)
-    while (advice := _advice(reruns, curve())).k and known[advice.k - 1].starts < len(seeds):
-        yield from measure([advice.k - 1], seeds)
-
-    k, says = advice
+    k, says = _advice(reruns, curve(most), elbow)
+    shown = curve(most if max(k or 0, job.values["k"]) > usual - AHEAD else usual)
     use = (("choose_k.use", {"k": k}), reruns.action(k, known[k].seed)) if k else None
-    figures = _figures(reruns, curve(), most, profile, k)
-    yield Answer([Note(says, use), *figures, _remarks(reruns, curve(), profile)])
+    figures = _figures(reruns, shown, len(shown), profile, k)
+    yield Answer([Note(says, use), *figures, _remarks(reruns, shown, profile)])
 
 
 def _mean(profile: Profile) -> float | None:
     return None if profile.undefined_because else float(profile.values.mean())
 
 
-def _advice(reruns: Reruns, curve: Sequence[Measured]) -> Advice:
-    """The elbow if it is clear, or else the highest silhouette if that is."""
-    name, point_count = reruns.objective.name, len(reruns.job.cloud)
-    curve = curve[: point_count // 2 + 1]  # beyond that, clusters are mostly single points
-    values = [each.value for each in curve]
+def _even_points(cloud: Cloud) -> EvenPoints:
+    return cloud.remember("even_points", None, lambda: EvenPoints(cloud.points))
+
+
+def _elbow(reruns: Reruns, curve: Sequence[Measured]) -> int | None:
+    job, name = reruns.job, reruns.objective.name
+    values = [each.value for each in curve[: telling_ks(len(job.cloud))]]
     if name == "bic":
-        k = bic_elbow(values, point_count)
-    else:
-        k = widest_gap(values) if name == "height" else cost_elbow(values)
+        return bic_elbow(values, len(job.cloud))
+    if name == "height":
+        return widest_gap(values)
+    k = cost_elbow(values)
+    if k is None or job.columns_used != job.cloud.axes:  # the silhouette does not see all that the cost does
+        return k
+    return k if _even_points(job.cloud).score_below(curve[k - 1].silhouette or 0, k) else None
+
+
+def _has_stopped_falling(reruns: Reruns, curve: Sequence[Measured]) -> bool:
+    """Only BIC can. Its elbow comes before that, so a longer sweep would find none."""
+    values = [each.value for each in curve]
+    return reruns.objective.name == "bic" and first_trough(values) <= len(values) - AHEAD
+
+
+def _advice(reruns: Reruns, curve: Sequence[Measured], k: int | None) -> Advice:
+    """The elbow `k` if there is one, or else the highest silhouette if that is clear."""
+    name, cloud = reruns.objective.name, reruns.job.cloud
+    curve = curve[: telling_ks(len(cloud))]
+    values = [each.value for each in curve]
     says: list[Sentence] = [(f"choose_k.{name}_elbow", {"k": k}) if k else ("choose_k.no_elbow", {})]
     if name == "bic" and (trough := first_trough(values)) not in (k, len(values)):
         says.append(("choose_k.trough", {"k": trough}))
 
     if silhouettes := {each.k: each.silhouette for each in curve if each.silhouette is not None}:
-        peak = max(silhouettes, key=silhouettes.__getitem__)
         if k:
+            peak = max(silhouettes, key=silhouettes.__getitem__)
             says.append(("choose_k.agrees" if peak == k else "choose_k.differs", {"k": peak}))
-        elif silhouettes[peak] > CLEAR_SILHOUETTE:
-            return Advice(peak, [*says, ("choose_k.peak", {"k": peak})])
         else:
-            says.append(("choose_k.no_peak", {}))
+            k = clear_peak(silhouettes, _even_points(cloud))
+            says.append(("choose_k.peak", {"k": k}) if k else ("choose_k.no_peak", {}))
     return Advice(k, says)
 
 
@@ -142,7 +163,9 @@ def _remarks(reruns: Reruns, curve: Sequence[Measured], profile: Profile) -> Not
     job, values = reruns.job, [each.value for each in curve]
     how = "choose_k.how_sampled" if reruns.on_sample else "choose_k.how"
     says: list[Sentence] = [(how, {"count": len(job.cloud)})]
-    if job.algorithm.reshuffle:
+    if reruns.is_merged:
+        says.append(("choose_k.merged", {}))
+    elif job.algorithm.reshuffle:
         says.append(("choose_k.starts", {"starts": min(each.starts for each in curve)}))
     if reruns.objective.name == "bic" and min(values) < values[first_trough(values) - 1]:
         says.append(("choose_k.collapse", {}))

@@ -32,7 +32,11 @@ def k_curve(
     }
     layout = {
         "showlegend": False,
-        "xaxis": {"range": [0.4, most + 0.6], "dtick": 2 if most > 12 else 1, "tickangle": 0},
+        "xaxis": {
+            "range": [0.4, most + 0.6],
+            "dtick": 5 if most > 24 else 2 if most > 12 else 1,
+            "tickangle": 0,
+        },
         "yaxis": _log_axis([pick.y for pick in picks if pick.y]) if is_log and picks else {"nticks": 4},
         "shapes": [{**upright, "x0": suggested, "x1": suggested}] if suggested else [],
     }

@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from typing import TypeVar
 
+from clustering.algorithms.pauses import pause
+from clustering.catalog.centroids import INIT
 from clustering.data.limits import MAX_ROWS
 from clustering.insights.answers import Action, Question
 from clustering.parameters import parse_settings
@@ -17,9 +19,12 @@ Kept = TypeVar("Kept")
 
 
 class Reruns:
-    """Past `most_rows`, they are runs on a sample of that many, which no click can repeat."""
+    """Past `most_rows`, they are runs on a sample of that many, which no click can repeat.
 
-    def __init__(self, question: Question, most_rows: int = MAX_ROWS) -> None:
+    With `best_start`, an algorithm that has the merged start uses it, whatever the page's start is.
+    """
+
+    def __init__(self, question: Question, most_rows: int = MAX_ROWS, best_start: bool = False) -> None:
         self.job, self.result = question.job, question.scene.result
         algorithm, values = self.job.algorithm, self.job.values
         assert algorithm.objective
@@ -29,6 +34,9 @@ class Reruns:
             self.job = self.job._replace(cloud=self.job.cloud.sample(most_rows))
         # Each seed has to be one random start, even if the page has a fixed start or keeps the best of many.
         self._changes = dict(algorithm.reshuffle(values)) if algorithm.reshuffle else {}
+        self.is_merged = best_start and INIT in algorithm.parameters
+        if self.is_merged:
+            self._changes["init"] = "merged"
         if values.get("restarts", 1) > 1:
             self._changes["restarts"] = "1"
         self._values = {**values, **parse_settings(algorithm.parameters, self._changes)[0]}
@@ -40,7 +48,9 @@ class Reruns:
 
     def seeds(self, work: float, least: int, most: int) -> range:
         """As many as `work` pays for. It counts coordinates, not seconds, so the answer never varies."""
-        if not self.job.algorithm.reshuffle:
+        if (
+            self.is_merged or not self.job.algorithm.reshuffle
+        ):  # a merged start is the best of several already
             return range(1)
         size = len(self.job.cloud) * len(self.job.columns_used)
         return range(min(max(int(work / self.objective.effort / (size + OVERHEAD)), least), most))
@@ -65,11 +75,12 @@ class Reruns:
 
 
 def watched(search: Iterator[object], keep: Callable[[Outcome], None]) -> Iterator[None]:
-    """Hand on a search's outcomes, and pause now and then: to show progress, or to be dropped."""
+    """Hand on a search's outcomes, pause after each step, and yield now and then to show progress."""
     last = time.monotonic()
     for event in search:
         if isinstance(event, Outcome):
             keep(event)
+        pause()
         if time.monotonic() - last > SECONDS_BETWEEN_ANSWERS:
             yield
             last = time.monotonic()

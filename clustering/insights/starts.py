@@ -31,7 +31,7 @@ def _answer(question: Question) -> Iterator[Answer]:
     reruns, k = Reruns(question), question.job.values["k"]
     seeds = reruns.seeds(WORK / max(k, 5), FEWEST_STARTS, MOST_STARTS)
     known: dict[int, Outcome] = reruns.remembered("starts", k)
-    search = try_starts(reruns.attempt, k, [seed for seed in seeds if seed not in known])
+    search = try_starts(reruns.attempt, k, (seed for seed in seeds if seed not in known))
     for _ in watched(search, lambda outcome: known.update({outcome.seed: outcome})):
         trying = Note([("starts.trying", {"done": len(known), "starts": len(seeds)})])
         yield Answer([trying], len(known) / len(seeds))

@@ -8,9 +8,9 @@ from clustering.geometry.compiled import Floats
 
 AHEAD = 3  # the steps after an elbow that must be flat
 SHARP = 2.5  # evenly spread points seldom pass 2
+FLAT = 0.15  # a fall of the cost that an unlucky start can hide, so no step counts as flatter
 STEEP = 0.4  # BIC's fall for each point, against log k. Tiling a square with Gaussians gains about 0.25
 WIDE_GAP = 1.5
-CLEAR_SILHOUETTE = 0.5  # evenly spread points in a plane reach about 0.4
 
 
 def cost_elbow(costs: Sequence[float]) -> int | None:
@@ -19,7 +19,7 @@ def cost_elbow(costs: Sequence[float]) -> int | None:
     Cutting up structureless data lowers the cost as a power of k, which is a straight line on log-log axes.
     So a bend on those axes comes from the data, while on plain axes every such curve has one.
     """
-    return _highest(_sharpness(_falls(np.log(_positive(costs)))), SHARP)
+    return _highest(_sharpness(_falls(np.log(_positive(costs))), FLAT), SHARP)
 
 
 def bic_elbow(bics: Sequence[float], point_count: int) -> int | None:
@@ -49,10 +49,10 @@ def _falls(levels: Floats) -> Floats:
     return -np.diff(levels) / np.diff(np.log(np.arange(1, len(levels) + 1)))
 
 
-def _sharpness(falls: Floats) -> Floats:
+def _sharpness(falls: Floats, flattest: float = 1e-12) -> Floats:
     """How many times steeper each fall is than the steps `AHEAD` of it."""
     after = [np.abs(falls[at + 1 : at + 1 + AHEAD]).mean() for at in range(len(falls) - AHEAD)]
-    ratios: Floats = falls[: len(after)] / np.maximum(after, 1e-12)
+    ratios: Floats = falls[: len(after)] / np.maximum(after, flattest)
     return ratios
 
 

@@ -105,13 +105,15 @@ class KDistances:
         if self._count >= FEWEST_TRIAL_POINTS and min_pts <= min(self._count, MOST_TRIAL_MIN_PTS):
             core_distances = self._trial.core_distances(min_pts)
             scale = 1.0
-            if len(core_distances) < self._count and core_distances.any():  # a sample's points lie farther apart
+            if (
+                len(core_distances) < self._count and core_distances.any()
+            ):  # a sample's points lie farther apart
                 scale = np.median(curve) / np.median(core_distances[core_distances > 0])
             ladder = np.geomspace(curve[len(curve) // 10], REACH * curve[len(curve) * 9 // 10], TRIED)
             candidates = [self._rounded(eps) for eps in ladder.tolist()]
             straight = np.array([self._space.straight(eps) for eps in candidates])
             scores = self._trial.scores(core_distances, straight / scale)
-            if scores.max() >= CLEAR_SCORE:
+            if scores.max() >= CLEAR_SCORE or (scores.max() > 0 and self._trial.has_valleys):
                 return candidates[np.argmax(scores >= NEARLY_BEST * scores.max())]
         return self._rounded(ABOVE_KNEE * curve[knee(curve)])
 

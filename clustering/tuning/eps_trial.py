@@ -20,6 +20,7 @@ from clustering.tuning.core_eps import core_eps
 from clustering.tuning.hills import CLOSE, NEIGHBOURS, Hills, follow
 
 DEPTHS = (1.01, 1.1, 1.25, 1.5, 2, 3)  # the spacing of the points in a valley, over that on its two sides
+CLEAR_DEPTH = 1.25  # evenly spread points have shallower valleys by chance
 GAP = 0.75  # between hills that have no neighbours in common, as a share of the distance between their tops
 HIGHEST_P = 20  # higher powers overflow in SciPy, and differ little from the largest difference
 
@@ -40,6 +41,11 @@ class Trial:
         self._gaps = GAP * unit * pdist(points[self._hills.tops], "minkowski", p=p)
         self._groupings = list(self._hills.groupings(DEPTHS))
 
+    @property
+    def has_valleys(self) -> bool:
+        """Whether one that is too deep for chance parts the data, and not just a few points from the rest."""
+        return self._pairs_in_group(self._groupings[DEPTHS.index(CLEAR_DEPTH)]) < 0.9
+
     def core_distances(self, min_pts: int) -> Floats:
         if min_pts <= NEIGHBOURS:
             return self._distances[:, min_pts - 1]
@@ -59,13 +65,16 @@ class Trial:
         clusters = self._clusters(core_distances, eps_values)
         in_cluster = _pairs_together(clusters, members)
         for groups in self._groupings:
-            in_group = np.square(np.bincount(groups, self._hills.sizes / len(core_distances))).sum()
+            in_group = self._pairs_in_group(groups)
             if groups.min() < groups.max():
                 cells = np.unique(clusters * len(groups) + groups, return_inverse=True)[1]
                 in_both, by_chance = _pairs_together(cells, members), in_cluster * in_group
                 adjusted_rand = (in_both - by_chance) / ((in_cluster + in_group) / 2 - by_chance)
                 scores += adjusted_rand**3 * min(2 * (1 - in_group), 1)
         return scores / len(DEPTHS)
+
+    def _pairs_in_group(self, groups: Integers) -> float:
+        return float(np.square(np.bincount(groups, self._hills.sizes) / len(self._distances)).sum())
 
     def _members(self, core_distances: Floats, eps_values: Floats) -> Integers:
         """By eps and hill, how many points are not noise: a core point is within eps of them."""
