@@ -9,6 +9,7 @@ from clustering.algorithms.checks import as_columns
 from clustering.algorithms.kmeans import kmeans
 from clustering.algorithms.starts import STARTS, extend_farthest
 from clustering.catalog.algorithm import SEED, Algorithm, Objective, on_points
+from clustering.catalog.memory import frames_memory, round_frames
 from clustering.data.cloud import Cloud
 from clustering.data.tables import load_sample
 from clustering.geometry.compiled import Floats
@@ -56,9 +57,13 @@ KMEANS = Algorithm(
         SEED,
     ),
     view=kmeans_scene,
+    extra_memory=lambda rows, columns, values: frames_memory(
+        round_frames(values), values["k"], rows, columns
+    ),
     opens_on={"sample": OPENING_SAMPLE},
     teaching=_plain_start_on_opening_sample,
     arguments=with_placed_centers,
+    can_interpret=True,
     reshuffle=use_a_random_start,
     objective=Objective("sse", lambda result, values: result.sse),
     textbook={"sample": "watermelon", "init": "0.403,0.237;0.343,0.099;0.478,0.437"},
