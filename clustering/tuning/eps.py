@@ -113,7 +113,7 @@ class KDistances:
             candidates = [self._rounded(eps) for eps in ladder.tolist()]
             straight = np.array([self._space.straight(eps) for eps in candidates])
             scores = self._trial.scores(core_distances, straight / scale)
-            if scores.max() >= CLEAR_SCORE:
+            if scores.max() >= CLEAR_SCORE or (scores.max() > 0 and self._trial.has_valleys):
                 return candidates[np.argmax(scores >= NEARLY_BEST * scores.max())]
         return self._rounded(ABOVE_KNEE * curve[knee(curve)])
 
