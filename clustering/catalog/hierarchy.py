@@ -9,6 +9,7 @@ from clustering.algorithms.diana import diana
 from clustering.algorithms.linkage import LARGE_SIZE, MOST_LARGE
 from clustering.algorithms.merges import HEIGHT, Hierarchy, cut
 from clustering.algorithms.metric import as_space
+from clustering.algorithms.pauses import pause
 from clustering.algorithms.starts import check_k
 from clustering.algorithms.steps import run
 from clustering.catalog.algorithm import Algorithm, Objective, Steps
@@ -48,6 +49,7 @@ def _grown_once(
         return seen, result, Branches(result.merges)
 
     seen, result, branches = cloud.remember("hierarchy", settings, grow)
+    pause()
     return seen, cut(result.merges, k), branches
 
 

@@ -223,7 +223,7 @@ def _count(
 ) -> None:
     """Fill in `counts` for some leaves. A count is exact between `least` and `most`."""
     for leaf in leaves:
-        sure, possible, listed = _survey(tree, leaf, eps, most, doubtful)
+        sure, possible, listed = _survey(tree, unsigned(leaf), eps, most, doubtful)
         count_work(counter, LEAF_SIZE * (1 + listed))
         for slot in range(tree.size[leaf]):
             point = tree.start[leaf] + slot
@@ -232,7 +232,7 @@ def _count(
             for index in range(listed if possible >= least else 0):
                 if count >= most:
                     break
-                count += _count_below(tree, doubtful[index], point, limit, most - count)
+                count += _count_below(tree, unsigned(doubtful[index]), point, limit, most - count)
                 searched += tree.size[doubtful[index]]
             counts[point] = count
             count_work(counter, searched)
@@ -265,7 +265,7 @@ def _survey(tree: Tree, leaf: int, eps: float, most: int, doubtful: Integers) ->
             node = tree.after[node]
         if searched == ROOT or sure >= most:
             return sure, sure + unsure, listed
-        branch, searched = sibling(tree, searched), tree.parent[searched]
+        branch, searched = sibling(tree, searched), unsigned(tree.parent[searched])
 
 
 @inlined

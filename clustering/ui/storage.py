@@ -67,7 +67,7 @@ def _outbox() -> Any:
 
 
 def has_new_messages() -> bool:
-    """Streamlit may send a message along with a slider's move, and then it runs just the slider's fragment."""
+    """Streamlit may send a message along with a slider's move, and then run just the slider's fragment."""
     return bool(_outbox() != _channel().seen)
 
 
