@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
 from clustering.algorithms.gaussians import Expectation, Mixture, expect, leaders
-from clustering.algorithms.pauses import pause
+from clustering.algorithms.pauses import SCALAR_WORK, pause, pieces
 from clustering.algorithms.starts import check_k, check_start, choose_centers
 from clustering.algorithms.steps import run
 from clustering.geometry.centers import COORDINATE_ERROR, cost_of, nearest_center
@@ -128,7 +128,9 @@ def _maximize(columns: Floats, old: Mixture, expectation: Expectation, form: str
         jumps, scatters = _mean_and_covariance(expect(columns, old, centers, form == "full"))
         centers += jumps
 
-    covariances = _constrained(scatters, form, spreads)
+    covariances = np.empty_like(scatters)
+    for start, end in pieces(len(scatters), SCALAR_WORK * len(spreads) ** 3):
+        covariances[start:end] = _constrained(scatters[start:end], form, spreads)
     empty = expectation.masses == 0
     covariances[empty] = old.covariances[empty]
     return Mixture(expectation.masses / columns.shape[1], centers, covariances)
@@ -168,6 +170,7 @@ def _spreads_and_tie_margin(columns: Floats) -> tuple[Floats, float]:
     """
     spreads, rounding = np.zeros(len(columns)), 0.0
     for axis, column in enumerate(columns):
+        pause()
         middle = _lower_median(column)
         gaps = np.abs(column[column != middle] - middle)
         if len(gaps):

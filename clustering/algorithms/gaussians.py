@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
-from clustering.algorithms.pauses import pieces
+from clustering.algorithms.pauses import SCALAR_WORK, pieces
 from clustering.errors import InputError
 from clustering.geometry.compiled import Floats, Integers, kernel
 from clustering.geometry.parallel import CORES, Answer, in_parallel
@@ -20,6 +20,7 @@ from clustering.geometry.vectorised import decay, row_dot, row_sum
 BLOCK = 256  # points whose working arrays fit in the first-level cache
 LONGEST_SPAN = 32_768  # points for one thread
 SPAN_WORK = 200_000_000  # points × k·d², which shortens the spans of wide data
+DENSITY_WORK = 30  # what it costs to work out and store a density, besides its distance
 FACTORS_PER_LOG = 16
 
 
@@ -85,7 +86,9 @@ def leaders(posteriors: Floats, tie_margin: float) -> Leaders:
     """Of posteriors within a share `tie_margin` of the largest, the lowest component's comes first."""
     n = len(posteriors)
     found = Leaders(np.zeros(n, np.intp), np.zeros(n, np.intp), np.zeros(n), np.zeros(n))
-    _fill_leaders(np.ascontiguousarray(posteriors.T), tie_margin, *found)
+    by_component = np.ascontiguousarray(posteriors.T)
+    for start, end in pieces(n, SCALAR_WORK * len(by_component)):
+        _fill_leaders(by_component, start, tie_margin, *(part[start:end] for part in found))
     return found
 
 
@@ -94,7 +97,8 @@ def _by_spans(columns: Floats, mixture: Mixture, work: Callable[[int, int], Answ
     count, length = columns.shape[1], min(SPAN_WORK // mixture.covariances.size + 1, LONGEST_SPAN)
     length += -length % BLOCK
     starts = range(0, count, length)
-    for first, end in pieces(len(starts), length * mixture.covariances.size // CORES):
+    k, d = mixture.centers.shape
+    for first, end in pieces(len(starts), length * k * (d * d + DENSITY_WORK) // CORES):
         yield from in_parallel(lambda start: work(start, min(start + length, count)), starts[first:end])
 
 
@@ -217,19 +221,29 @@ def _fill_posteriors(
 
 @kernel
 def _fill_leaders(
-    posteriors: Floats, tie_margin: float, first: Integers, second: Integers, best: Floats, next_best: Floats
+    posteriors: Floats,
+    start: int,
+    tie_margin: float,
+    first: Integers,
+    second: Integers,
+    best: Floats,
+    next_best: Floats,
 ) -> None:
-    k, n = posteriors.shape
+    """The four arrays to fill are for the points from `start` on."""
+    k, n = len(posteriors), len(first)
     for component in range(k):
+        shares = posteriors[component, start:]
         for row in range(n):
-            best[row] = max(best[row], posteriors[component, row])
+            best[row] = max(best[row], shares[row])
     for component in range(k - 1, -1, -1):
+        shares = posteriors[component, start:]
         for row in range(n):
-            ties = posteriors[component, row] >= best[row] * (1 - tie_margin)
+            ties = shares[row] >= best[row] * (1 - tie_margin)
             first[row] = component if ties else first[row]
     for component in range(k):
+        shares = posteriors[component, start:]
         for row in range(n):
-            posterior = posteriors[component, row]
+            posterior = shares[row]
             is_first = component == first[row]
             is_second = (not is_first) & (posterior > next_best[row])
             best[row] = posterior if is_first else best[row]

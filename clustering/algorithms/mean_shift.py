@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
+from clustering.algorithms.bandwidth import steady_bandwidth
 from clustering.algorithms.pauses import pieces
+from clustering.algorithms.steps import run
 from clustering.algorithms.windows import UNCLAIMED, Windows
-from clustering.geometry.centers import distinct_rows, nearest_center
+from clustering.geometry.centers import nearest_center
 from clustering.geometry.compiled import Floats, Integers
 
 KERNELS = ("flat", "gaussian")
@@ -18,9 +20,6 @@ MOST_CLOSE_SEEDS = 500
 AT_REST = 1e-3  # of the bandwidth
 GAUSSIAN_TIE = 1e-4  # windows stop just short of their peaks, so weights are compared in steps of this share
 SQUARABLE = (1e-150, 1e150)  # data that passes the checks cannot tell a bandwidth beyond these from them
-
-PROBES = 400
-NEIGHBOUR_SHARE = 0.15
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,26 +122,13 @@ def mean_shift(
 
 
 def suggest_bandwidth(points: ArrayLike, kernel: str = "flat") -> float:
-    """The radius at which a typical flat window holds `NEIGHBOUR_SHARE` of the distinct points.
+    """One at which the number of clusters holds steady, in trial runs on a fixed sample of the points.
 
-    It is always positive, as copies of a point do not count. Large data is judged by a fixed sample.
-    A Gaussian window smooths as much at half the bandwidth, so it gets half.
+    A Gaussian window smooths as much as a flat one at half the bandwidth, so it gets half.
     """
     columns = checks.as_columns(points)
     scale = 0.5 if checks.one_of("kernel", kernel, KERNELS) == "gaussian" else 1.0
-    shuffled = np.random.default_rng(0).permutation(columns.shape[1])
-    probes = columns[:, distinct_rows(columns, shuffled, PROBES)]
-    count = probes.shape[1]
-    if count == 1:
-        return scale  # any bandwidth gives one cluster
-    squared = np.zeros((count, count))
-    for column in probes:
-        squared += (column[:, None] - column) ** 2
-    # In small data that share is so few neighbours that chance clumps would become modes.
-    rank = max(round(NEIGHBOUR_SHARE * count), min(int(2 * np.sqrt(count)), count // 4), 1)
-    radii = np.sqrt(np.partition(squared, rank)[:, rank])
-    # Sparse regions must count, or they break into fragments; a few far outliers must not.
-    return scale * float(np.minimum(radii, np.quantile(radii, 0.95, method="lower")).mean())
+    return scale * steady_bandwidth(columns, lambda probes, radius: run(mean_shift(probes, radius)).labels)
 
 
 def _choose_seeds(windows: Windows, n: int, bandwidth: float) -> tuple[Integers, float]:

@@ -16,6 +16,7 @@ from clustering.geometry.compiled import Floats
 
 ROUNDS = 5
 MOST_TRIES = 24
+MOST_CENTERS_TRIED = 400  # with many centres, good and bad luck even out within one try
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,4 +111,4 @@ def _affordable_tries(n: int, d: int, k: int, size: int, judged: int) -> int:
     """
     budget = 450_000 + n * (k * (20 + 0.3 * d) + d)
     one_try = 22_000 + size * (k * (3 + 1.1 * d) + 3 * d + 8) + judged * (k * (0.6 + 0.35 * d) + d + 3)
-    return min(max(int(budget / one_try), 1), MOST_TRIES)
+    return max(min(int(budget / one_try), MOST_TRIES, 1 + MOST_CENTERS_TRIED // k), 1)

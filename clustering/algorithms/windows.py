@@ -33,7 +33,7 @@ class Windows:
         """The weighted mean of the points in the window about each place, and their total weight."""
         means, weights = np.empty_like(places), np.empty(len(places))
         parts = CORES if len(places) * len(self._tree.rows) > PARALLEL_WORK else 1
-        for start, end in pieces(len(places), self._tree.columns.size // parts):
+        for start, end in pieces(len(places), SCALAR_WORK * self._tree.columns.size // parts):
             given = (*self._nodes, self._sums, places[:end], bandwidth, gaussian, means, weights, parts)
             in_parallel(partial(_fill_means, *given), range(start, start + parts))
         return means, weights

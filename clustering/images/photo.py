@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from clustering.algorithms.pauses import pause
 from clustering.errors import InputError
 from clustering.geometry.compiled import Integers
 from clustering.images.decoding import Pixels, decode, is_visible
@@ -51,19 +52,24 @@ class Photo:
 def open_photo(content: bytes, progress: Progress = lambda share: None) -> Photo:
     pixels = decode(content)
     height, width, channels = pixels.shape
-    parts = strips(pixels.reshape(-1, channels), progress)
-    codes = np.concatenate([_color_codes(strip[is_visible(strip)]) for strip in parts])
-    if not len(codes):
+    counts = np.zeros(2**24, np.uint32)  # of the visible pixels, by colour code
+    for strip in strips(pixels.reshape(-1, channels), progress):
+        codes, repeats = np.unique(_color_codes(strip[is_visible(strip)]), return_counts=True)
+        counts[codes] += repeats.astype(np.uint32)
+    distinct = np.flatnonzero(counts > 0)
+    if not len(distinct):
         raise InputError("image.invisible")
-    codes.sort()
-    distinct = codes[np.append(True, codes[1:] != codes[:-1])]
-    sample = _colors_of(codes[_evenly(len(codes), SAMPLE_SIZE)])
+    pause()
+    ends = np.cumsum(counts[distinct], dtype=np.intp)  # of each colour's pixels, were they sorted
+    visible = int(ends[-1])
+    sample = _colors_of(distinct[np.searchsorted(ends, _evenly(visible, SAMPLE_SIZE), side="right")])
     spares = _colors_of(distinct[_evenly(len(distinct), SPARE_COLORS)])
-    return Photo(content, width, height, _preview(pixels), len(codes), len(distinct), sample, spares)
+    return Photo(content, width, height, _preview(pixels), visible, len(distinct), sample, spares)
 
 
-def strips(pixels: Pixels, progress: Progress) -> Iterator[Pixels]:
+def strips(pixels: np.ndarray, progress: Progress = lambda share: None) -> Iterator[np.ndarray]:
     for start in range(0, len(pixels), STRIP):
+        pause()
         progress(start / len(pixels))
         yield pixels[start : start + STRIP]
 

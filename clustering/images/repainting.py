@@ -1,14 +1,15 @@
 """Giving every pixel its palette entry, and writing the result as a PNG."""
 
 from dataclasses import dataclass
-from io import BytesIO
 
 import numpy as np
 from PIL import Image
 
+from clustering.algorithms.pauses import pause, pieces
 from clustering.geometry.centers import nearest_center
 from clustering.geometry.means import cluster_means
-from clustering.images.decoding import Pixels, is_visible
+from clustering.images.decoding import PIXEL_WORK, Pixels, is_visible
+from clustering.images.files import PausingFile
 from clustering.images.palette import MOST_COLORS
 from clustering.images.photo import Progress, strips
 
@@ -50,7 +51,7 @@ def rms_error(sse: float, pixel_count: int) -> float:
 
 
 def png_of(image: Image.Image) -> bytes:
-    file = BytesIO()
+    file = PausingFile()
     image.save(file, "PNG")
     return file.getvalue()
 
@@ -64,11 +65,19 @@ def _indexed(entries: Pixels, palette: Pixels) -> Image.Image:
 
 def _with_opacity(entries: Pixels, palette: Pixels, opacity: Pixels) -> Image.Image:
     """Each pair of colour and opacity needs an entry. If they do not fit, the image is not indexed."""
-    pairs = entries.astype(np.uint16) << 8 | opacity
+    pairs = np.empty(entries.shape, np.uint16)
+    for top, bottom in pieces(len(pairs), PIXEL_WORK * pairs.shape[1]):
+        pairs[top:bottom] = entries[top:bottom].astype(np.uint16) << 8 | opacity[top:bottom]
     is_used = np.zeros(2**16, dtype=bool)
-    is_used[pairs] = True
+    for strip in strips(pairs.ravel()):
+        is_used[strip] = True
     used = np.flatnonzero(is_used)
     if len(used) > MOST_COLORS:
-        return Image.fromarray(np.dstack([palette[entries], opacity]))
+        image = _indexed(entries, palette).convert("RGBA")
+        pause()
+        image.putalpha(Image.fromarray(opacity))
+        pause()
+        return image
     entry_of_pair = (np.cumsum(is_used) - 1).astype(np.uint8)
-    return _indexed(entry_of_pair[pairs], np.column_stack([palette[used >> 8], used & 255]).astype(np.uint8))
+    entries = np.concatenate([entry_of_pair[strip] for strip in strips(pairs.ravel())]).reshape(pairs.shape)
+    return _indexed(entries, np.column_stack([palette[used >> 8], used & 255]).astype(np.uint8))

@@ -26,6 +26,7 @@ MOST_POINTS_WITH_TOOLTIPS = 1000  # each E step sends one posterior per point
 MOST_POSTERIORS_LISTED = 5
 MOST_COVARIANCES = 50_000_000  # numbers, at 8 bytes each: every step keeps k·d² of them
 FEWEST_STEPS = 10  # a run with no room for these is not begun, as its working arrays are as large
+POSTERIORS_AT_ONCE = 10_000_000
 PLAYING_SECONDS = 30
 
 
@@ -123,8 +124,7 @@ class _MixturePainter:
             sentences.append(("gaussian_mixture.skipped", {"count": skipped}))
         self.round = step.round
 
-        posteriors = step.posteriors_of(self.cloud.points)
-        likeliest = leaders(posteriors, 0.0)
+        likeliest = _leaders_of(step, self.cloud.points)
         share = likeliest.second_posterior / (likeliest.first_posterior + likeliest.second_posterior)
         self.timeline.paint(
             point_codes(self.timeline.blend(likeliest.first, likeliest.second, share, self.k), 0)
@@ -132,7 +132,7 @@ class _MixturePainter:
         self._show_tooltips(likeliest.first_posterior)
         sentences.append(("gaussian_mixture.expected", {"round": step.round}))
         if self.k > 1:
-            sentences.append(self._example(step.round, posteriors, likeliest))
+            sentences.append(self._example(step, likeliest))
         cursor = (step.round - 1, step.log_likelihood)
         self.timeline.frame(*sentences, lines=[EXPECT_LINE], chapter=True, cursor=cursor)
         self.spot.hide()
@@ -148,7 +148,7 @@ class _MixturePainter:
 
     def finish(self, result: MixtureResult) -> None:
         self.timeline.paint(point_codes(result.labels, 0))
-        self._show_tooltips(result.posteriors.max(axis=1))
+        self._show_tooltips(result.posteriors[np.arange(len(result.labels)), result.labels])
         sizes = np.bincount(result.labels, minlength=self.k)
         self._show_table(result.weights, size=sizes.tolist())
         key = "gaussian_mixture.converged" if result.converged else "gaussian_mixture.unconverged"
@@ -161,13 +161,14 @@ class _MixturePainter:
         )
         self.timeline.steps_per_second = max(1.0, len(self.timeline.frames) / PLAYING_SECONDS)
 
-    def _example(self, iteration: int, posteriors: Floats, likeliest: Leaders) -> Sentence:
+    def _example(self, step: Expected, likeliest: Leaders) -> Sentence:
         """One point's posteriors: at first the first point's, as in the book, then the most divided one's."""
-        point = 0 if iteration == 1 else int(likeliest.first_posterior.argmin())
+        point = 0 if step.round == 1 else int(likeliest.first_posterior.argmin())
         self.spot.show([point])
         values: dict[str, Any] = {"point": self.cloud.number(point)}
         if self.k <= MOST_POSTERIORS_LISTED:
-            listed = " / ".join(f"{posterior:.3f}" for posterior in posteriors[point])
+            (posteriors,) = step.posteriors_of(self.cloud.points[[point]])
+            listed = " / ".join(f"{posterior:.3f}" for posterior in posteriors)
             return "gaussian_mixture.example", values | {"posteriors": listed}
         values |= {"component": likeliest.first[point], "posterior": likeliest.first_posterior[point]}
         return "gaussian_mixture.example_largest", values
@@ -190,6 +191,15 @@ class _MixturePainter:
     def _show_tooltips(self, posteriors: Floats) -> None:
         if len(self.cloud) <= MOST_POINTS_WITH_TOOLTIPS:
             self.tooltips.show(posteriors)
+
+
+def _leaders_of(mixture: Mixture, points: Floats) -> Leaders:
+    """Piece by piece, as all the posteriors at once can take 800 MB."""
+    size = POSTERIORS_AT_ONCE // sum(mixture.centers.shape)
+    parts = [
+        leaders(mixture.posteriors_of(points[at : at + size]), 0.0) for at in range(0, len(points), size)
+    ]
+    return Leaders(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _square_roots(covariances: Floats) -> Floats:
