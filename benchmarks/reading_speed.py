@@ -1,4 +1,4 @@
-"""Reading a million rows, beside `pandas.read_csv` told how the file is written."""
+"""Reading long and wide files, beside `pandas.read_csv` told how the file is written."""
 
 import io
 
@@ -10,6 +10,7 @@ from clustering.data.reading import read_table
 from clustering.data.samples import make_sample
 
 ROWS = 1_000_000
+WIDE = (2_500, 2_000)
 
 
 def compare(name: str, table: pd.DataFrame, separator: str = ",", decimal: str = ".") -> list[str]:
@@ -38,3 +39,13 @@ def main() -> None:
     rows.append(compare("Semicolons and decimal commas", sample, ";", ","))
     header = ["File", "MB", "read_table (ms)", "pandas (ms)", "Time relative to pandas"]
     print_table(f"Reading {ROWS:,} rows", header, rows)
+
+    names = [f"v{column}" for column in range(WIDE[1])]
+    fractions = pd.DataFrame(random.normal(size=WIDE).round(4), columns=names)
+    rows = [
+        compare("Four decimals", fractions),
+        compare("Whole numbers to 255", pd.DataFrame(random.integers(256, size=WIDE), columns=names)),
+        compare("One cell in ten empty", fractions.mask(random.random(WIDE) < 0.1)),
+        compare("Semicolons and decimal commas", fractions, ";", ","),
+    ]
+    print_table(f"Reading {WIDE[0]:,} rows of {WIDE[1]:,} columns", header, rows)

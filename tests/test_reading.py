@@ -99,7 +99,7 @@ def test_a_faulty_first_row_is_kept(first, header):
         ('"x" "y"\n"1" 5 6\n"2" 7 8\n', ["1", "x", "y"], 2),
         ("#,x,y\n#1,5,6\n#2,7,8\n", ["#", "x", "y"], 2),
         ("x,x,x_2\n1,2,3\n", ["x", "x_3", "x_2"], 1),
-        ("x,y\ncm,kg\n1,2\n3,4\n5,6\n", ["x", "y"], 4),
+        ("x,y\ncm,kg\n1,2\n3,4\n5,6\n", ["x", "y"], 3),
         ("x,y,note\n1,2\n3,4\n5,6,late\n", ["x", "y", "note"], 3),
         ("x,y,z\n1,2,3\n4,5\n6,7\n8,9\n", ["x", "y", "z"], 4),
         ("x,y,z\n1,,\n2,,3\n4,5,\n", ["x", "y", "z"], 3),
@@ -201,9 +201,10 @@ def test_a_doubtful_number_is_left_to_the_user():
     assert table_of(text, decimal=",")["x"].tolist() == [7, 64.558]
 
 
-def test_a_count_line_is_left_to_the_user():
+def test_a_line_that_gives_the_size_is_skipped():
     text = "30 2\n" + "5 6\n" * 30
-    assert refusal(text).key == "reading.count_line"
+    assert (len(table_of(text)), read(text.encode()).skipped) == (30, 1)
+    assert len(table_of(text, skip=0)) == len(table_of(text.replace("30 2", "30 7"))) == 31
     assert len(table_of(text, header=True)) == 30
     assert len(table_of(text, header=False)) == 31
 
@@ -240,9 +241,9 @@ def test_a_broken_row_is_named(text, key, line):
         ("\n # nothing\n", {}, "empty"),
         ("x,y\n", {}, "no_rows"),
         ('[{"x": 1, "y": 2}]', {}, "not_a_table"),
-        (np.random.default_rng(0).bytes(2000), {}, "not_a_table"),
-        (b"PK\x03\x04 cut short", {}, "bad_workbook"),
-        (b"\xd0\xcf\x11\xe0 cut short", {}, "bad_workbook"),
+        (np.random.default_rng(0).bytes(2000), {}, "unknown_encoding"),
+        (b"PK\x03\x04 cut short", {}, "damaged"),
+        (b"\xd0\xcf\x11\xe0 cut short", {}, "damaged"),
         (BODY, {"encoding": "klingon"}, "wrong_encoding"),
         ("x,北京\n1,北京".encode()[:-1], {}, "wrong_encoding"),
         (BODY, {"separator": "ab"}, "bad_separator"),
@@ -289,12 +290,12 @@ def test_workbook():
 
 @pytest.mark.parametrize("days", ["1e12", "-1e59"])
 def test_a_cell_that_calamine_fails_on_is_refused(days):
-    assert refusal(workbook(sheet=f'<row><c s="2"><v>{days}</v></c></row>')).key == "reading.bad_workbook"
+    assert refusal(workbook(sheet=f'<row><c s="2"><v>{days}</v></c></row>')).key == "reading.damaged"
 
 
 def test_a_workbook_that_lost_its_middle_is_refused():
     data = workbook(sheet={"A1": 1})
-    assert refusal(data[:50] + data[400:]).key == "reading.bad_workbook"
+    assert refusal(data[:50] + data[400:]).key == "reading.damaged"
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,17 @@ from clustering.job import PAST_LIMIT
 from clustering.locales import text, texts
 from clustering.parameters import Choice, Parameter, spell
 
-READING_FLAGS = ("separator", "decimal", "header", "encoding", "sheet")
+READING_FLAGS = (
+    "separator",
+    "decimal",
+    "header",
+    "header_rows",
+    "skip",
+    "comments",
+    "encoding",
+    "language",
+    "sheet",
+)
 _PICKS = {None: "", "places": ", or places as X,Y;X,Y", "points": ", or rows from 0 as 7,2,28"}
 
 
@@ -34,7 +44,9 @@ def run_parser() -> Parser:
 
 def _add_flags(command: argparse.ArgumentParser, algorithm: Algorithm) -> None:
     command.add_argument(
-        "file", metavar="FILE", help="text table, Excel workbook or ARFF; - is standard input"
+        "file",
+        metavar="FILE",
+        help="text table, Excel workbook, ARFF, Parquet, .npy or .mat; - is standard input",
     )
     settings = command.add_argument_group("settings")
     for each in algorithm.parameters:
@@ -53,14 +65,26 @@ def _add_flags(command: argparse.ArgumentParser, algorithm: Algorithm) -> None:
 
     reading = command.add_argument_group("reading (by default worked out from the file)")
     reading.add_argument(
-        "--separator", type=lambda word: word.replace("\\t", "\t"), help="one character, or \\t"
+        "--separator", type=lambda word: word.replace("\\t", "\t"), help="one character, \\t, or '' for none"
     )
     reading.add_argument("--decimal", metavar="MARK", help=". or ,")
     reading.add_argument(
         "--header", action=argparse.BooleanOptionalAction, help="the first row names the columns"
     )
-    reading.add_argument("--encoding", help="such as utf-8, utf-16, gb18030 or cp1252")
-    reading.add_argument("--sheet", help="a workbook's sheet, by name")
+    reading.add_argument(
+        "--header-rows", type=int, metavar="N", help="the header's rows; the first has the names"
+    )
+    reading.add_argument("--skip", type=int, metavar="N", help="the lines above the table")
+    reading.add_argument(
+        "--comments", action=argparse.BooleanOptionalAction, help="skip comments that start with #, %% or //"
+    )
+    reading.add_argument("--encoding", help="such as utf-8, gb18030, cp932, cp1251 or cp1252")
+    reading.add_argument(
+        "--language",
+        metavar="TAG",
+        help="whose encoding to consider too, such as ja; default: this computer's",
+    )
+    reading.add_argument("--sheet", help="a workbook's sheet or a .mat file's variable, by name")
 
     output = command.add_argument_group("output")
     output.add_argument("-o", "--output", metavar="FILE", help="default: standard output")

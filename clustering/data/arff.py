@@ -2,17 +2,23 @@
 
 import re
 
-from clustering.data.delimited import Grid, split_body
-from clustering.data.layout import Layout
+from clustering.data.delimited import split_body
+from clustering.data.grid import Grid
 from clustering.data.limits import check_shape
 from clustering.data.lines import count_lines
+from clustering.data.shape import Shape
 from clustering.errors import InputError
 
 START = re.compile(rb"(?:\s*+%.*+)*+\s*+@relation\b", re.IGNORECASE)
 DATA = re.compile(r"^[ \t]*@data\b.*\n", re.IGNORECASE | re.MULTILINE)
-ATTRIBUTE = re.compile(r"""^[ \t]*@attribute\s+('.*?'|".*?"|[^\s{]+)""", re.IGNORECASE | re.MULTILINE)
+# The name, and the type if that is a list of values or text.
+ATTRIBUTE = re.compile(
+    r"""^[ \t]*@attribute\s+(?:(["'])((?:\\.|(?!\1).)*+)\1|([^\s{]+))\s*(\{|string\b)?""",
+    re.IGNORECASE | re.MULTILINE,
+)
 # A quote that is not closed matches too, or the search would begin again at each later quote in its line.
-COMMENT_OR_QUOTED = re.compile(r"""^[ \t]*%.*|(["'])((?:\\.|(?!\1).)*+)(\1?)""", re.MULTILINE)
+# A % right after other text, as in 5%, is taken as part of the value.
+COMMENT_OR_QUOTED = re.compile(r"""(?<![^\s'"])%.*|(["'])((?:\\.|(?!\1).)*+)(\1?)""")
 
 
 def is_arff(data: bytes) -> bool:
@@ -23,23 +29,28 @@ def split_arff(data: bytes) -> Grid:
     count_lines(data)  # refuses a huge file before the slow work
     text = data.decode()
     start = DATA.search(text)
-    names = [name.strip("'\"") for name in ATTRIBUTE.findall(text, 0, start.start())] if start else []
-    if not start or not names:
+    attributes = ATTRIBUTE.findall(text, 0, start.start()) if start else []
+    if not start or not attributes:
         raise InputError("reading.no_rows")
-    check_shape(1, len(names))
+    check_shape(1, len(attributes))
+    names = [bare or _unescaped(quoted) for _, quoted, bare, _ in attributes]
+    categories = frozenset(at for at, (*_, kind) in enumerate(attributes) if kind)
     head, body = text[: start.end()], COMMENT_OR_QUOTED.sub(_as_csv, text[start.end() :])
     if body.lstrip().startswith("{"):
         raise InputError("reading.sparse_arff")
-    separator = "," if "," in body else " "
-    layout = Layout(names, len(names), head.count("\n") + 1)
+    shape = Shape("," if "," in body else " ", len(names), {}, has_comments=False)
     as_csv = (head + body).encode()
-    return Grid(split_body(as_csv, count_lines(as_csv), layout, separator), names, separator)
+    columns, _ = split_body(as_csv, count_lines(as_csv), head.count("\n") + 1, shape)
+    return Grid(columns, names, categories)
 
 
 def _as_csv(match: re.Match[str]) -> str:
-    """Nothing for a comment. A quoted value, with its backslash escapes, in CSV's quotes."""
+    """Nothing for a comment. A quoted value in CSV's quotes."""
     opening, value, closing = match.groups()
     if not closing:
         return match[0] if opening else ""
-    value = re.sub(r"""\\(['"\\%])""", r"\1", value)
-    return '"' + value.replace('"', '""') + '"'
+    return '"' + _unescaped(value).replace('"', '""') + '"'
+
+
+def _unescaped(quoted: str) -> str:
+    return re.sub(r"""\\(['"\\%])""", r"\1", quoted)

@@ -1,118 +1,108 @@
-"""Where the table begins among titles and notes, and whether it has a header."""
+"""Where the table begins among titles and notes, and how many rows its header has."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import mode
 
-from clustering.data.records import COMMENT, SPACES, Record, split_records
-from clustering.data.spelling import MISSING, is_value
+from clustering.data.headers import (
+    could_name_columns,
+    evidence_of_header,
+    is_header,
+    is_second_header,
+    without_mark,
+)
+from clustering.data.records import LIKELY_COMMENT, Record
+from clustering.data.shape import Shape
+from clustering.data.spelling import is_value
 from clustering.errors import InputError
 
-YEARS = range(1900, 2100)
+MOST_HEADER_ROWS = 5
 
 
 @dataclass(frozen=True)
-class Layout:
-    names: list[str] | None
-    width: int
-    first_line: int  # of the data, from 1
+class Choices:
+    """What the user has settled. None is left to be worked out."""
+
+    header: bool | None = None
+    header_rows: int | None = None
+    skip: int | None = None
+    comments: bool = True
 
 
-def find_layout(lines: Sequence[str], rows: Sequence[Record], separator: str, header: bool | None) -> Layout:
-    """Judge the first rows of a file. Only what is above the table is skipped, never a row within it."""
-    lower = [row.cells for row in rows[len(rows) // 2 :]]
-    width = mode(map(len, reversed(lower)))
-    full = [cells for cells in lower if len(cells) == width]
-    numeric = [at for at in range(width) if 2 * sum(is_value(cells[at]) for cells in full) >= len(full)]
-    top, named = _top_of_numbers(rows, width, numeric, separator) if numeric else _top_of_text(rows, width)
-    above = [row for row in rows[:top] if sum(map(is_value, row.cells)) >= max(2, len(row.cells) / 2)]
-    if len(above) > 1:  # too much like data to be skipped as notes
-        line = rows[top].line
-        raise InputError("reading.two_tables", line=line, value=lines[line - 1].strip()[:60])
-
-    if not named and header is not False:
-        names = _names_in_comment(lines, rows[top].line, separator)
-        if len(names) == width:
-            return Layout(names, width, rows[top].line)
-    if not (named if header is None else header):
-        return Layout(None, width, rows[top].line)
-    names, body = rows[top].cells, rows[top + 1 :]
-    if _has_row_names(names, body):
-        names = ["", *names]
-    return Layout(names, len(names), body[0].line if body else len(lines) + 1)
+def find_header(rows: Sequence[Record], shape: Shape, choices: Choices) -> tuple[int, list[Record]]:
+    """The index of the table's first row, and its header's rows, of which the first has the names."""
+    if choices.skip is not None:
+        top, is_named = 0, is_header(without_mark(rows[0]), rows[1:], shape)
+    else:
+        top, is_named = _top_of_numbers(rows, shape) if shape.kinds else _top_of_text(rows, shape)
+    table = [without_mark(rows[top]), *(row for row in rows[top + 1 :] if not shape.is_comment(row))]
+    if choices.header_rows is not None:
+        return top, table[: choices.header_rows]
+    if not (is_named if choices.header is None else choices.header):
+        return top, []
+    count = 1
+    while count < min(MOST_HEADER_ROWS, len(table) - 1):
+        if not is_second_header(table[count], table[count + 1 :], shape):
+            break
+        count += 1
+    return top, table[:count]
 
 
-def _top_of_numbers(
-    rows: Sequence[Record], width: int, numeric: list[int], separator: str
-) -> tuple[int, bool]:
-    """The table's first row, and whether it is a header: words, where the rows below have numbers."""
-    headers: dict[int, int] = {}  # row -> how many numeric columns it names
+def _top_of_numbers(rows: Sequence[Record], shape: Shape) -> tuple[int, bool]:
+    """The table's first row, and whether it is a header.
+
+    Several rows above the first complete row of data may look like a header. The one with the most names
+    wins. Among equals it is the first of the last group, where blank lines and notes part the groups.
+    """
+    headers: dict[int, tuple[int, bool, int]] = {}
     data: list[int] = []
-    for at, (_, cells) in enumerate(rows):
-        shift = len(cells) == width - 1 and 0 not in numeric  # R gives its row names no heading
-        judged = [cells[column - shift] for column in numeric if column - shift < len(cells)]
-        values = sum(map(is_value, judged))
-        words = sum(cell not in MISSING for cell in judged) - values
-        is_title = width > 1 and not any(cells[1:])
-        fits = separator != SPACES or len(cells) in (width - 1, width)
-        if not headers and not data and _is_numbered_header(cells, rows[at + 1 :], numeric):
-            return at, True
-        if words > values and fits and not is_title:
-            headers[at] = words
-        elif (len(cells) == width and not is_title) or (values and not words):
+    group = 0
+    for at, row in enumerate(rows):
+        is_comment = shape.is_comment(row)
+        if at and row.line > rows[at - 1].line + 1:
+            group += 1
+        if is_comment:
+            is_last = at + 1 == len(rows) or not shape.is_comment(rows[at + 1])
+            row = without_mark(row)
+            if not (is_last and not data and could_name_columns(rows[at], shape)):
+                continue
+        values, words = shape.count(row)
+        if is_header(row, rows[at + 1 :], shape):
+            names = set(shape.aligned(row)[1:]) - {""}
+            # A sentence with separators in it can be wider than the table.
+            headers[at] = (len(names) if row.used_width <= shape.width else 0, not is_comment, group)
+        elif not is_comment and (
+            (len(row.cells) == shape.width and not shape.is_title(row)) or values > words
+        ):
             data.append(at)
-            if 2 * values > len(numeric) and len(cells) >= width:
+            if 2 * values > len(shape.kinds) and len(row.cells) > max(shape.kinds):
                 break
+            group += 0 in shape.kinds and words > 0  # a note such as "Runs,30"
     if not headers:
-        return (data[0] if data else 0), False
-    # Group names may sit right above the header and units right below it. The first fullest row wins.
-    block = [max(headers)]
-    while block[0] - 1 in headers and rows[block[0] - 1].line == rows[block[0]].line - 1:
-        block.insert(0, block[0] - 1)
-    return max(block, key=lambda at: (len(rows[at].cells) in (width - 1, width), headers[at])), True
+        return _first_row(rows, shape, data), False
+    top = max(headers, key=headers.__getitem__)
+    above = [row for row in rows[:top] if not shape.is_comment(row) and _is_mostly_values(row)]
+    if len(above) > 1:  # too much like data to be skipped as notes
+        raise InputError("reading.two_tables", line=rows[top].line, value=rows[top].text.strip()[:60])
+    return top, True
 
 
-def _top_of_text(rows: Sequence[Record], width: int) -> tuple[int, bool]:
-    """With no numbers to go by, the first row is a header unless its cells come again below."""
-    top = next((at for at, row in enumerate(rows) if width == 1 or any(row.cells[1:])), 0)
-    repeats = any(
-        name and name == cell
-        for row in rows[top + 1 :]
-        for name, cell in zip(rows[top].cells, row.cells, strict=False)
-    )
-    return top, not repeats
+def _top_of_text(rows: Sequence[Record], shape: Shape) -> tuple[int, bool]:
+    full = [at for at, row in enumerate(rows) if not shape.is_title(row) and not shape.is_comment(row)]
+    # Among words, a comment with the right number of separators looks like a row. A header below tells.
+    is_marked = len(full) > 1 and LIKELY_COMMENT.match(rows[full[0]].text)
+    if is_marked and evidence_of_header(rows[full[1]], rows[full[1] + 1 :]) > 0:
+        del full[0]
+    top = _first_row(rows, shape, full)
+    return top, is_header(rows[top], rows[top + 1 :], shape)
 
 
-def _is_numbered_header(cells: list[str], below: Sequence[Record], numeric: list[int]) -> bool:
-    """Whether numbers are names: years in "country,2020,2021", or pandas's ",0,1" and "0,1"."""
-    labelled = not is_value(cells[0])
-    names = cells[labelled:]
-    if len(names) < 2 or not below or not all(name.isdecimal() and len(name) <= 4 for name in names):
-        return False
-    numbers = [int(name) for name in names]
-    if numbers == list(range(len(numbers))):
-        if labelled:
-            return cells[0] == "" or (0 in numeric and cells[0] not in MISSING)
-        return len(below) >= 10 and all("." in cell for row in below for cell in row.cells[:2])
-    years_below = any(cell.isdecimal() and len(cell) == 4 and int(cell) in YEARS for cell in below[0].cells)
-    return (
-        labelled and not years_below and all(n in YEARS for n in numbers) and numbers == sorted(set(numbers))
-    )
+def _first_row(rows: Sequence[Record], shape: Shape, likely: list[int]) -> int:
+    """The first of the likely rows, or else of any that are not comments."""
+    for at in likely or range(len(rows)):
+        if not shape.is_comment(rows[at]):
+            return at
+    raise InputError("reading.empty")
 
 
-def _names_in_comment(lines: Sequence[str], first_line: int, separator: str) -> list[str]:
-    """NumPy and gnuplot keep the header in a comment right above the data: "# x y"."""
-    line = lines[first_line - 2] if first_line > 1 else ""
-    if not (line.startswith("# ") and COMMENT.match(line)) or '"' in line or ":" in line:
-        return []
-    names = [cell for record in split_records([line[2:]], separator) for cell in record.cells]
-    return [] if any(map(is_value, names)) else names
-
-
-def _has_row_names(names: list[str], body: Sequence[Record]) -> bool:
-    """R writes one more cell in each row than in the header: a name that no other row has."""
-    return (
-        all(len(row.cells) == len(names) + 1 for row in body)
-        and any(row.cells[-1] for row in body)
-        and len({row.cells[0] for row in body}) == len(body)
-    )
+def _is_mostly_values(row: Record) -> bool:
+    return sum(map(is_value, row.cells)) >= max(2, len(row.cells) / 2)

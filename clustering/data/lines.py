@@ -1,14 +1,12 @@
 """The lines of UTF-8 text, found without splitting all of it."""
 
-import re
-
 import numpy as np
 
 from clustering.data.limits import LINE_MEGABYTES, LONGEST_LINE, check_shape
+from clustering.data.records import MARKED
 from clustering.errors import InputError
 
 INVISIBLE = [mark.encode() for mark in "\0\x1a\ufeff\u200b"]
-REMARK = re.compile(r"\s*(?:#|%|//)")
 MOST_LINES_JUDGED = 50_000
 
 
@@ -18,6 +16,8 @@ def plain_lines(data: bytes) -> bytes:
         if mark[0] in data:  # one byte is far quicker to look for
             data = data.replace(mark, b"")
     if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n")
+    if b"\r" in data:  # old Macs end a line with it, and Python's csv on Windows doubles it
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data
 
@@ -43,7 +43,7 @@ def first_lines(data: bytes, rows: int) -> list[str]:
     while size < len(data):
         head = data[:size].rpartition(b"\n")[0].decode()
         lines = head.split("\n")
-        filled = sum(bool(line.strip()) and not REMARK.match(line) for line in lines)
+        filled = sum(bool(line.strip()) and not MARKED.match(line) for line in lines)
         is_enough = filled > rows and head.count('"') % 2 == 0
         if is_enough or len(lines) > MOST_LINES_JUDGED or size > 2 * LONGEST_LINE:
             return lines

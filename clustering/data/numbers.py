@@ -1,154 +1,220 @@
-"""Columns of text become columns of numbers, where that loses nothing."""
+"""Columns of text become columns of numbers, where that loses nothing.
+
+A table may have thousands of columns, so all are judged together on one sample of its rows, and a plainly
+written column then costs one cast in Arrow.
+"""
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 from pyarrow import compute
 
-from clustering.data.spelling import LONGEST_VALUE, MISSING, NUMBER, NUMBER_WITH, OTHER_MARK, TO_ASCII
+from clustering.data.grid import TEXT, raw_text
+from clustering.data.spelling import FALSE, MISSING, NUMBER_WITH, OTHER_MARK, TO_ASCII, TRUE
 from clustering.errors import InputError
 
 STRETCHES, STRETCH_LENGTH = 20, 10  # a column is judged by this many runs of this many cells
+CELLS_JUDGED = 100_000  # but by fewer runs in a wide table
 WHOLE = "[+-]?[0-9]+"
+GAPS, TRUTHS = pa.array(MISSING, TEXT), pa.array([*FALSE, *TRUE], TEXT)
+SWAP_MARKS = bytes.maketrans(b".,", b",.")
+
+Column = pa.ChunkedArray
+
+
+class Tally(NamedTuple):
+    """How many of a column's sampled cells are of each kind."""
+
+    gaps: int
+    filled: int
+    truths: int
+    wholes: int
+    numbers: int
+    with_point: int  # numbers that can be read with a decimal point
+    with_comma: int
 
 
 def mostly(cells: pd.Series, pattern: str) -> bool:
     """Whether at least half of the filled cells match, judged on a sample from all along the column."""
-    sample = _sample(cells) or _sample(cells[~cells.isin(MISSING)].dropna())
-    return bool(sample) and 2 * _count(pattern, sample) >= len(sample)
+    sample = _filled(_sample([pa.chunked_array(cells).cast(TEXT)])[0])
+    if not len(sample):
+        sample = _sample([_filled(pa.chunked_array(cells).cast(TEXT))])[0]
+    return len(sample) > 0 and 2 * int(_matches(_in_ascii(sample), pattern).sum()) >= len(sample)
 
 
 def convert_numbers(
-    cells: pd.DataFrame, decimal: str | None, usual: str, data: bytes
-) -> tuple[pd.DataFrame, str]:
-    """The table with its numbers read, and its decimal mark.
+    cells: dict[str, Column], decimal: str | None, usual: str, data: bytes
+) -> tuple[dict[str, Column], set[str], str]:
+    """The columns with their numbers read, those that a decimal mark bears on, and that mark.
 
     A column such as 1,234 takes the mark that the other columns show, or else the `usual` one.
-    `data` is the whole file, in which a doubtful value's line is looked up.
+    True and False are 1 and 0. `data` is the whole file, in which a doubtful value's line is looked up.
     """
-    columns = {str(name): column for name, column in cells.items()}
-    numeric = [name for name, column in columns.items() if mostly(column, NUMBER)]
-    whole = {name: _to_integers(columns[name]) for name in numeric if _looks_whole(columns[name])}
-    columns |= {name: integers for name, integers in whole.items() if integers is not None}
+    tallies = dict(zip(cells, _tally(list(cells.values())), strict=True))
+    columns, fractions = dict(cells), []
+    for name, tally in tallies.items():
+        if not tally.filled:
+            tally = tallies[name] = _tally([_filled(cells[name])])[0]._replace(gaps=1)
+        if tally.truths == tally.filled > 0:
+            columns[name] = _to_zeros_and_ones(cells[name])
+        elif 2 * tally.numbers >= tally.filled > 0:
+            integers = _to_integers(cells[name], tally.gaps > 0) if tally.wholes == tally.filled else None
+            if integers is None:
+                fractions.append(name)
+            else:
+                columns[name] = integers
 
-    marks = {name: decimal or _mark_shown(columns[name]) for name in numeric if whole.get(name) is None}
-    shown = {mark for mark in marks.values() if mark}
-    common = decimal or (next(iter(shown)) if len(shown) == 1 else usual)
-    for name, mark in marks.items():
-        if mark is None and len(shown) != 1:
-            _refuse_doubtful(columns[name], "[.,]" if shown else f"[{OTHER_MARK[usual]}]", data)
-        elif mark and not decimal and _mixes_marks(columns[name], mark):
-            _refuse_doubtful(columns[name], f"[{OTHER_MARK[mark]}]", data)
+    marks: dict[str, str | None] = dict.fromkeys(fractions, decimal)
+    if not decimal and any(_contains(cells[name], OTHER_MARK[usual]) for name in fractions):
+        marks = {name: _mark_shown(cells[name], tallies[name]) for name in fractions}
+        _refuse_doubtful_columns(cells, tallies, marks, usual, data)
+    shown = set(filter(None, marks.values()))
+    common = decimal or (shown.pop() if len(shown) == 1 else usual)
+
+    def convert(name: str) -> Column:
+        return _to_numbers(cells[name], marks[name] or common, tallies[name].gaps > 0)
+
     with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow works without the GIL
-        jobs = {name: pool.submit(_to_numbers, columns[name], mark or common) for name, mark in marks.items()}
-    return pd.DataFrame(columns | {name: job.result() for name, job in jobs.items()}, copy=False), common
+        columns |= zip(fractions, pool.map(convert, fractions), strict=True)
+    return columns, set(fractions), common
 
 
-def _sample(cells: pd.Series) -> list[str]:
-    array = pa.array(cells)
-    starts = range(0, len(array), max(STRETCH_LENGTH, len(array) // STRETCHES))
-    sample = (cell for start in starts for cell in array.slice(start, STRETCH_LENGTH).to_pylist())
-    filled = (cell for cell in sample if cell is not None and cell not in MISSING)
-    return [cell[:LONGEST_VALUE].translate(TO_ASCII) for cell in filled]
+def _sample(columns: list[Column]) -> list[Column]:
+    length = len(columns[0])
+    stretches = min(STRETCHES, max(1, CELLS_JUDGED // (STRETCH_LENGTH * len(columns))))
+    starts = range(0, length, max(STRETCH_LENGTH, length // stretches))
+    table = pa.table(columns, names=[""] * len(columns))
+    parts = [table.slice(start, STRETCH_LENGTH) for start in starts] or [table]
+    return list(pa.concat_tables(parts).combine_chunks().columns)
 
 
-def _count(pattern: str, sample: list[str]) -> int:
-    return sum(map(bool, map(re.compile(pattern).fullmatch, sample)))
+def _tally(columns: list[Column]) -> list[Tally]:
+    if not columns:
+        return []
+    chunks = [chunk for column in _sample(columns) for chunk in column.chunks]
+    sample = pa.chunked_array([pa.chunked_array(chunks, TEXT).combine_chunks()])
+    is_gap, is_truth = (compute.is_in(sample, words).to_numpy() for words in (GAPS, TRUTHS))
+    written = _in_ascii(sample)
+    whole, point, comma = (_matches(written, each) for each in (WHOLE, NUMBER_WITH["."], NUMBER_WITH[","]))
+    kinds = np.array([is_gap, ~is_gap, is_truth, whole, point | comma, point, comma])
+    counts = kinds.reshape(len(kinds), len(columns), len(sample) // len(columns)).sum(axis=2)
+    return [Tally(*column) for column in counts.T.tolist()]
 
 
-def _in_ascii(cells: pd.Series) -> pd.Series:
-    foreign = ~cells.str.isascii()
-    return cells.mask(foreign, cells[foreign].str.translate(TO_ASCII)) if foreign.any() else cells
+def _filled(cells: Column) -> Column:
+    return cells.filter(compute.invert(compute.is_in(cells, GAPS))).drop_null()
 
 
-def _cast(cells: pd.Series, kind: pa.DataType) -> pa.Array | None:
+def _matches(cells: Column, pattern: str) -> NDArray[np.bool_]:
+    return np.asarray(compute.match_substring_regex(cells, f"^(?:{pattern})$"), dtype=bool)
+
+
+def _contains(cells: Column, mark: str) -> bool:
+    return any(ord(mark) in text or text.max(initial=0) > 127 for text in raw_text(cells))  # or full-width
+
+
+def _in_ascii(cells: Column) -> Column:
+    if compute.all(compute.string_is_ascii(cells)).as_py():
+        return cells
+    written = pd.Series(cells, dtype="str")
+    foreign = ~written.str.isascii()
+    return pa.chunked_array(written.mask(foreign, written[foreign].str.translate(TO_ASCII))).cast(TEXT)
+
+
+def _cast(cells: Column, kind: pa.DataType, has_gaps: bool) -> Column | None:
     """The cells as numbers with nulls for gaps, or None if any is something else."""
-    array = pa.array(cells)
     try:
-        return array.cast(kind)
+        return (compute.if_else(compute.is_in(cells, GAPS), None, cells) if has_gaps else cells).cast(kind)
     except pa.ArrowInvalid:
-        is_gap = compute.is_in(array, pa.array(MISSING, array.type))
-    try:
-        return compute.if_else(is_gap, None, array).cast(kind)
-    except pa.ArrowInvalid:
-        return None
+        return None if has_gaps else _cast(cells, kind, has_gaps=True)
 
 
-def _looks_whole(cells: pd.Series) -> bool:
-    sample = _sample(cells)
-    return _count(WHOLE, sample) == len(sample)
+def _to_zeros_and_ones(cells: Column) -> Column:
+    places = compute.index_in(cells, TRUTHS)
+    if len(places) - places.null_count < len(_filled(cells)):
+        return cells
+    return compute.greater_equal(places, len(FALSE)).cast(pa.int64())
 
 
-def _to_integers(cells: pd.Series) -> pd.Series | None:
+def _to_integers(cells: Column, has_gaps: bool) -> Column | None:
     """None unless all are whole numbers. Codes such as 007, which a number would change, stay text."""
-    integers = _cast(cells, pa.int64())
+    integers = _cast(cells, pa.int64(), has_gaps)
     if integers is None:
         # Arrow takes neither a plus sign nor more than 64 bits: a telephone number, or a long id.
-        is_whole = (cells.str.fullmatch(WHOLE) | cells.isin(MISSING)).all()
-        return cells if is_whole and cells.str.len().max() > 9 else None
-    if (cells[cells.str.startswith("0")] != "0").any():
-        return cells
-    with_gaps = {pa.int64(): pd.Int64Dtype()} if integers.null_count else {}
-    return pd.Series(integers.to_pandas(types_mapper=with_gaps.get))
+        filled = _filled(cells)
+        is_long = compute.max(compute.binary_length(filled)).as_py() > 9
+        return cells if is_long and _matches(filled, WHOLE).all() else None
+    return cells if any(map(_has_leading_zero, cells.chunks)) else integers
 
 
-def _to_floats(cells: pd.Series) -> pd.Series | None:
-    """Plainly written numbers as the nearest floats, and gaps as NaN. None if a cell is neither."""
-    floats = _cast(cells, pa.float64())
-    return None if floats is None else pd.Series(floats.to_pandas())
+def _has_leading_zero(cells: pa.Array) -> bool:
+    _, offsets, text = cells.buffers()
+    bounds = np.frombuffer(offsets, np.int64, len(cells) + 1, 8 * cells.offset)
+    starts = bounds[:-1][bounds[1:] - bounds[:-1] > 1]
+    return ord("0") in np.frombuffer(text or b"", np.uint8)[starts]
 
 
-def _mark_shown(cells: pd.Series) -> str | None:
+def _mark_shown(cells: Column, tally: Tally) -> str | None:
     """The decimal mark, by a vote of the values that can be read in only one way."""
-    sample = _sample(cells)
-    points, commas = (_count(NUMBER_WITH[mark], sample) for mark in ".,")
+    points, commas = tally.with_point, tally.with_comma
     if points == commas:
         written = _in_ascii(cells)
-        points, commas = (int(written.str.fullmatch(NUMBER_WITH[mark]).sum()) for mark in ".,")
+        points, commas = (int(_matches(written, NUMBER_WITH[mark]).sum()) for mark in ".,")
     return None if points == commas else "." if points > commas else ","
 
 
-def _mixes_marks(cells: pd.Series, decimal: str) -> bool:
-    sample = _sample(cells)
-    return _count(NUMBER_WITH[decimal], sample) < _count(NUMBER, sample)
+def _refuse_doubtful_columns(
+    cells: dict[str, Column], tallies: dict[str, Tally], marks: dict[str, str | None], usual: str, data: bytes
+) -> None:
+    """Refuse a column that shows no mark when the others do not settle it, and one that mixes the marks."""
+    shown = set(filter(None, marks.values()))
+    for name, mark in marks.items():
+        tally = tallies[name]
+        if mark is None and len(shown) != 1:
+            _refuse_doubtful(cells[name], "[.,]" if shown else f"[{OTHER_MARK[usual]}]", data)
+        elif mark and (tally.with_point if mark == "." else tally.with_comma) < tally.numbers:
+            _refuse_doubtful(cells[name], f"[{OTHER_MARK[mark]}]", data)
 
 
-def _refuse_doubtful(cells: pd.Series, marks: str, data: bytes) -> None:
+def _refuse_doubtful(cells: Column, marks: str, data: bytes) -> None:
     written = _in_ascii(cells)
-    either_way = written.str.fullmatch(NUMBER_WITH["."]) & written.str.fullmatch(NUMBER_WITH[","])
-    doubtful = cells[either_way & written.str.contains(marks)]
-    if not doubtful.empty:
-        value, text = doubtful.iloc[0], data.decode()
+    either_way = _matches(written, NUMBER_WITH["."]) & _matches(written, NUMBER_WITH[","])
+    doubtful = np.flatnonzero(either_way & _matches(written, f".*{marks}.*"))
+    if len(doubtful):
+        value, text = cells[doubtful[0]].as_py(), data.decode()
         found = re.search(rf"(?<![0-9]){re.escape(value)}(?![0-9])", text)
         line = text.count("\n", 0, found.start() if found else 0) + 1
         whole, fraction = re.sub("[.,]", "", value), value.replace(",", ".")
         raise InputError("reading.doubtful_number", line=line, value=value, whole=whole, fraction=fraction)
 
 
-def _swap_marks(cells: pd.Series) -> pd.Series:
+def _swap_marks(cells: Column) -> Column:
     """Points for commas and commas for points. It is far quicker on the raw bytes than cell by cell."""
     chunks = []
-    for chunk in pa.chunked_array(cells).chunks:
-        gaps, ends, text = chunk.buffers()
-        swapped = pa.py_buffer(text.to_pybytes().translate(bytes.maketrans(b".,", b",.")))
-        chunks.append(
-            pa.Array.from_buffers(chunk.type, len(chunk), [gaps, ends, swapped], offset=chunk.offset)
-        )
-    return pd.Series(pa.chunked_array(chunks), dtype="str")
+    for chunk, text in zip(cells.chunks, raw_text(cells), strict=True):
+        buffers = [*chunk.buffers()[:2], pa.py_buffer(text.tobytes().translate(SWAP_MARKS))]
+        chunks.append(pa.Array.from_buffers(TEXT, len(chunk), buffers, offset=chunk.offset))
+    return pa.chunked_array(chunks, TEXT)
 
 
-def _to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
+def _to_numbers(cells: Column, decimal: str, has_gaps: bool) -> Column:
     """Numbers if all the cells are. Otherwise text, with the numbers in it respelled plainly."""
-    floats = _to_floats(cells if decimal == "." else _swap_marks(cells))
+    floats = _cast(cells if decimal == "." else _swap_marks(cells), pa.float64(), has_gaps)
     if floats is not None:
         return floats
-    written = _in_ascii(cells)
-    plain = written.str.replace(f"[{OTHER_MARK[decimal]} ']", "", regex=True).str.replace(",", ".")
-    plain = plain.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace(r"^(.*)-$", r"-\1", regex=True)
-    respelled = plain.where(written.str.fullmatch(NUMBER_WITH[decimal]), cells)
-    if _looks_whole(respelled) and (integers := _to_integers(respelled)) is not None:
+    plain = written = _in_ascii(cells)
+    for old, new in ((f"[{OTHER_MARK[decimal]} ']", ""), (",", "."), (r"^\((.*)\)$|^(.*)-$", r"-\1\2")):
+        plain = compute.replace_substring_regex(plain, old, new)
+    respelled = compute.if_else(_matches(written, NUMBER_WITH[decimal]), plain, cells)
+    if (
+        _matches(_filled(respelled), WHOLE).all()
+        and (integers := _to_integers(respelled, has_gaps)) is not None
+    ):
         return integers
-    floats = _to_floats(respelled)
+    floats = _cast(respelled, pa.float64(), has_gaps)
     return respelled if floats is None else floats

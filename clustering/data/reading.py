@@ -2,62 +2,29 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import replace
+from numbers import Integral
 from pathlib import Path
 from typing import BinaryIO
 
-import chardet
 import pandas as pd
-import pyarrow as pa
 
-from clustering.data import arff, sheets, workbook
-from clustering.data.delimited import Grid, split_table
+from clustering.data import arff, binary, sheets
+from clustering.data.archives import unpack
+from clustering.data.delimited import split_table
+from clustering.data.encodings import to_utf8
+from clustering.data.frames import Reading as Reading
+from clustering.data.frames import read_grid
+from clustering.data.isolation import call_isolated
+from clustering.data.layout import Choices
 from clustering.data.limits import MAX_BYTES, check_bytes
 from clustering.data.lines import plain_lines
-from clustering.data.names import unique_names
-from clustering.data.numbers import convert_numbers
 from clustering.errors import InputError
 
 File = str | os.PathLike[str] | bytes | BinaryIO
 
-# What the detector may answer, and what a `Reading` calls it.
-ENCODINGS = {
-    **dict.fromkeys(["ascii", "utf-8", "utf-8-sig"], "utf_8"),
-    **{name: name.replace("-", "_") for name in ["utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]},
-}
 OTHER_FORMAT = re.compile(rb"""(?i)\s*+(?:\{\s*["\\]|\[\s*[\[{]|<\?xml|<!doctype|<html|<table|%PDF)""")
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A table and how it was read. Passing any of these settings back to `read` overrides the guess."""
-
-    table: pd.DataFrame
-    cells: pd.DataFrame  # the same, as the text that the file has
-    separator: str | None  # " " is any run of spaces and tabs; None for a workbook
-    decimal: str
-    header: bool
-    encoding: str | None  # None for a workbook
-    sheet: str | None
-    sheets: tuple[str, ...]
-
-
-def read_table(
-    source: File,
-    *,
-    separator: str | None = None,
-    decimal: str | None = None,
-    header: bool | None = None,
-    encoding: str | None = None,
-    sheet: str | None = None,
-) -> pd.DataFrame:
-    """Read delimited text, an Excel workbook or ARFF from a path, bytes or a binary file.
-
-    Options left at None are worked out from the content. Raises `InputError` where that is not possible.
-    """
-    return read(
-        source, separator=separator, decimal=decimal, header=header, encoding=encoding, sheet=sheet
-    ).table
+TAR = re.compile(rb"(?s).{257}ustar[ \0]")
 
 
 def read(
@@ -66,31 +33,79 @@ def read(
     separator: str | None = None,
     decimal: str | None = None,
     header: bool | None = None,
+    header_rows: int | None = None,
+    skip: int | None = None,
+    comments: bool = True,
     encoding: str | None = None,
+    language: str | None = None,
     sheet: str | None = None,
 ) -> Reading:
     """As `read_table`, and also tells how the file was read."""
-    if separator is not None and (len(separator) != 1 or separator in '"\r\n\0'):
+    if separator is not None and (len(separator) > 1 or separator in {*'"\r\n\0'}):
         raise InputError("reading.bad_separator", value=repr(separator))
     if decimal not in (None, ".", ","):
         raise InputError("reading.bad_decimal", value=repr(decimal))
-    data = _load(source)
-    if workbook.is_workbook(data):
-        chosen = workbook.read_sheet(data, sheet, decimal or ".")
-        data = plain_lines(chosen.text.encode())
-        grid = split_table(data, sheets.SEPARATOR, header)
-        table, cells, decimal = _to_table(grid, decimal, data)
-        return Reading(
-            table, cells, None, decimal, grid.names is not None, None, chosen.name, chosen.all_names
-        )
+    for name, count in {"skip": skip, "header_rows": header_rows}.items():
+        if count is not None and not (isinstance(count, Integral) and count >= 0):
+            raise InputError("reading.bad_count", name=name, value=repr(count))
+    choices = Choices(header, header_rows, skip, comments)
 
-    data, encoding = _to_utf8(data, encoding)
+    data = unpack(_load(source))
+    if binary.is_binary_table(data):
+        stored = call_isolated(binary.read_binary_table, data, sheet)
+        reading = read_grid(stored.grid, ".", ".", b"")
+        return replace(reading, decimal=None, sheet=stored.name, sheets=stored.all_names)
+    if sheets.is_workbook(data):
+        chosen = call_isolated(sheets.sheet_as_text, data, sheet, decimal or ".")
+        reading = _read_delimited(plain_lines(chosen.text.encode()), sheets.SEPARATOR, decimal, choices)
+        return replace(reading, separator=None, sheet=chosen.name, sheets=chosen.all_names)
+    if TAR.match(data):
+        raise InputError("reading.not_a_table")
+
+    data, encoding = to_utf8(data, encoding, language)
     data = plain_lines(data)
     if OTHER_FORMAT.match(data):
         raise InputError("reading.not_a_table")
-    grid = arff.split_arff(data) if arff.is_arff(data) else split_table(data, separator, header)
-    table, cells, decimal = _to_table(grid, decimal, data)
-    return Reading(table, cells, grid.separator, decimal, grid.names is not None, encoding, None, ())
+    if arff.is_arff(data):
+        return replace(read_grid(arff.split_arff(data), decimal, ".", data), encoding=encoding)
+    return replace(_read_delimited(data, separator, decimal, choices), encoding=encoding)
+
+
+def read_table(
+    source: File,
+    *,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header: bool | None = None,
+    header_rows: int | None = None,
+    skip: int | None = None,
+    comments: bool = True,
+    encoding: str | None = None,
+    language: str | None = None,
+    sheet: str | None = None,
+) -> pd.DataFrame:
+    """Read a table from a path, bytes or a binary file.
+
+    It may be delimited text, an Excel workbook, ARFF, Parquet, .npy or .mat, and may be compressed.
+    Options left at None are worked out from the content. Raises `InputError` where that is not possible.
+
+    `separator` is one character, " " for any run of spaces, or "" for none. `skip` is the number of lines
+    above the table, and `header_rows` the number of rows in its header. With `comments=False`, lines that
+    start with #, % or // are rows like any other. `language`, such as "ja", adds that language's encoding to
+    those that are considered; by default it is the computer's.
+    """
+    return read(
+        source,
+        separator=separator,
+        decimal=decimal,
+        header=header,
+        header_rows=header_rows,
+        skip=skip,
+        comments=comments,
+        encoding=encoding,
+        language=language,
+        sheet=sheet,
+    ).table
 
 
 def _load(source: File) -> bytes:
@@ -108,41 +123,15 @@ def _load(source: File) -> bytes:
     return data
 
 
-def _to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text in UTF-8, which is what Arrow reads, and the encoding that it was in."""
-    encoding = encoding or _detect_encoding(data)
-    try:
-        if encoding in ("utf_8", None):  # Arrow checks it in a third of the time that decoding takes
-            pa.array([data], pa.binary()).cast(pa.string())
-            return data, "utf_8"
-        return data.decode(encoding).encode(), encoding
-    except (LookupError, ValueError):
-        raise InputError(
-            "reading.wrong_encoding" if encoding else "reading.not_a_table", value=encoding
-        ) from None
-
-
-def _detect_encoding(data: bytes) -> str | None:
-    """None for what has many control characters, as a padded file or an unusual separator brings."""
-    guess = chardet.detect(
-        data, include_encodings=ENCODINGS, max_bytes=MAX_BYTES, compat_names=False, no_match_encoding=None
-    )
-    return guess["encoding"] and ENCODINGS[guess["encoding"]]
-
-
-def _to_table(grid: Grid, decimal: str | None, data: bytes) -> tuple[pd.DataFrame, pd.DataFrame, str]:
-    """Name the columns and read their numbers. Gives their text and the decimal mark too."""
-    names = grid.names or [""] * grid.cells.shape[1]
-    # A separator at the edge of each line makes a column with neither a name nor values.
-    used = [at for at, name in enumerate(names) if name or (grid.cells[at] != "").any()]
-    if grid.cells.empty or not used:
-        raise InputError("reading.no_rows")
-    kept = range(used[0], used[-1] + 1)
-    given = [" ".join(names[at].split()) for at in kept]
-    positions = unique_names([str(place) for place in range(1, len(kept) + 1)], taken=given)
-    names = unique_names([name or position for name, position in zip(given, positions, strict=True)])
+def _read_delimited(data: bytes, separator: str | None, decimal: str | None, choices: Choices) -> Reading:
+    split = split_table(data, separator, choices)
     # Spreadsheets separate with semicolons where the comma is the decimal mark.
-    usual = "," if grid.separator == ";" else "."
-    cells = grid.cells[list(kept)].set_axis(names, axis=1)
-    table, decimal = convert_numbers(cells, decimal, usual, data)
-    return table, cells, decimal
+    reading = read_grid(split.grid, decimal, "," if split.separator == ";" else ".", data)
+    return replace(
+        reading,
+        skipped=split.skipped,
+        separator=split.separator,
+        skip=split.skip,
+        header_rows=split.header_rows,
+        comments=choices.comments,
+    )

@@ -2,9 +2,6 @@
 
 import csv
 import io
-import pickle
-import sys
-from contextlib import suppress
 from typing import NamedTuple
 from zipfile import ZipFile
 
@@ -15,7 +12,6 @@ from clustering.errors import InputError
 
 XLSX, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 SEPARATOR = "\t"
-MOST_MEMORY = 2 * 2**30  # Calamine takes 32 bytes for each cell, filled or not
 ROWS_JUDGED = 100
 
 
@@ -25,20 +21,11 @@ class SheetText(NamedTuple):
     all_names: tuple[str, ...]
 
 
-def main() -> None:
-    """The process that `workbook.py` starts. Any other error ends it, and counts as a damaged file."""
-    if sys.platform == "linux":
-        import resource
-
-        with suppress(ValueError):  # it has a lower limit already
-            resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
-    try:
-        pickle.dump(_sheet_as_text(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
-    except InputError as problem:
-        pickle.dump(problem, sys.stdout.buffer)
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((XLSX, XLS))
 
 
-def _sheet_as_text(data: bytes, sheet: str | None, decimal: str) -> SheetText:
+def sheet_as_text(data: bytes, sheet: str | None, decimal: str) -> SheetText:
     if data.startswith(XLSX):
         _check_archive(data)
     with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
@@ -59,7 +46,7 @@ def _sheet_as_text(data: bytes, sheet: str | None, decimal: str) -> SheetText:
 def _check_archive(data: bytes) -> None:
     with ZipFile(io.BytesIO(data)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
-            raise InputError("reading.bad_workbook")
+            raise InputError("reading.not_a_table")
         check_bytes(sum(entry.file_size for entry in archive.infolist()))
 
 

@@ -6,8 +6,10 @@ import re
 MISSING = frozenset(
     {"", "NA", "na", "N/A", "n/a", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NAN", "-nan", "NULL", "null", "\\N"}
     | {"None", "none", "missing", "?", ".", "..", "-", "--", "–", "—", "缺失", "无"}
+    | {"unknown", "Unknown", "UNKNOWN", "未知"}
     | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
 )
+TRUE, FALSE = ("True", "TRUE", "true"), ("False", "FALSE", "false")
 
 # Full-width forms, typographic minus signs, and the spaces and apostrophes that group thousands.
 TO_ASCII = str.maketrans("０１２３４５６７８９．，＋－％−–’\u00a0\u2009\u202f", "0123456789.,+-%--'   ")
@@ -35,10 +37,17 @@ DATE = (
 )
 
 LONGEST_VALUE = 400  # any float fits, and matching a longer cell would only take time
-_VALUE = re.compile(f"{NUMBER}|{DATE}")
+_VALUE = re.compile(f"(?P<number>{NUMBER})|(?P<date>{DATE})")
+
+
+def kind_of(cell: str) -> str:
+    """One of "gap", "number", "date" and "word", however the cell is written."""
+    if cell in MISSING:
+        return "gap"
+    written = cell if cell.isascii() else cell.translate(TO_ASCII)
+    found = _VALUE.fullmatch(written) if len(written) <= LONGEST_VALUE else None
+    return str(found.lastgroup) if found else "word"
 
 
 def is_value(cell: str) -> bool:
-    """Whether a cell is a number or a date, however it is written."""
-    written = cell if cell.isascii() else cell.translate(TO_ASCII)
-    return len(written) <= LONGEST_VALUE and _VALUE.fullmatch(written) is not None
+    return kind_of(cell) in ("number", "date")

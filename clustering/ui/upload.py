@@ -36,5 +36,5 @@ class Upload:
         cause = self.problem.key.removeprefix("reading.") if self.problem else ""
         if cause == "too_few_numeric":
             return "settings.try_kmodes"
-        is_final = cause in ("empty", "not_a_table", "bad_workbook") or "too_" in cause
+        is_final = cause in ("empty", "not_a_table", "damaged") or "too_" in cause
         return "settings.data_kept" if is_final else "settings.try_preview"
