@@ -30,7 +30,7 @@ from clustering.data.spelling import is_value
 from clustering.errors import InputError
 
 ROWS_JUDGED = 150
-BLOCK_PER_COLUMN = 2**14  # Arrow's cost for each block grows with the number of columns
+BLOCK_PER_COLUMN = 2**15  # Arrow's cost for each block grows with the number of columns
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Split:
 def split_table(data: bytes, separator: str | None, choices: Choices) -> Split:
     """Find the table in UTF-8 text whose lines end in a line feed, and cut it into cells."""
     line_count, skip = count_lines(data), choices.skip or 0
-    lines = first_lines(data, skip + ROWS_JUDGED)
+    lines = first_lines(data, skip, ROWS_JUDGED)
     if separator is None:
         separator = guess_separator(lines[skip:] or [""], ROWS_JUDGED)
     rows = list(_first_rows(lines, separator, skip))

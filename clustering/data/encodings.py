@@ -43,8 +43,9 @@ def to_utf8(data: bytes, encoding: str | None, language: str | None) -> tuple[by
     """The text in UTF-8, and the encoding that it was in."""
     encoding = encoding or _detect(data, language)
     try:
-        if encoding in ("utf_8", None):  # Arrow checks it in a third of the time that decoding takes
-            pa.array([data], pa.binary()).cast(pa.string())
+        if encoding in ("utf_8", None):  # Arrow checks it without the copy that decoding makes
+            ends = pa.array([0, len(data)], pa.int32()).buffers()[1]
+            pa.StringArray.from_buffers(1, ends, pa.py_buffer(data)).validate(full=True)
             return data, "utf_8"
         return data.decode(encoding).encode(), encoding
     except (LookupError, ValueError):
@@ -56,8 +57,9 @@ def _detect(data: bytes, language: str | None) -> str | None:
     """None if no candidate fits, or for many control characters, as in a padded file."""
     local = _computers_encoding() if language is None else _encoding_for(language)
     candidates = CANDIDATES | {local: local} if local else CANDIDATES
+    most = chardet.DEFAULT_MAX_BYTES if data.isascii() else MAX_BYTES  # the one other letter may come last
     guess = chardet.detect(
-        data, include_encodings=candidates, max_bytes=MAX_BYTES, compat_names=False, no_match_encoding=None
+        data, include_encodings=candidates, max_bytes=most, compat_names=False, no_match_encoding=None
     )
     return guess["encoding"] and candidates[guess["encoding"]]
 

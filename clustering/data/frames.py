@@ -1,6 +1,7 @@
 """A grid of cells becomes a DataFrame, with named columns and numbers."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ class Reading:
     """A table and how it was read. A setting that does not apply to the file's format is None."""
 
     table: pd.DataFrame
-    cells: pd.DataFrame  # its columns as the file spells them, but for numbers with decimal commas
+    spelling: dict[str, pa.ChunkedArray]  # for `cells`
     classes: str | None  # the column that the file declares to be the class
     decimal: str | None
     header: bool
@@ -33,6 +34,11 @@ class Reading:
     encoding: str | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        """The columns as the file spells them, but for numbers with decimal commas and in binary formats."""
+        return _as_frame(self.spelling, len(self.table))
 
 
 def read_grid(grid: Grid, decimal: str | None, usual: str, data: bytes) -> Reading:
@@ -47,7 +53,7 @@ def read_grid(grid: Grid, decimal: str | None, usual: str, data: bytes) -> Readi
         cells = {name: each for name, each in cells.items() if name not in with_fractions}
     table = _as_frame(columns | converted | declared, len(grid.columns[0]))
     classes = None if grid.classes is None else names.get(grid.classes)
-    return Reading(table, _as_frame(cells, len(table)), classes, decimal, grid.names is not None)
+    return Reading(table, cells, classes, decimal, grid.names is not None)
 
 
 def _column_names(grid: Grid) -> dict[int, str]:

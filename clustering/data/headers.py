@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from clustering.data.records import DECORATION, SPACES, Record
-from clustering.data.shape import Shape
+from clustering.data.shape import COLUMNS_JUDGED, Shape
 from clustering.data.spelling import MISSING, is_value
 
 YEARS = range(1900, 2100)
@@ -72,10 +72,10 @@ def could_name_columns(comment: Record, shape: Shape) -> bool:
 def _numbers_are_names(row: Record, below: Sequence[Record], shape: Shape) -> bool:
     """Years, as in "name,code,2019,2020", or a series, as in "sample,400,402,404,…" and pandas's ",0,1"."""
     below = below[:ROWS_COMPARED]
-    numbers = _whole_numbers(row, shape)
-    if not numbers or not below:
+    numbers = _whole_numbers(row)
+    if not below or not (_are_years(numbers) or _is_series(numbers)):
         return False
-    others = [_whole_numbers(other, shape) for other in below]
+    others = [_whole_numbers(other) for other in below]
     has_label = not is_value(row.cells[0])
     if _are_years(numbers):
         if len(set(numbers)) == 1:  # one year is weak evidence
@@ -90,10 +90,9 @@ def _numbers_are_names(row: Record, below: Sequence[Record], shape: Shape) -> bo
     return is_count and (has_corner or (numbers[0] == 0 and len(below) >= 10 and not any(others)))
 
 
-def _whole_numbers(row: Record, shape: Shape) -> list[int]:
+def _whole_numbers(row: Record) -> list[int]:
     """The row's values, or none unless all are short whole numbers."""
-    values = [cell for at, cell in enumerate(row.cells[: max(shape.kinds) + 1]) if at in shape.kinds]
-    values = list(filter(is_value, values))
+    values = list(filter(is_value, row.cells[:COLUMNS_JUDGED]))
     return list(map(int, values)) if all(cell.isdecimal() and len(cell) <= 4 for cell in values) else []
 
 

@@ -87,7 +87,8 @@ def _top_of_numbers(rows: Sequence[Record], shape: Shape) -> tuple[int, bool]:
 
 
 def _top_of_text(rows: Sequence[Record], shape: Shape) -> tuple[int, bool]:
-    full = [at for at, row in enumerate(rows) if not shape.is_title(row) and not shape.is_comment(row)]
+    wide = [at for at, row in enumerate(rows) if 2 * len(row.cells) > shape.width and not shape.is_title(row)]
+    full = [at for at in wide if not shape.is_comment(rows[at])]
     # Among words, a comment with the right number of separators looks like a row. A header below tells.
     is_marked = len(full) > 1 and LIKELY_COMMENT.match(rows[full[0]].text)
     if is_marked and evidence_of_header(rows[full[1]], rows[full[1] + 1 :]) > 0:

@@ -8,6 +8,7 @@ from clustering.errors import InputError
 
 INVISIBLE = [mark.encode() for mark in "\0\x1a\ufeff\u200b"]
 MOST_LINES_JUDGED = 50_000
+MANY_BYTES, FEW_ROWS = 2**18, 30
 
 
 def plain_lines(data: bytes) -> bytes:
@@ -37,14 +38,14 @@ def count_lines(data: bytes) -> int:
     return count
 
 
-def first_lines(data: bytes, rows: int) -> list[str]:
-    """Enough lines to hold so many rows, within reason. They do not end inside quotes."""
+def first_lines(data: bytes, skip: int, rows: int) -> list[str]:
+    """`skip` lines and enough for so many rows, or for fewer if they are long. They end outside quotes."""
     size = 2**14
     while size < len(data):
         head = data[:size].rpartition(b"\n")[0].decode()
         lines = head.split("\n")
-        filled = sum(bool(line.strip()) and not MARKED.match(line) for line in lines)
-        is_enough = filled > rows and head.count('"') % 2 == 0
+        filled = sum(bool(line.strip()) and not MARKED.match(line) for line in lines[skip:])
+        is_enough = filled > (rows if size < MANY_BYTES else FEW_ROWS) and head.count('"') % 2 == 0
         if is_enough or len(lines) > MOST_LINES_JUDGED or size > 2 * LONGEST_LINE:
             return lines
         size *= 2

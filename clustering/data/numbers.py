@@ -19,7 +19,8 @@ from clustering.data.spelling import FALSE, MISSING, NUMBER_WITH, OTHER_MARK, TO
 from clustering.errors import InputError
 
 STRETCHES, STRETCH_LENGTH = 20, 10  # a column is judged by this many runs of this many cells
-CELLS_JUDGED = 100_000  # but by fewer runs in a wide table
+CELLS_JUDGED = 40_000  # but by fewer runs in a wide table
+LONG_COLUMN = 20_000  # a shorter one is converted sooner than it is handed to a thread
 WHOLE = "[+-]?[0-9]+"
 GAPS, TRUTHS = pa.array(MISSING, TEXT), pa.array([*FALSE, *TRUE], TEXT)
 SWAP_MARKS = bytes.maketrans(b".,", b",.")
@@ -80,7 +81,8 @@ def convert_numbers(
         return _to_numbers(cells[name], marks[name] or common, tallies[name].gaps > 0)
 
     with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow works without the GIL
-        columns |= zip(fractions, pool.map(convert, fractions), strict=True)
+        is_long = any(len(cells[name]) > LONG_COLUMN for name in fractions[:1])
+        columns |= zip(fractions, (pool.map if is_long else map)(convert, fractions), strict=True)
     return columns, set(fractions), common
 
 
@@ -115,7 +117,8 @@ def _matches(cells: Column, pattern: str) -> NDArray[np.bool_]:
 
 
 def _contains(cells: Column, mark: str) -> bool:
-    return any(ord(mark) in text or text.max(initial=0) > 127 for text in raw_text(cells))  # or full-width
+    """Whether a cell may have the mark, which outside ASCII could be a full-width one."""
+    return any(ord(mark) in text or not text.isascii() for text in map(bytes, raw_text(cells)))
 
 
 def _in_ascii(cells: Column) -> Column:
@@ -129,9 +132,28 @@ def _in_ascii(cells: Column) -> Column:
 def _cast(cells: Column, kind: pa.DataType, has_gaps: bool) -> Column | None:
     """The cells as numbers with nulls for gaps, or None if any is something else."""
     try:
-        return (compute.if_else(compute.is_in(cells, GAPS), None, cells) if has_gaps else cells).cast(kind)
+        return (pa.chunked_array(map(_with_nulls, cells.chunks), TEXT) if has_gaps else cells).cast(kind)
     except pa.ArrowInvalid:
         return None if has_gaps else _cast(cells, kind, has_gaps=True)
+
+
+def _with_nulls(cells: pa.Array) -> pa.Array:
+    """The same text, not copied, with its gaps marked. No gap ends in a digit, which spares most look-ups."""
+    bounds, text = _bounds_and_text(cells)
+    last = np.append(text, np.uint8(0))[bounds[1:] - 1]
+    is_filled = (bounds[1:] > bounds[:-1]) & (last - np.uint8(ord("0")) < 10)
+    others = np.flatnonzero(~is_filled & (bounds[1:] > bounds[:-1]))
+    if len(others):
+        is_filled[others] = ~np.asarray(compute.is_in(cells.take(others), GAPS))
+    buffers = (np.packbits(is_filled, bitorder="little"), bounds, text)
+    return pa.Array.from_buffers(TEXT, len(cells), list(map(pa.py_buffer, buffers)))
+
+
+def _bounds_and_text(cells: pa.Array) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
+    """Arrow keeps cell i in `text[bounds[i] : bounds[i + 1]]`."""
+    _, offsets, text = cells.buffers()
+    bounds = np.frombuffer(offsets, np.int64, len(cells) + 1, 8 * cells.offset)
+    return bounds, np.frombuffer(text or b"", np.uint8)
 
 
 def _to_zeros_and_ones(cells: Column) -> Column:
@@ -153,10 +175,8 @@ def _to_integers(cells: Column, has_gaps: bool) -> Column | None:
 
 
 def _has_leading_zero(cells: pa.Array) -> bool:
-    _, offsets, text = cells.buffers()
-    bounds = np.frombuffer(offsets, np.int64, len(cells) + 1, 8 * cells.offset)
-    starts = bounds[:-1][bounds[1:] - bounds[:-1] > 1]
-    return ord("0") in np.frombuffer(text or b"", np.uint8)[starts]
+    bounds, text = _bounds_and_text(cells)
+    return ord("0") in text[bounds[:-1][bounds[1:] - bounds[:-1] > 1]]
 
 
 def _mark_shown(cells: Column, tally: Tally) -> str | None:

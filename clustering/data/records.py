@@ -18,7 +18,7 @@ SEPARATORS = ("\t", ";", ",", "|", "，", SPACES)
 CELLS_JUDGED = 40  # of each row, when guessing the separator
 
 # A code fence, Excel's hint at the separator, or a rule under the header.
-DECORATION = re.compile(r"```|sep=.$|(?=.*---)[-+=|: ]+$")
+DECORATION = re.compile(r"```|sep=.$|(?=[-+=|: ]++$).*---")
 # How a comment starts. So may a row, such as "# 2 pencil,5,6": `Shape.is_comment` tells them apart.
 MARKED = re.compile(r" *(?:#|%|//)")
 # Lines that are probably comments, and so say nothing about the table's shape. "#1" is probably data.
