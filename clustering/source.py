@@ -89,8 +89,7 @@ class Source:
 
 def from_reading(name: str, reading: Reading, options: dict[str, Any] | None) -> Source:
     """`options` are those that the file was read with, or None if there is no file."""
-    # A download is comma-separated, so numbers with decimal commas are spelt anew.
-    written = reading.cells if reading.decimal == "." else None
+    written = reading.cells
     loader = None if options is None else Loader("read_table", options)
     return Source(name, reading.table, first_selection(reading.table), loader, reading.header, written)
 

@@ -1,12 +1,17 @@
 import io
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from clustering.catalog import PAGES
 from clustering.data import limits
 from clustering.data.reading import read, read_table
 from clustering.errors import InputError
+from clustering.job import make_job
 from clustering.locales import LANGUAGES
+from clustering.source import from_reading
+from clustering.takeaway.results import rows_csv
 from tests.workbooks import workbook
 
 POINTS = [[1.5, -2.25], [3.0, 4.5], [1234.5, 0.75]]
@@ -245,7 +250,7 @@ def test_a_broken_row_is_named(text, key, line):
         (b"PK\x03\x04 cut short", {}, "damaged"),
         (b"\xd0\xcf\x11\xe0 cut short", {}, "damaged"),
         (BODY, {"encoding": "klingon"}, "wrong_encoding"),
-        ("x,北京\n1,北京".encode()[:-1], {}, "wrong_encoding"),
+        ("x,北京\n1,北京".encode()[:-1], {}, "unknown_encoding"),
         (BODY, {"separator": "ab"}, "bad_separator"),
         (BODY, {"decimal": ";"}, "bad_decimal"),
         ("@relation r\n@attribute x real\n@data\n{0 1}\n", {}, "sparse_arff"),
@@ -304,3 +309,39 @@ def test_a_workbook_that_lost_its_middle_is_refused():
 )
 def test_control_characters_do_not_hide_utf8(text, options):
     assert read(text.encode(), **options).table.to_dict("list") == {"é": [1], "y": [2]}
+
+
+def test_arff_comments_quotes_and_nominal_numbers():
+    table = table_of(
+        "@relation r\n@attribute 'mother\\'s age' real % years\n@attribute grade{1,2,3}\n"
+        "@attribute class {p,'5 %'}\n@data\n30,1,p % note, it's here\n41,?,'5 %'% more\n"
+    )
+    assert list(table) == ["mother's age", "grade", "class"]
+    assert table["class"].tolist() == ["p", "5 %"]
+    assert table["grade"].cat.categories.tolist() == ["1"]
+    assert table["grade"].isna().tolist() == [False, True]
+
+
+@pytest.mark.parametrize("number", ["1.5", "1,5"])
+def test_true_and_false_are_1_and_0_and_keep_their_spelling(number):
+    reading = read(f"x;paid;seen;note\n{number};True;TRUE;true\n2;False;;maybe\n3;True;FALSE;true\n".encode())
+    assert reading.table["paid"].tolist() == [1, 0, 1]
+    assert reading.table["seen"].fillna(-1).tolist() == [1, -1, 0]
+    assert reading.table["note"].tolist() == ["true", "maybe", "true"]
+    assert rows_csv(make_job(PAGES["agnes"], from_reading("file", reading, {}), {}), None) == (
+        b"x,paid,seen,note\n1.5,True,TRUE,true\n2,False,,maybe\n3,True,FALSE,true\n"
+    )
+
+
+def test_a_wide_table_with_every_kind_of_column():
+    random = np.random.default_rng(0)
+    kinds = [
+        lambda: random.integers(-99, 99, 300),
+        lambda: np.where(random.random(300) < 0.2, np.nan, random.normal(size=300)),
+        lambda: np.where(np.arange(300) == 177, 0.5, np.nan),
+        lambda: random.choice(["007", "12"], 300),
+        lambda: random.choice(["北京", "a b"], 300),
+    ]
+    table = pd.DataFrame({f"v{at}": kinds[at % len(kinds)]() for at in range(400)})
+    for options in ({}, {"sep": "\t", "decimal": ",", "na_rep": "NA"}):
+        pd.testing.assert_frame_equal(table_of(table.to_csv(index=False, **options)), table, check_exact=True)

@@ -41,6 +41,7 @@ CANDIDATES = {
 
 def to_utf8(data: bytes, encoding: str | None, language: str | None) -> tuple[bytes, str]:
     """The text in UTF-8, and the encoding that it was in."""
+    failure = "reading.wrong_encoding" if encoding else "reading.unknown_encoding"
     encoding = encoding or _detect(data, language)
     try:
         if encoding in ("utf_8", None):  # Arrow checks it without the copy that decoding makes
@@ -49,8 +50,7 @@ def to_utf8(data: bytes, encoding: str | None, language: str | None) -> tuple[by
             return data, "utf_8"
         return data.decode(encoding).encode(), encoding
     except (LookupError, ValueError):
-        key = "reading.wrong_encoding" if encoding else "reading.unknown_encoding"
-        raise InputError(key, value=encoding) from None
+        raise InputError(failure, value=encoding) from None
 
 
 def _detect(data: bytes, language: str | None) -> str | None:

@@ -24,7 +24,7 @@ from clustering.errors import InputError
 File = str | os.PathLike[str] | bytes | BinaryIO
 
 OTHER_FORMAT = re.compile(rb"""(?i)\s*+(?:\{\s*["\\]|\[\s*[\[{]|<\?xml|<!doctype|<html|<table|%PDF)""")
-TAR = re.compile(rb"(?s).{257}ustar[ \0]")
+TAR_OR_PICKLE = re.compile(rb"(?s).{257}ustar[ \0]|\x80[\2-\5]")  # their bytes can pass for text
 
 
 def read(
@@ -59,7 +59,7 @@ def read(
         chosen = call_isolated(sheets.sheet_as_text, data, sheet, decimal or ".")
         reading = _read_delimited(plain_lines(chosen.text.encode()), sheets.SEPARATOR, decimal, choices)
         return replace(reading, separator=None, sheet=chosen.name, sheets=chosen.all_names)
-    if TAR.match(data):
+    if TAR_OR_PICKLE.match(data):
         raise InputError("reading.not_a_table")
 
     data, encoding = to_utf8(data, encoding, language)
