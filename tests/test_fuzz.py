@@ -14,7 +14,8 @@ from PIL import Image
 
 import clustering as cl
 from clustering.catalog import PAGES
-from clustering.data.selection import SCALINGS, first_selection
+from clustering.data.scaling import SCALINGS
+from clustering.data.selection import first_selection
 from clustering.images.decoding import FORMATS
 from clustering.images.palette import as_palette, find_palette
 from clustering.images.photo import open_photo
@@ -26,10 +27,11 @@ from clustering.takeaway.results import rows_csv, summary_csv
 from clustering.ui.classroom import Classroom
 from clustering.ui.links import COLUMN_PARTS, follow_link
 from clustering.ui.message import describe_run, describe_teaching
+from clustering.ui.opening import Opening
 from clustering.ui.packing import pack
 from clustering.ui.runs import Runs
 from clustering.ui.upload import Upload
-from clustering.ui.visitor import Opening, Visitor
+from clustering.ui.visitor import Visitor
 from tests.workbooks import workbook_parts, zipped
 
 CASES = int(os.environ.get("FUZZ_CASES", "20"))
