@@ -81,6 +81,17 @@ def test_an_error_is_one_line_with_a_status(words, cause, file, capsys):
     assert cause in error
 
 
+def test_the_note_names_the_encoding_and_counts_what_was_skipped(tmp_path, capsys):
+    (tmp_path / "towns.csv").write_bytes("Города\nгород,x,y\n,км,км\nТверь,1,2\nОмск,3,5\n".encode("cp1251"))
+    words = ["kmeans", str(tmp_path / "towns.csv"), "--k", "2", "--language", "ru"]
+    run_command(words)
+    out, note = capsys.readouterr()
+    assert "Тверь" in out
+    assert "--encoding cp1251. Skipped 2 lines" in note
+    run_command([*words, "--header-rows", "1"])
+    assert "Skipped 1 line " in capsys.readouterr().err
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_a_terminal_gets_a_progress_bar_while_the_work_lasts():
     screen, terminal = os.openpty()

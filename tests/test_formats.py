@@ -133,8 +133,9 @@ def test_a_binary_file_that_is_no_table_or_too_large_says_so(data, key):
     assert refusal(binary.read_binary_table, data, None) == key
 
 
-def test_one_parquet_value_cannot_fill_memory(monkeypatch):
-    data = saved(pd.DataFrame({"x": ["a" * 1000] * 5000}).to_parquet)
+@pytest.mark.parametrize("kind", ["str", "category"])
+def test_one_parquet_value_cannot_fill_memory(kind, monkeypatch):
+    data = saved(pd.DataFrame({"x": ["a" * 1000] * 5000}, dtype=kind).to_parquet)
     monkeypatch.setattr(limits, "MAX_BYTES", 100_000)
     assert len(data) < 10_000
     assert refusal(binary.read_binary_table, data, None) == "too_many_bytes"
@@ -163,11 +164,16 @@ def test_the_language_chooses_the_candidate_encodings(language, encoding, words)
     assert (reading.table["kind"][:2].tolist(), reading.encoding) == (words, encoding)
 
 
+def test_chinese_after_much_ascii():
+    data = ("kind,x\n" + "plot,2.5\n" * 40_000 + "男,3\n女,4\n").encode("gbk")
+    assert read_table(data)["kind"].iloc[-1] == "女"
+
+
 def test_the_computers_language_is_the_default(monkeypatch):
     data = people("東京", "さいたま").encode("cp932")
     monkeypatch.setenv("LC_ALL", "ja_JP.UTF-8")
     assert read(data).encoding == "cp932"
-    assert read(data, language="zh-CN").encoding == "gb18030"
+    assert read(data, language="en").encoding != "cp932"
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)

@@ -2,9 +2,11 @@
 
 from random import Random
 
+import pandas as pd
 import pytest
 
 from clustering.data.reading import read
+from clustering.data.selection import first_selection
 from clustering.errors import InputError
 
 PEOPLE = "P3,40,7.5\nP4,52,9\nP5,33,2.5\nP6,28,4\n"
@@ -61,6 +63,9 @@ def test_numbers_are_names_only_when_unlike_the_rows(text, expected):
         "P1,31,\nP2,absent,refused\n",
         "P1,31,refused\nP2,absent,refused\n",
         "P1,absent,absent\nP2,1,2\n",
+        "P1,absent,refused\nP2,1,2\n",
+        "Ann,absent,\nP2,1,2\n",
+        "Ann,-,-\nP2,1,2\n",
         "P1,,\nP2,absent,refused\n",
         "# 2 pencil,1,2\n% Arabica,3,\n",
         '"# quoted",1,2\n//x,3,4\n',
@@ -82,6 +87,8 @@ def test_a_table_whose_rows_all_start_like_comments():
         ("colour,status\nred,ok\nblue,status\ngreen,ok\n", ("colour,status", 3, 0)),
         ("colour,status\n" + "red,ok\nblue,status\nred,bad\n" * 9, ("colour,status", 27, 0)),
         ("Ann,yes\nBob,no\nCy,yes\nDi,yes\n", ("1,2", 4, 0)),
+        ("Source,Lab\n\ncolour,root\n" + "green,curly\nblack,curly\n" * 3, ("colour,root", 6, 1)),
+        ("Two words\ncolour\troot\n" + "green\tcurly\nblack\tcurly\n" * 3, ("colour,root", 6, 1)),
         ("# Melons, 2024\ncolour,root\n" + "green,curly\nblack,curly\n" * 3, ("colour,root", 6, 1)),
         ("% share,root\n" + "high,curly\n# 1,curly\n" * 3, ("% share,root", 6, 0)),
     ],
@@ -90,7 +97,9 @@ def test_a_table_of_words(text, expected):
     assert summary(text) == expected
 
 
-@pytest.mark.parametrize("second", [",years,$", ",cm,cm", "Name,Age in years,Spending", "text,int,float"])
+@pytest.mark.parametrize(
+    "second", [",years,$", ",cm,cm", ",-,-", ",,kg", "Name,Age in years,Spending", "text,int,float"]
+)
 def test_a_second_header_row_is_skipped_and_can_be_kept(second):
     text = f"name,age,spend\n{second}\n{PEOPLE}"
     reading = reading_of(text)
@@ -120,7 +129,8 @@ def test_orange(roles):
     reading = reading_of(f"name\tx\tfur\tkind\nstring\tc\t0 1\td\n{roles}a\t1.5\t0\t1\nb\t?\t1\t2\n")
     assert reading.table.dtypes.astype(str).tolist() == ["category", "float64", "category", "category"]
     assert reading.table["kind"].tolist() == ["1", "2"]
-    assert reading.classes == ("kind" if "class" in roles else None)
+    chosen = first_selection(pd.concat([reading.table] * 3))
+    assert (chosen.classes, "fur" in chosen.categories) == ("kind" if "class" in roles else None, True)
 
 
 def test_words_are_not_mistaken_for_oranges_types():

@@ -5,6 +5,7 @@ import argparse
 from clustering.catalog import ALGORITHMS
 from clustering.catalog.algorithm import Algorithm
 from clustering.cli.parser import Parser
+from clustering.data.reading import Reading
 from clustering.data.scaling import SCALINGS
 from clustering.job import PAST_LIMIT
 from clustering.locales import text, texts
@@ -26,6 +27,15 @@ _PICKS = {None: "", "places": ", or places as X,Y;X,Y", "points": ", or rows fro
 
 def flag_of(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def reading_note(reading: Reading) -> str:
+    """What was unusual about the file, as sentences to append, with the flags that read it otherwise."""
+    note = "" if reading.encoding in (None, "utf_8") else f" Read with --encoding {reading.encoding}."
+    if reading.skipped:
+        lines = "1 line" if reading.skipped == 1 else f"{reading.skipped:,} lines"
+        note += f" Skipped {lines} of titles, comments or header (see --skip, --no-comments, --header-rows)."
+    return note
 
 
 def run_parser() -> Parser:

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from clustering.algorithms.steps import run
 from clustering.catalog import ALGORITHMS
-from clustering.cli.flags import READING_FLAGS, flag_of, run_parser
+from clustering.cli.flags import READING_FLAGS, flag_of, reading_note, run_parser
 from clustering.cli.output import open_output
 from clustering.cli.progress import progress_bar
-from clustering.data.reading import read
+from clustering.data.reading import Reading, read
 from clustering.data.selection import Needs, first_selection
 from clustering.errors import InputError
 from clustering.job import PAST_LIMIT, Job, make_job, uses_data_units
@@ -22,6 +22,7 @@ from clustering.takeaway.results import rows_csv, summary_csv
 
 COLUMNS_LISTED = 30
 WAYS_OUT = {
+    "reading.unknown_encoding": " Here, that is --encoding.",
     "settings.too_many_rows": " Add --past-limit sample to use a sample.",
     "selection.no_categories": " Here, that is --categories.",
     "selection.no_classes": " Here, that is --class.",
@@ -36,7 +37,7 @@ def run_command(words: list[str]) -> None:
             parser.error("The output would overwrite the input. Give it another name.")
         with open_output(flags.output) as output:
             with progress_bar(hidden=flags.quiet) as report:
-                job, content = _work(flags, report)
+                job, reading, content = _work(flags, report)
             output.write(content)
     except InputError as error:
         parser.error(f"{error}{WAYS_OUT.get(error.key, '')}")
@@ -48,7 +49,7 @@ def run_command(words: list[str]) -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     if not flags.quiet:
-        print(_note(job, flags), file=sys.stderr)
+        print(_note(job, flags) + reading_note(reading), file=sys.stderr)
 
 
 def _would_overwrite_input(flags: Namespace) -> bool:
@@ -59,9 +60,9 @@ def _would_overwrite_input(flags: Namespace) -> bool:
     )
 
 
-def _work(flags: Namespace, report: Callable[[str], None]) -> tuple[Job, bytes]:
+def _work(flags: Namespace, report: Callable[[str], None]) -> tuple[Job, Reading, bytes]:
     report("Reading")
-    job = _job(flags)
+    job, reading = _job(flags)
     report("Clustering")
     steps = 0
 
@@ -74,10 +75,10 @@ def _work(flags: Namespace, report: Callable[[str], None]) -> tuple[Job, bytes]:
     report("Writing")
     if getattr(result, "converged", True) is False and not flags.quiet:
         print("The run reached its round limit and did not converge.", file=sys.stderr)
-    return job, (summary_csv if flags.summary else rows_csv)(job, result)
+    return job, reading, (summary_csv if flags.summary else rows_csv)(job, result)
 
 
-def _job(flags: Namespace) -> Job:
+def _job(flags: Namespace) -> tuple[Job, Reading]:
     given = {name: value for name, value in vars(flags).items() if value is not None}
     algorithm = ALGORITHMS[flags.algorithm]
     chosen, problems = parse_settings([*algorithm.parameters, PAST_LIMIT], given)
@@ -100,7 +101,7 @@ def _job(flags: Namespace) -> Job:
     job = make_job(algorithm, source.resolved(keep_units), chosen)
     if job.problem:
         raise job.problem
-    return job
+    return job, reading
 
 
 def _names(words: str) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from pyarrow import compute
 
 from clustering.data.grid import TEXT, Grid
 from clustering.data.limits import check_bytes, check_shape
@@ -14,7 +15,7 @@ from clustering.errors import InputError
 PARQUET, NPY = b"PAR1\x15", b"\x93NUMPY"
 MAT, MAT_HDF5 = (b"\0\1IM", b"\1\0MI"), b"\0\2IM"  # the version and byte order, at byte 124
 MAT_NUMBERS = ("double", "single", "int", "uint", "logical", "sparse")
-BATCH_CELLS = 500_000
+DELTA = {"DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"}
 
 
 class Stored(NamedTuple):
@@ -41,20 +42,26 @@ def _read_parquet(data: bytes) -> Grid:
     file = parquet.ParquetFile(pa.BufferReader(data))
     about, schema = file.metadata, file.schema_arrow
     check_shape(about.num_rows, about.num_columns)
-    check_bytes(sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups)))
+    groups = [about.row_group(group) for group in range(about.num_row_groups)]
+    check_bytes(sum(group.total_byte_size for group in groups))
     for field in schema:
-        if pa.types.is_nested(field.type):
+        if pa.types.is_nested(field.type) or pa.types.is_fixed_size_binary(field.type):
             raise InputError("reading.bad_column", name=field.name[:60])
-    batches, size = [], 0
-    # A value that is stored once can fill any number of cells, so the declared size is not the last word.
-    for batch in file.iter_batches(min(1000, BATCH_CELLS // max(1, len(schema))), use_threads=False):
-        size += batch.nbytes
-        check_bytes(size)
-        batches.append(batch)
-    table = pa.Table.from_batches(batches, schema)
+    # A text that is stored once can fill any number of cells, so it is measured before it is copied out.
+    # Arrow cannot do that for the delta encodings, which are left to the limit on memory.
+    places = range(len(schema))
+    measurable = [at for at in places if all(DELTA.isdisjoint(each.column(at).encodings) for each in groups)]
+    table = parquet.ParquetFile(pa.BufferReader(data), read_dictionary=measurable).read(use_threads=False)
+    check_bytes(sum(_unpacked_size(chunk) for column in table.columns for chunk in column.chunks))
     names = ["" if name.startswith("__index_level_") else name for name in schema.names]  # pandas's index
     categories = frozenset(at for at, field in enumerate(schema) if pa.types.is_dictionary(field.type))
     return Grid(list(map(_plain, table.columns, schema.names)), names, categories)
+
+
+def _unpacked_size(cells: pa.Array) -> int:
+    if not pa.types.is_dictionary(cells.type):
+        return int(cells.nbytes)
+    return int(compute.sum(compute.binary_length(cells.dictionary).take(cells.indices), min_count=0).as_py())
 
 
 def _read_npy(data: bytes) -> Grid:

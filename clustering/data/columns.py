@@ -68,6 +68,8 @@ def check_columns(table: pd.DataFrame, names: Iterable[str]) -> None:
 def is_numeric(column: pd.Series) -> bool:
     if is_numeric_dtype(column) or is_datetime64_any_dtype(column):
         return bool(column.notna().any())
+    if isinstance(column.dtype, pd.CategoricalDtype):  # declared so, as ARFF's {1,2,3} is
+        return False
     return mostly(column.astype("str"), f"{AMOUNT}|{DATE}|{FLAG}")
 
 

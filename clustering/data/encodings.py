@@ -37,6 +37,7 @@ CANDIDATES = {
     **dict.fromkeys(["ascii", "utf-8", "utf-8-sig"], "utf_8"),
     **{name: name.replace("-", "_") for name in ["utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]},
 }
+BLOCK = 2**13
 
 
 def to_utf8(data: bytes, encoding: str | None, language: str | None) -> tuple[bytes, str]:
@@ -57,11 +58,21 @@ def _detect(data: bytes, language: str | None) -> str | None:
     """None if no candidate fits, or for many control characters, as in a padded file."""
     local = _computers_encoding() if language is None else _encoding_for(language)
     candidates = CANDIDATES | {local: local} if local else CANDIDATES
-    most = chardet.DEFAULT_MAX_BYTES if data.isascii() else MAX_BYTES  # the one other letter may come last
     guess = chardet.detect(
-        data, include_encodings=candidates, max_bytes=most, compat_names=False, no_match_encoding=None
+        _evidence(data),
+        include_encodings=candidates,
+        max_bytes=MAX_BYTES,
+        compat_names=False,
+        no_match_encoding=None,
     )
     return guess["encoding"] and candidates[guess["encoding"]]
+
+
+def _evidence(data: bytes) -> bytes:
+    """chardet weighs only the start of what it is given, so that should not be a long run of ASCII."""
+    blocks = range(0, len(data), BLOCK)
+    start = next((at for at in blocks if not data[at : at + BLOCK].isascii()), None)
+    return data[:BLOCK] if start is None else data[start:]
 
 
 def _encoding_for(language: str) -> str | None:

@@ -23,7 +23,6 @@ class Reading:
 
     table: pd.DataFrame
     spelling: dict[str, pa.ChunkedArray]  # for `cells`
-    classes: str | None  # the column that the file declares to be the class
     decimal: str | None
     header: bool
     skipped: int = 0  # how many titles, notes, comments and further header rows were left out
@@ -52,8 +51,9 @@ def read_grid(grid: Grid, decimal: str | None, usual: str, data: bytes) -> Readi
     if decimal == ",":  # a download is comma-separated, so these numbers are spelt anew
         cells = {name: each for name, each in cells.items() if name not in with_fractions}
     table = _as_frame(columns | converted | declared, len(grid.columns[0]))
-    classes = None if grid.classes is None else names.get(grid.classes)
-    return Reading(table, cells, classes, decimal, grid.names is not None)
+    if grid.classes in names:
+        table.attrs["class"] = names[grid.classes]
+    return Reading(table, cells, decimal, grid.names is not None)
 
 
 def _column_names(grid: Grid) -> dict[int, str]:
@@ -84,7 +84,7 @@ def _as_frame(columns: dict[str, pa.ChunkedArray], rows: int) -> pd.DataFrame:
 
     def as_array(column: pa.ChunkedArray) -> Any:
         if column.type == TEXT:
-            return pd.arrays.ArrowStringArray(column, dtype=text)
+            return pd.arrays.ArrowStringArray(column, dtype=text)  # type: ignore[call-arg]
         if pa.types.is_dictionary(column.type):
             return column.to_pandas().array
         if pa.types.is_integer(column.type) and column.null_count:

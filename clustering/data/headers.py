@@ -1,5 +1,6 @@
 """Whether a row is a header: it is one if it is unlike the rows below it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -11,12 +12,14 @@ from clustering.data.spelling import MISSING, is_value
 YEARS = range(1900, 2100)
 LONG_SERIES = 5  # so many evenly spaced numbers are no coincidence
 ROWS_COMPARED = 30
+NO_UNIT = MISSING - {"-"}  # in a row of units, a dash marks a plain number
+DIGITS = re.compile("[0-9]+")
 
 
 def is_header(row: Record, below: Sequence[Record], shape: Shape) -> bool:
     """In a table with numbers, a header has words where the rows below have values."""
     if not shape.kinds:
-        return evidence_of_header(row, below) >= 0
+        return evidence_of_header(row, below) >= -1  # one name may be a value once, by chance
     is_sentence = shape.separator == SPACES and len(row.cells) not in (shape.width - 1, shape.width)
     if shape.is_title(row) or is_sentence:
         return False
@@ -27,29 +30,33 @@ def is_header(row: Record, below: Sequence[Record], shape: Shape) -> bool:
 
 
 def evidence_of_header(row: Record, below: Sequence[Record]) -> int:
-    """For a table of words. A cell that is common in its column speaks against, one new to it for."""
+    """For a table of words. A cell that recurs in its column speaks against, and one new to it for."""
     evidence = 0
-    for at, name in enumerate(row.cells):
+    for at, name in enumerate(row.cells[:COLUMNS_JUDGED]):
         column = Counter(other.cells[at] for other in below if at < len(other.cells))
-        if name and (column[name] > 1 or 2 * column[name] > column.total()):
+        if not name:
+            continue
+        if name in MISSING or column[name] > 1 or 2 * column[name] > column.total():
+            evidence -= 2
+        elif column[name]:
             evidence -= 1
-        elif name and not column[name] and 0 < 2 * len(column) <= column.total():
+        elif 0 < 3 * len(column) <= column.total():  # its values repeat, so a row's would not be new
             evidence += 1
     return evidence
 
 
 def is_second_header(row: Record, below: Sequence[Record], shape: Shape) -> bool:
     """Units or longer names under the header, as opposed to a first row whose values are all missing."""
-    values, words = shape.count(row)
-    if values or 2 * words < len(shape.kinds) or not words or shape.is_title(row):
-        return False
     cells = shape.aligned(row)
-    if any(a == b and a not in MISSING for other in below for a, b in zip(cells, other.cells, strict=False)):
+    words = {cells[at] for at in shape.kinds if at < len(cells)} - NO_UNIT
+    if shape.count(row)[0] or not words or shape.is_title(row):
         return False
-    # As in "P1,absent,absent": a label like any row's, and one word in place of each value.
+    # As in "Ann,absent,absent": labels like any row's, and one word in place of the values.
     labels = [cell for at, cell in enumerate(cells) if at not in shape.kinds]
-    in_place = {cell for at, cell in enumerate(cells) if at in shape.kinds}
-    return not (labels and all(labels) and len(in_place) == 1)
+    if labels and all(labels) and len(words) == 1:
+        return False
+    pairs = (pair for other in below[:ROWS_COMPARED] for pair in zip(cells, other.cells, strict=False))
+    return not any(a not in NO_UNIT and DIGITS.sub("0", a) == DIGITS.sub("0", b) for a, b in pairs)  # P1, P2
 
 
 def without_mark(row: Record) -> Record:

@@ -68,8 +68,9 @@ def _top_of_numbers(rows: Sequence[Record], shape: Shape) -> tuple[int, bool]:
         values, words = shape.count(row)
         if is_header(row, rows[at + 1 :], shape):
             names = set(shape.aligned(row)[1:]) - {""}
+            is_plain = not is_comment and shape.aligned(row) == row.cells
             # A sentence with separators in it can be wider than the table.
-            headers[at] = (len(names) if row.used_width <= shape.width else 0, not is_comment, group)
+            headers[at] = (len(names) if row.used_width <= shape.width else 0, is_plain, group)
         elif not is_comment and (
             (len(row.cells) == shape.width and not shape.is_title(row)) or values > words
         ):
@@ -89,10 +90,12 @@ def _top_of_numbers(rows: Sequence[Record], shape: Shape) -> tuple[int, bool]:
 def _top_of_text(rows: Sequence[Record], shape: Shape) -> tuple[int, bool]:
     wide = [at for at, row in enumerate(rows) if 2 * len(row.cells) > shape.width and not shape.is_title(row)]
     full = [at for at in wide if not shape.is_comment(rows[at])]
-    # Among words, a comment with the right number of separators looks like a row. A header below tells.
-    is_marked = len(full) > 1 and LIKELY_COMMENT.match(rows[full[0]].text)
-    if is_marked and evidence_of_header(rows[full[1]], rows[full[1] + 1 :]) > 0:
-        del full[0]
+    # Among words, a note with the right number of separators looks like a row. A clear header below tells.
+    if len(full) > 2:
+        first, second, third = (rows[at] for at in full[:3])
+        is_apart = LIKELY_COMMENT.match(first.text) or second.line - first.line > third.line - second.line
+        if is_apart and evidence_of_header(second, rows[full[2] :]) > 0:
+            del full[0]
     top = _first_row(rows, shape, full)
     return top, is_header(rows[top], rows[top + 1 :], shape)
 

@@ -88,7 +88,11 @@ def guess_separator(lines: Sequence[str], rows: int) -> str:
     if not fits[best]:
         return ","
     # Tabs are seldom part of a value, whereas "Plot 7" yields one more number when cut at its space.
-    return "\t" if len(fits["\t"]) >= len(fits[best]) else best
+    rival = fits[best]
+    if best == SPACES and fits["\t"][:1] == [1]:  # under a header with tabs, titles above it do not count
+        first = next(at for at, line in enumerate(lines) if "\t" in line)
+        rival = _fit(lines[first:], SPACES, rows, with_comments=False)
+    return "\t" if len(fits["\t"]) >= len(rival) else best
 
 
 def _is_one_column(lines: Sequence[str]) -> bool:

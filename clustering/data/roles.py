@@ -216,6 +216,8 @@ def _holds_codes(column: _Numbers) -> bool:
 
 def _class_column(rows: pd.DataFrame, roles: dict[str, Role], numbers: dict[str, _Numbers]) -> str | None:
     """The last column that is named as a class; or else the last column, which by custom holds it."""
+    if rows.attrs.get("class") in roles:  # the file declares it
+        return str(rows.attrs["class"])
     for name in reversed(roles):
         if CLASS_NAME.fullmatch(words_of(name)) and repeats(rows[name].nunique(), len(rows)):
             return name
