@@ -84,6 +84,6 @@ def _encoding_for(language: str) -> str | None:
 
 def _computers_encoding() -> str | None:
     """Unix names its language in the environment, and Windows names the encoding itself."""
-    language = os.environ.get("LC_ALL") or os.environ.get("LC_CTYPE") or os.environ.get("LANG", "")
+    language = os.environ.get("LC_ALL") or os.environ.get("LANG", "")
     code_page = locale.getencoding().replace("cp950", "big5hkscs")
     return code_page if code_page in LOCAL_ENCODINGS else _encoding_for(language)
