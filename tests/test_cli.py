@@ -1,5 +1,7 @@
+import errno
 import io
 import os
+import stat
 import subprocess
 import sys
 
@@ -79,6 +81,86 @@ def test_an_error_is_one_line_with_a_status(words, cause, file, capsys):
     out, error = capsys.readouterr()
     assert (out, error.count("\n"), "\x1b" in error) == ("", 1, False)
     assert cause in error
+
+
+@pytest.fixture
+def people(tmp_path):
+    rows = "".join(
+        f"{row + 1},{20 + row * 7 % 45},{20_000 + row * 37 % 40 * 1500},{row * 3 % 7}\n" for row in range(40)
+    )
+    (tmp_path / "people.csv").write_text(f"CustomerNo,age,income,visits\n{rows}")
+    return str(tmp_path / "people.csv")
+
+
+@pytest.mark.parametrize(
+    ("words", "note"),
+    [
+        (["kmeans"], "'age', 'income', 'visits', with --scaling zscore. Not used: 'CustomerNo'."),
+        (["kmeans", "--columns", "age,income"], "'age', 'income'."),
+        (
+            ["kmeans", "--class", "visits"],
+            "'age', 'income', with --scaling zscore. Not used: 'CustomerNo', 'visits'.",
+        ),
+        (["mean_shift", "--bandwidth", "9000"], "'age', 'income', 'visits'. Not used: 'CustomerNo'."),
+    ],
+)
+def test_the_note_gives_the_columns_and_any_automatic_scaling(words, note, people, capsys):
+    run_command([words[0], people, *words[1:]])
+    assert capsys.readouterr().err.startswith(f"Clustered 40 of 40 rows on {note[:-1]}")
+
+
+def test_named_columns_and_lengths_keep_the_files_units(people, capsys):
+    def printed(*words):
+        run_command([words[0], people, *words[1:]])
+        return capsys.readouterr().out
+
+    for words in (
+        ["kmeans", "--columns", "age,income,visits"],
+        ["dbscan", "--eps", "2000", "--min-pts", "4"],
+    ):
+        assert (
+            printed(*words) == printed(*words, "--scaling", "none") != printed(*words, "--scaling", "zscore")
+        )
+
+
+@pytest.mark.parametrize("output", ["no/such.csv", ".", "new/"])
+def test_a_bad_output_path_fails_before_the_input_is_read(output, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit, match="2"):
+        run_command(["kmeans", "missing.csv", "-o", output])
+    assert f"{output}: " in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_failed_run_or_write_leaves_the_old_output(file, tmp_path, monkeypatch, capsys):
+    def full_disk(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    output = tmp_path / "out.csv"
+    output.write_text("old")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    for k in ("5", "2"):
+        with pytest.raises(SystemExit, match="2"):
+            run_command(["kmeans", file, "--k", k, "-o", str(output)])
+    assert "out.csv: No space left" in capsys.readouterr().err
+    assert output.read_text() == "old"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["line.csv", "out.csv"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links, modes and /dev/stdout")
+def test_the_output_keeps_its_link_and_mode_and_can_be_standard_output(file, tmp_path):
+    output, link = tmp_path / "out.csv", tmp_path / "link.csv"
+    output.write_text("old")
+    output.chmod(0o640)
+    link.symlink_to(output)
+    run_command(["kmeans", file, "--k", "2", "-o", str(link)])
+    assert (link.is_symlink(), stat.S_IMODE(output.stat().st_mode)) == (True, 0o640)
+    once = output.read_text()
+    assert once.startswith("id,x,y")
+
+    with output.open("ab") as log:
+        subprocess.run([*COMMAND, "kmeans", file, "--k", "2", "-o", "/dev/stdout"], stdout=log, check=True)
+    assert output.read_text() == once * 2
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

@@ -2,10 +2,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from clustering.data.columns import choose_points, first_choice, numeric_columns
+from clustering.data.columns import choose_points, numeric_columns
 from clustering.data.reading import read_table
 from clustering.data.samples import make_sample, watermelon
+from clustering.data.selection import choose
 from clustering.errors import InputError
+
+
+def first_choice(table):
+    return choose(table).axes
 
 
 def test_axes_are_mostly_numbers_or_dates():
@@ -17,14 +22,18 @@ def test_axes_are_mostly_numbers_or_dates():
     ("text", "choice"),
     [
         ("CustomerID,age,income\n17,30,5\n4,41,7\n", ("age", "income")),
-        ("1,0.5,0.2,1\n2,0.7,0.1,1\n3,0.1,0.9,0\n", ("2", "3")),
+        ("1,0.5,0.2,1\n2,0.7,0.1,1\n3,0.1,0.9,0\n4,0.3,0.8,0\n", ("2", "3")),
         ("class,a,b\n1,0.5,0.2\n2,0.7,0.1\n", ("a", "b")),
         ("depth,Lat,Lon\n5.5,31.2,121.5\n6.5,31.3,121.4\n", ("Lon", "Lat")),
         ("纬度,经度\n31.2,121.5\n31.3,121.4\n", ("经度", "纬度")),
         ("size,y,x\n5.5,1.5,2.5\n6.5,3.5,4.5\n", ("x", "y")),
         ("post,a,b\n01067,0.5,0.2\n04109,0.7,0.1\n", ("a", "b")),
         ("kind,a,b\n" + "0,0.5,0.2\n1,0.7,0.1\n" * 5, ("a", "b")),
-        ("id,a\n1,5\n2,7\n3,2\n", ("id", "a")),
+        ("id,a\n1,5\n2,7\n3,2\n", ("a",)),
+        ("t,a\n1,5\n2,7\n3,2\n", ("t", "a")),
+        ("day,a\n2024-01-01,5\n2024-01-03,7\n", ("day", "a")),
+        ("mass,z,x,y\n5.5,1.5,2.5,1.5\n6.5,3.5,4.5,0.5\n", ("x", "y", "z")),
+        ("X,a,b,y\n" + "".join(f"{row},{row}.5,0.{row},{row % 2}\n" for row in range(1, 9)), ("a", "b")),
     ],
 )
 def test_first_choice(text, choice):

@@ -23,7 +23,7 @@ def test_each_column_gets_a_sensible_part():
         f"{row},pet {row},{row * 7 % 5}.5,{row % 3}.25,{'ab'[row % 2]},{row % 3}\n" for row in range(12)
     )
     table = cl.read_table(f"id,name,weight,height,coat,Class\n{rows}".encode())
-    assert first_selection(table) == Selection(("weight", "height"), ("coat",), "Class", "name")
+    assert first_selection(table) == Selection(("weight", "height"), ("coat",), "Class", "name", "automatic")
 
 
 def test_a_table_of_codes_is_all_categories():
@@ -96,4 +96,6 @@ def test_each_drawing_is_kept_and_undo_touches_only_the_rows_on_screen():
 
 def test_without_a_header_a_last_column_of_few_values_is_the_class():
     rows = "".join(f"{row * 7 % 11}.5 {row * 3 % 13}.25 {row % 2}\n" for row in range(12))
-    assert first_selection(cl.read_table(rows.encode())) == Selection(("1", "2"), classes="3")
+    assert first_selection(cl.read_table(rows.encode())) == Selection(
+        ("1", "2"), classes="3", scaling="automatic"
+    )

@@ -51,7 +51,7 @@ CATEGORY_NAME = re.compile(
 )
 CLASS_NAME = re.compile(
     r"(?!.*\b(per|of|in) )(.* )?(class|label|labels|target|species|type|group|category|variety|cultivar"
-    r"|diagnosis|outcome|segment|churn)( \d+)?|good|.*(类别|标签|标记|好瓜)"
+    r"|kind|diagnosis|outcome|segment|churn)( \d+)?|good|.*(类别|标签|标记|好瓜)"
 )
 DATE_NAME = re.compile(r"(.* )?(date|datetime|timestamp)( .*)?|.*日期")
 COUNT_NAME = re.compile(
@@ -61,7 +61,7 @@ COUNT_NAME = re.compile(
 QUANTITY_NAME = re.compile(
     r"(.* )?(age|year|height|weight|mass|length|width|depth|area|volume|distance|mileage|odometer|time"
     r"|duration|temp|temperature|speed|price|cost|value|amount|total|income|salary|wage|pay|revenue"
-    r"|balance|budget|loan|spend|spent|gdp|pop|population|profit|usd|eur|km|kg"
+    r"|balance|budget|loan|spend|spent|gdp|pop|population|profit|usd|eur|km|kg|mpg"
     r"|paid|bid|aid|acid|lipid|fluid)s?( .*)?|.*(年龄|年份|收入|工资|金额|价格|人口|面积)"
 )
 _POSITION = "(coord|coordinate|pos|position|utm)"
@@ -89,7 +89,7 @@ def judged_rows(table: pd.DataFrame) -> pd.DataFrame:
     if len(table) <= ROWS_JUDGED:
         return table
     starts = np.linspace(0, len(table) - 50, ROWS_JUDGED // 50).astype(int)
-    return table.iloc[(starts[:, None] + np.arange(50)).ravel()]
+    return table.take((starts[:, None] + np.arange(50)).ravel())
 
 
 def repeats(kinds: int, rows: int) -> bool:
@@ -139,14 +139,14 @@ def column_roles(table: pd.DataFrame) -> dict[str, Role]:
 
     # Where most columns hold a few whole numbers, as ratings and pixels do, that is no sign of a code.
     few_is_rare = 2 * sum(column.is_few for column in numbers.values()) <= len(numbers)
-    for place, (name, column) in enumerate(numbers.items()):
-        if len(column.values) == 0:
+    for place, (name, each) in enumerate(numbers.items()):
+        if len(each.values) == 0:
             roles[name] = Role.EMPTY
-        elif role := _role_by_name(column):
+        elif role := _role_by_name(each):
             roles[name] = role
-        elif _holds_ids(column, list(numbers.values())[1:] if place == 0 else None):
+        elif _holds_ids(each, list(numbers.values())[1:] if place == 0 else None):
             roles[name] = Role.ID
-        elif few_is_rare and _holds_codes(column):
+        elif few_is_rare and _holds_codes(each):
             roles[name] = Role.CODE
 
     if (classes := _class_column(rows, roles, numbers)) is not None:
@@ -162,13 +162,17 @@ def _role_by_name(column: _Numbers) -> Role | None:
         return Role.DATE
     if column.is_named(CLASS_NAME) and (column.is_few or " " not in column.words):
         return Role.CODE  # the class is picked from these later
-    if not column.is_whole:
+    if not column.is_whole or column.is_flag:
         return None
     if column.is_named(ID_NAME):
         return Role.ID
-    if column.is_named(CODE_NAME) or (column.is_named(CATEGORY_NAME) and column.is_few):
+    if column.is_named(CODE_NAME):
         return Role.CODE
-    if column.is_named(PERHAPS_ID_NAME) and not column.is_named(QUANTITY_NAME):
+    if column.is_named(QUANTITY_NAME):  # "price by region", "amount paid"
+        return None
+    if column.is_named(CATEGORY_NAME) and (column.is_few or " " not in column.words):
+        return Role.CODE
+    if column.is_named(PERHAPS_ID_NAME):
         is_bare = " " not in column.words and not column.words.endswith("id")
         return Role.ID if is_distinct or (is_bare and (np.diff(column.values) >= 0).all()) else None
     return None
@@ -192,7 +196,7 @@ def _holds_ids(column: _Numbers, later: list[_Numbers] | None) -> bool:
     # Long numbers of one length, which are not round and are like no other column.
     digits = np.floor(np.log10(np.maximum(values, 1))) + 1
     length = np.median(digits)
-    if np.mean(digits == length) < 0.85 or np.mean(values % 10 == 0) > 0.5:
+    if np.mean(digits == length) < (0.85 if column.is_unnamed else 1) or np.mean(values % 10 == 0) > 0.5:
         return False
     if later is None:
         return bool(length >= 9 and (digits == length).all())
@@ -227,8 +231,9 @@ def _class_column(rows: pd.DataFrame, roles: dict[str, Role], numbers: dict[str,
         return names[-1] if numbers and roles[names[-1]] is Role.TEXT and str(names[-1]).isdigit() else None
     if not last.is_few or last.is_flag or len(numbers) < 3:
         return None
-    if last.words == "y":
-        return None if first_named(X, numbers) else names[-1]
+    if last.words == "y":  # the usual name of a class too
+        x = first_named(X, numbers)
+        return None if x and roles[x] is Role.MEASUREMENT and len(last.kinds) > 2 else names[-1]
     if before and before.is_whole and len(before.kinds) and last.kinds[-1] == before.kinds[-1]:
         return None  # one more of a series
     is_only_yes_or_no = last.kinds.tolist() == [0, 1] and not last.is_named(COUNT_NAME)

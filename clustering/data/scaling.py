@@ -46,7 +46,7 @@ def scale(points: Floats, names: Sequence[str], scaling: str) -> tuple[Floats, t
     unit[is_constant] = 1
     is_measured = np.isfinite(origin) & np.isfinite(unit) & (unit > 0)
     if not is_measured.all():
-        raise InputError("selection.cannot_scale", name=names[is_measured.argmin()])
+        raise InputError("selection.cannot_scale", name=names[int(is_measured.argmin())])
     scaled = (points - origin) / unit
     scaled[:, is_constant] = 0
     return scaled, (origin, unit)

@@ -71,13 +71,34 @@ def test_one_place_makes_a_picture(visit, copies):
 def test_columns_are_chosen_gaps_are_listed_and_names_stay_text(visit):
     markup = "<img src=//example.invalid/a> **b** $c$"
     tab = visit("/dbscan")
-    tab.upload(f"a;b;{markup}\n1.5;2;300\n2.5;NaN;100\n0.5;7;200\n4.5;1;900\n", name=f"{markup}.csv")
-    expect(tab.player).to_have_attribute("data-points", "3")
-    expect(tab.page.get_by_test_id("remarks")).to_contain_text(re.compile(r"1 row is left out.*: 2\."))
-    tab.page.get_by_role("button", name="Columns").click()
-    tab.choose("y column", markup)
+    tab.upload(f"a;b;{markup}\n1.5;2;300\n2.5;NaN;100\n0.5;7;200\n4.5;NaN;900\n", name=f"{markup}.csv")
     expect(tab.player).to_have_attribute("data-points", "4")
-    expect(tab.player.locator(".axis-title.y")).to_have_text(markup)
+    expect(tab.page.get_by_test_id("remarks")).to_contain_text("Not used: “b” (many gaps)")
+    expect(tab.player.locator(".axis-title.y")).to_have_text(f"{markup} (z-score)")
+    tab.page.get_by_role("button", name="Columns").click()
+    tab.choose("x column", "b")
+    expect(tab.player).to_have_attribute("data-points", "2")
+    expect(tab.page.get_by_test_id("remarks")).to_contain_text(re.compile(r"2 rows are left out.*: 2, 4\."))
+
+
+def test_an_upload_opens_on_its_measurements_scaled_and_select_all_spares_the_class(visit):
+    tab = visit("/dbscan")
+    tab.type("eps", 0.01)
+    rows = "".join(
+        f"{row + 1},{20 + row % 2 * 40 + row % 7},{30_000 + row * 37 % 40 * 100},{row * 3 % 5}.5,{row % 2},"
+        f"{10_115 + row % 9},2024-01-{row % 28 + 1:02}\n"
+        for row in range(40)
+    )
+    tab.upload(f"customerid,age,income,visits,class,postcode,joined\n{rows}")
+    remarks = tab.page.get_by_test_id("remarks")
+    expect(remarks).to_contain_text("Clustered on “age”, “income”, “visits”, as z-scores")
+    expect(remarks).to_contain_text(
+        "Not used: “customerid” (id), “class” (class), “postcode” (code), “joined” (date)."
+    )
+    expect(tab.box("eps")).not_to_have_value("0.01")
+    tab.page.get_by_role("button", name="Columns").click()
+    tab.choose(re.compile("More columns"), "Select all")
+    expect(remarks).to_contain_text("Not used: “class” (class).")
 
 
 def test_a_sample_and_its_shape_live_in_the_address_and_stay_chosen(visit):
