@@ -47,7 +47,7 @@ class Upload:
         """Whether neither a correction in Preview nor a second try can help."""
         cause = self.problem.key.removeprefix("reading.") if self.problem else ""
         is_too_large = "too_" in cause and cause != "too_few_numeric"
-        return is_too_large or cause in ("empty", "not_a_table", "bad_workbook")
+        return is_too_large or cause in ("empty", "not_a_table", "damaged")
 
     def advice(self) -> str:
         """The text to show after the problem."""
