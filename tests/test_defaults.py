@@ -17,8 +17,8 @@ from clustering.ui.opening import Opening
 from clustering.ui.runs import Runs
 from clustering.ui.settings import Settings
 from clustering.ui.stage import obey_settings
-from clustering.ui.upload import Upload
 from clustering.ui.visitor import Visitor
+from tests.scenes import upload_of
 
 KMEANS, DBSCAN, AGNES = (ALGORITHMS[name] for name in ("kmeans", "dbscan", "agnes"))
 WINE = datasets.load_wine(as_frame=True).frame
@@ -41,7 +41,7 @@ def distinct(low, high):
 
 def with_file(table, algorithm=KMEANS, visitor=None):
     visitor = visitor or Visitor()
-    visitor.bring(algorithm, Upload("mine.csv", table.to_csv(index=False).encode()))
+    visitor.bring(algorithm, upload_of("mine.csv", table.to_csv(index=False).encode()))
     assert visitor.problems == []
     return visitor
 

@@ -4,9 +4,8 @@ import copy
 import threading
 import time
 import weakref
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from concurrent.futures import wait
-from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Generic, Literal, NamedTuple
 
@@ -102,24 +101,12 @@ class Cache:
         self._tasks: dict[str, Task[Any]] = {}
 
     def get(self, slot: str, key: Hashable, work: Callable[[], Result], memory: int = 0) -> Result:
-        if _STEPS.get() is not None:
-            return work()
         task = shared_task(key, work, memory)
         self._tasks[slot] = task
         return task.result()
 
     def clear(self) -> None:
         self._tasks = {}
-
-
-@contextmanager
-def outside_the_queue() -> Iterator[None]:
-    """`compute` then works in the calling thread."""
-    outer = _STEPS.set([0])
-    try:
-        yield
-    finally:
-        _STEPS.reset(outer)
 
 
 def count_step() -> None:

@@ -9,7 +9,7 @@ from starlette.responses import HTMLResponse
 from clustering.catalog import PAGES
 from clustering.ui.assets import ASSETS
 from clustering.ui.offline_page import PLOTLY
-from clustering.ui.warm_up import warm_up_first
+from clustering.ui.warm_up import expect_page
 
 # Without the address, a link to a page first asks for the server under the page's path, and fails.
 # The dialog would cover a run that can go on playing when the connection drops; page.css shows a note.
@@ -22,7 +22,7 @@ _SETTINGS = """<script>window.__streamlit = {
 
 async def send_first_page(request: Request) -> HTMLResponse:
     page = request.url.path.rpartition("/")[2]
-    warm_up_first(page)
+    expect_page(page)
     return HTMLResponse(_html(has_player=page in PAGES), headers={"Cache-Control": "no-cache"})
 
 

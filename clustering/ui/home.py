@@ -1,17 +1,16 @@
 """The home page: what this is, and where to begin."""
 
-from functools import partial
 
 import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from clustering.algorithms.steps import NO_CLUSTER, run
+from clustering.algorithms.steps import NO_CLUSTER
 from clustering.catalog import ALGORITHMS, HEADLINE
 from clustering.catalog.algorithm import Algorithm
-from clustering.server.tasks import compute
 from clustering.ui.page import page_of
 from clustering.ui.picture import picture_svg
+from clustering.ui.runs import Runs
 from clustering.ui.session import read_address, say, write_address
 from clustering.ui.visitor import Visitor
 
@@ -41,7 +40,7 @@ def show_home() -> None:
     # Colouring the points may have to wait for the compiler, so it comes when the page is already there.
     for name, place in places.items():
         if name not in _PICTURES:
-            _PICTURES[name] = compute(partial(_picture, name), key=("home", name))
+            _PICTURES[name] = _picture(ALGORITHMS[name])
         place.image(_PICTURES[name], width="stretch")
 
 
@@ -69,8 +68,9 @@ def _bare_picture(algorithm: Algorithm) -> str:
     return picture_svg(xy, np.full(len(xy), NO_CLUSTER), *PICTURE_SIZE)
 
 
-def _picture(name: str) -> str:
+def _picture(algorithm: Algorithm) -> str:
     """The result that the algorithm's page opens on, as SVG."""
-    algorithm, _, cloud, values, _ = Visitor().job(ALGORITHMS[name])
-    labels = run(algorithm.steps(cloud, values)).labels
-    return picture_svg(cloud.xy, labels, *PICTURE_SIZE)
+    run = Runs().run(Visitor().job(algorithm))
+    if run.problem:
+        raise run.problem
+    return picture_svg(run.job.cloud.xy, run.scene.result.labels, *PICTURE_SIZE)

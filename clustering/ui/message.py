@@ -12,6 +12,7 @@ from clustering.locales import text, texts
 from clustering.practice.predict import PREDICT
 from clustering.server.files import File
 from clustering.server.tasks import compute
+from clustering.source import UPLOAD
 from clustering.takeaway.listing import listing_of
 from clustering.ui.classroom import Classroom
 from clustering.ui.controls import describe_controls
@@ -59,6 +60,9 @@ def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) 
     chosen_sample = visitor.data.get("sample")
     key = ("data", job.algorithm.name, job.data_id, repr(job.values), chosen_sample)
     message |= compute(lambda: _describe_data(job, chosen_sample), key=key)
+    reading = visitor.loaded and visitor.loaded.reading
+    if reading and reading.skipped and chosen_sample == UPLOAD:
+        message["remarks"] = [*message["remarks"], ("player.skipped", {"count": reading.skipped})]
     message["scene"] = run.packed_scene
     return {name: value for name, value in message.items() if message.get(f"{name}Id") not in already_has}
 
@@ -66,7 +70,9 @@ def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) 
 def _describe_data(job: Job, chosen_sample: str | None) -> dict[str, Any]:
     """The parts that take a pass over the data when they are first wanted."""
     cloud = job.cloud.remember("packed", None, lambda: File(pack(describe_cloud(job.cloud))))
-    return {"cloud": cloud, "controls": describe_controls(job), "remarks": remarks_on(job, chosen_sample)}
+    with job.algorithm.without_compiling(job.cloud):
+        controls = describe_controls(job)
+    return {"cloud": cloud, "controls": controls, "remarks": remarks_on(job, chosen_sample)}
 
 
 def describe_cloud(cloud: Cloud) -> dict[str, Any]:

@@ -16,7 +16,10 @@ COPIES_HELD, COPIES_AT_PEAK = 3, 5  # of its points
 
 def prepare_job(algorithm: Algorithm, source: Source, chosen: Values) -> Job:
     def prepare() -> Job:
-        job = make_job(algorithm, source, chosen)
+        if cloud_problem(source, algorithm.needs):
+            return make_job(algorithm, source, chosen)
+        with algorithm.without_compiling(source.cloud(algorithm.needs)):
+            job = make_job(algorithm, source, chosen)
         _count(job.cloud)
         return job
 

@@ -32,7 +32,8 @@ class PackedScene(NamedTuple):
 
 
 def make_scene(job: Job) -> PackedScene:
-    return _packed(job.algorithm.scene(job.cloud, job.values, with_pauses))
+    with job.algorithm.without_compiling(job.cloud):
+        return _packed(job.algorithm.scene(job.cloud, job.values, with_pauses))
 
 
 def with_pauses(steps: Steps) -> Steps:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from clustering.data.encodings import LOCAL_ENCODINGS
+from clustering.data.limits import MAX_BYTES
 from clustering.data.reading import Reading, read
 from clustering.data.selection import Needs
 from clustering.errors import InputError
@@ -13,6 +15,7 @@ from clustering.source import Source, from_reading
 from clustering.ui.preparing import cloud_problem
 
 READING_BYTES_PER_BYTE = 8  # at the peak
+COMPRESSION = 10
 
 
 @dataclass(eq=False)
@@ -20,7 +23,9 @@ class Upload:
     name: str
     file: File
     is_pasted: bool = False
-    options: dict[str, Any] = field(default_factory=dict)  # the user's corrections
+    options: dict[str, Any] = field(
+        default_factory=dict
+    )  # the browser's language, and the user's corrections
     reading: Reading | None = None  # the last that worked
     problem: InputError | None = None  # with the present options
     _cache: Cache = field(default_factory=Cache, init=False)  # the session after a reload shares the reading
@@ -33,14 +38,22 @@ class Upload:
         name, file, options = self.name, self.file, self.options
         origin = f"{file.id} {sorted(options.items())}"
         try:
-            memory = READING_BYTES_PER_BYTE * len(file.content)
-            reading = self.reading = self._cache.get("reading", origin, lambda: _read(file, options), memory)
-            source = compute(lambda: from_reading(name, reading, None if self.is_pasted else dict(options)))
+            reading = self.reading = self._cache.get(
+                "reading", origin, lambda: _read(file, options), _memory(file)
+            )
+            source = compute(lambda: from_reading(name, reading, self._to_read_again(reading)))
             source = replace(source, origin=origin)
             self.problem = cloud_problem(source, Needs.NUMBERS) if Needs.NUMBERS in needs else None
         except InputError as problem:
             self.problem = problem.with_traceback(None)
         return None if self.problem else source
+
+    def _to_read_again(self, reading: Reading) -> dict[str, Any] | None:
+        """The options for `read_table`. On another computer, the browser's language is not there to help."""
+        options = {name: value for name, value in self.options.items() if name != "language"}
+        if reading.encoding in LOCAL_ENCODINGS:
+            options["encoding"] = reading.encoding
+        return None if self.is_pasted else options
 
     @property
     def is_hopeless(self) -> bool:
@@ -56,6 +69,13 @@ class Upload:
         if self.problem and self.problem.key == "server.full":
             return "settings.reload_to_retry"
         return "settings.data_kept" if self.is_hopeless else "settings.try_preview"
+
+
+def _memory(file: File) -> int:
+    size = len(file.content)
+    if b"\0" in file.content[:4096]:  # a workbook or an archive, whose true size is not known yet
+        size = min(COMPRESSION * size, MAX_BYTES)
+    return READING_BYTES_PER_BYTE * size
 
 
 def _read(file: File, options: dict[str, Any]) -> Reading:

@@ -13,24 +13,26 @@ from clustering.images.palette import MOST_COLORS, find_palette
 from clustering.images.photo import SAMPLE_FILE, open_photo
 from clustering.insights import TABS
 from clustering.insights.answers import Question
+from clustering.job import make_job
 from clustering.server.scheduler import SCHEDULER, StoppedError
-from clustering.server.tasks import outside_the_queue
-from clustering.ui.color_memory import ColorMemory
-from clustering.ui.message import describe_run
-from clustering.ui.runs import Run, make_scene
-from clustering.ui.visitor import Visitor
+from clustering.source import open_sample
+from clustering.ui.visitor import SHAPE_DEFAULTS
+from clustering.views.colors import COLOR_COUNT, match_colors
 
-QUIET_SECONDS = 2  # a visitor's first picture is still being drawn so long after its run
+QUIET_SECONDS = 2  # a visitor's picture is still being drawn so long after its run
+BUSY_SECONDS = 10  # after this, the headline algorithms are compiled even if the server is never quiet
 
-_first: list[str] = []  # pages that browsers are loading
+_first: list[str] = []  # pages that browsers are loading, and whose first run must wait for the compiler
 
 
 def start_warm_up() -> None:
+    SCHEDULER.busy_at = time.monotonic()  # a browser may be about to open
     threading.Thread(target=_warm_up, daemon=True, name="warm-up").start()
 
 
-def warm_up_first(page: str) -> None:
-    if page in PAGES and page not in _first:
+def expect_page(page: str) -> None:
+    SCHEDULER.busy_at = time.monotonic()
+    if page in PAGES and not PAGES[page].can_interpret and page not in _first:
         _first.append(page)
 
 
@@ -46,16 +48,19 @@ def _warm_up() -> None:
 
     def give_way() -> None:
         """By starting again later. To wait here could hold a lock that a visitor's work needs."""
-        if name != most_wanted() or (name not in _first and not _is_quiet()):
+        now = time.monotonic()
+        is_overdue = now > began + BUSY_SECONDS and name in PAGES and PAGES[name].can_interpret
+        may_go_on = name in _first or is_overdue or now > SCHEDULER.busy_at + QUIET_SECONDS
+        if name != most_wanted() or not may_go_on:
             raise StoppedError
 
+    began = time.monotonic()
     ON_PAUSE.set(give_way)
     while left:
         name = most_wanted()
         try:
             give_way()
-            with outside_the_queue():
-                left[name]()
+            left[name]()
         except StoppedError:
             time.sleep(0.1)
         else:
@@ -63,21 +68,14 @@ def _warm_up() -> None:
             gc.freeze()  # or each full collection walks the compiler's objects, and a slider stutters
 
 
-def _is_quiet() -> bool:
-    return time.monotonic() - SCHEDULER.busy_at > QUIET_SECONDS
-
-
-def _open(algorithm: Algorithm) -> Run:
-    visitor = Visitor()
-    job = visitor.job(algorithm)
-    scene, packed = make_scene(job)
-    run = Run(job, scene, packed, ColorMemory().colors("", job, scene.result.labels))
-    describe_run(run, visitor)
-    return run
+def _open(algorithm: Algorithm) -> Question:
+    job = make_job(algorithm, open_sample(SHAPE_DEFAULTS | dict(algorithm.opens_on), "en"), {})
+    scene = algorithm.scene(job.cloud, job.values)
+    colors = match_colors(scene.result.labels, scene.result.labels % COLOR_COUNT)  # which loads SciPy's part
+    return Question(job, scene, colors, len(scene.timeline.frames) - 1, points=(0, 1))
 
 
 def _open_tabs(algorithm: Algorithm) -> None:
-    run = _open(algorithm)
-    question = Question(run.job, run.scene, run.colors, len(run.scene.timeline.frames) - 1, points=(0, 1))
+    question = _open(algorithm)
     for tab in (tab for tab in TABS.values() if tab.suits(algorithm)):
         list(tab.answer(question))

@@ -13,7 +13,7 @@ from clustering.ui.upload import Upload
 
 def read_arrived_table(page: DataUse) -> None:
     if arrived := session().arrived.pop("table", None):
-        visitor().arrived = Upload(*arrived)
+        visitor().arrived = Upload(*arrived, options={"language": st.context.locale or "en"})
     visitor().read_arrived(page)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from clustering.catalog.algorithm import DataUse
+from clustering.data.encodings import ENCODINGS
 from clustering.source import UPLOAD
 from clustering.ui.parts import with_status
 from clustering.ui.session import language, say, visitor
@@ -14,11 +15,23 @@ from clustering.ui.upload import Upload
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 60
 # Each way of reading, with its options and their texts.
 READING_OPTIONS: dict[str, dict[object, str]] = {
-    "separator": {",": "comma", ";": "semicolon", "\t": "tab", " ": "spaces", "|": "bar", "，": "wide_comma"},
+    "separator": {
+        ",": "comma",
+        ";": "semicolon",
+        "\t": "tab",
+        " ": "spaces",
+        "|": "bar",
+        "，": "wide_comma",
+        "": "no_separator",
+    },
     "decimal": {".": "point", ",": "comma"},
     "header": {True: "yes", False: "no"},
-    "encoding": {"utf_8": "utf_8", "utf_16": "utf_16", "gb18030": "gb18030", "cp1252": "cp1252"},
+    "encoding": {name: name for name in ENCODINGS},
+    "comments": {True: "comments_skipped", False: "comments_kept"},
 }
+LINE_COUNTS = ("skip", "header_rows")
+MENUS_IN_A_ROW = 4
+MOST_LINES = 50_000
 
 
 def offer_preview(page: DataUse) -> None:
@@ -45,23 +58,31 @@ def _preview(page: DataUse) -> None:
         if loaded and upload is not loaded:
             st.button(say("files.show_loaded"), on_click=_dismiss_refused)
     reading = upload.reading
-    menus: dict[str, Mapping[object, str]] = {
+    menus: dict[str, Mapping[object, str] | None] = {
         name: {value: say(f"files.{key}") for value, key in options.items()}
         for name, options in READING_OPTIONS.items()
-        if not (reading and reading.sheets and name in ("separator", "encoding"))
-    }
+    } | dict.fromkeys(LINE_COUNTS)
+    if reading:  # a format has only some of the options
+        is_text_table = reading.skip is not None
+        menus = {
+            name: titles
+            for name, titles in menus.items()
+            if getattr(reading, name) is not None and (is_text_table or name != "header")
+        }
     if reading and reading.sheets:
         menus["sheet"] = {sheet: sheet for sheet in reading.sheets}
-    for column, (name, titles) in zip(st.columns(len(menus)), menus.items(), strict=True):
-        with column:
+    cells = [cell for _ in range(0, len(menus), MENUS_IN_A_ROW) for cell in st.columns(MENUS_IN_A_ROW)]
+    for cell, (name, titles) in zip(cells, menus.items(), strict=False):
+        with cell:
             _correct(upload, name, titles)
 
     if upload.problem:
         show_problem(upload)
     elif reading:
-        st.caption(say("files.size", rows=len(reading.table), columns=reading.table.shape[1]))
+        size = say("files.size", rows=len(reading.table), columns=reading.table.shape[1])
+        st.caption(f"{size} · {say('files.skipped', count=reading.skipped)}" if reading.skipped else size)
         shown = reading.table.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
-        st.dataframe(shown.astype("str").fillna("").set_axis(range(1, len(shown) + 1)), height=300)
+        st.dataframe(shown.astype("str").fillna("").set_axis(range(1, len(shown) + 1)), height=250)
     if st.button(say("files.done"), type="primary"):
         st.rerun()
 
@@ -70,19 +91,26 @@ def _dismiss_refused() -> None:
     visitor().refused, visitor().problems = None, []
 
 
-def _correct(upload: Upload, name: str, titles: Mapping[object, str]) -> None:
-    """A menu that shows what the reader found, until the user says otherwise."""
+def _correct(upload: Upload, name: str, titles: Mapping[object, str] | None) -> None:
+    """A menu, or without `titles` a count, that shows what the reader found, until the user says otherwise."""
 
     def apply(value: object) -> None:
         if shown := visitor().refused or visitor().loaded:
             visitor().arrived = shown.corrected(**{name: value})
 
     value = upload.options.get(name, getattr(upload.reading, name, None))
+    key = f"{name}_{upload.file.id}"
+    if titles is None:
+        count = bound(key, value, apply)
+        st.number_input(
+            say(f"files.{name}"), 0, MOST_LINES, None, placeholder=say("files.automatic"), **count
+        )
+        return
     st.selectbox(
         say(f"files.{name}"),
         titles,
         index=0 if value in titles else None,
         format_func=titles.__getitem__,
         placeholder=say("files.automatic"),
-        **bound(f"{name}_{upload.file.id}", value if value in titles else None, apply),
+        **bound(key, value if value in titles else None, apply),
     )
