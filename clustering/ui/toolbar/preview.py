@@ -101,10 +101,8 @@ def _correct(upload: Upload, name: str, titles: Mapping[object, str] | None) -> 
     value = upload.options.get(name, getattr(upload.reading, name, None))
     key = f"{name}_{upload.file.id}"
     if titles is None:
-        count = bound(key, value, apply)
-        st.number_input(
-            say(f"files.{name}"), 0, MOST_LINES, None, placeholder=say("files.automatic"), **count
-        )
+        count = bound(key, value, apply) | {"placeholder": say("files.automatic")}
+        st.number_input(say(f"files.{name}"), 0, MOST_LINES, None, **count)
         return
     st.selectbox(
         say(f"files.{name}"),
