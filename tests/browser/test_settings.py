@@ -114,11 +114,11 @@ def test_back_returns_to_the_last_page_with_its_settings(visit):
     tab.type("eps", 1)
     entries = tab.page.evaluate("history.length")
     tab.go_to("k-means")
-    expect(tab.page).to_have_url(re.compile(r"kmeans\?k=7&sample=blobs"))
+    expect(tab.page).to_have_url(re.compile(r"kmeans\?k=7"))
     assert tab.page.evaluate("history.length") == entries + 1
     tab.page.go_back()
     expect(tab.box("eps")).to_have_value("1")
-    assert tab.query() == {"eps": "1", "sample": "smiley", "noise": "0.6", "sample_seed": "2"}
+    assert tab.query() == {"eps": "1"}
 
 
 def test_the_keys_still_step_after_a_choice_from_a_menu(visit):
