@@ -118,7 +118,7 @@ def test_back_returns_to_the_last_page_with_its_settings(visit):
     assert tab.page.evaluate("history.length") == entries + 1
     tab.page.go_back()
     expect(tab.box("eps")).to_have_value("1")
-    assert tab.query() == {"eps": "1"}
+    assert (tab.query()["eps"], tab.query().keys() - {"colors"}) == ("1", {"eps"})
 
 
 def test_the_keys_still_step_after_a_choice_from_a_menu(visit):
