@@ -27,11 +27,17 @@ class Address:
         return query if is_same_page or query.keys() - {"lang"} else None
 
     def write(self, query: Query) -> bool:
-        """Whether the query needs a new entry in the history. On arrival it replaces the present one."""
-        is_new, self.query = query != self.query, query
-        if self._just_arrived:
-            self._just_arrived, self.replacement = False, (uuid4().hex, urlencode(query))
-            return False
-        if is_new:
+        """Whether the query needs a new entry in the history, because the visitor has chosen something."""
+        before, self.query = self.query, query
+        is_choice = not self._just_arrived and _without_colors(query) != _without_colors(before)
+        if is_choice:
             self.came_with = self.replacement = None
-        return is_new
+        elif self._just_arrived or query != before:
+            self.came_with = before if self.came_with is None else self.came_with
+            self._just_arrived, self.replacement = False, (uuid4().hex, urlencode(query))
+        return is_choice
+
+
+def _without_colors(query: Query) -> Query:
+    """A long run's colours are known only some time after the choice that led to them."""
+    return {name: value for name, value in query.items() if name.rpartition(".")[2] != "colors"}
