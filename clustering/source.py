@@ -82,21 +82,20 @@ class Source:
             with_unbroken_longitudes(self.table, self.selection.numbers) if self.is_from_file else self.table
         )
 
-    def resolved(self, keep_units: bool = False) -> "Source":
-        """With an automatic scaling settled: as the columns need, or as none if told to `keep_units`."""
+    def resolved(self, scaling: str | None = None) -> "Source":
+        """With an automatic scaling settled: as `scaling`, or else as the columns need."""
         if self.selection.scaling != AUTOMATIC:
             return self
-        scaling = "none" if keep_units else self._needed_scaling
+        scaling = scaling or self._needed_scaling
         return self._resolved.setdefault(scaling, self.select(scaling=scaling))  # kept for its clouds
 
     @cached_property
     def _needed_scaling(self) -> str:
         try:
-            return needed_scaling(
-                choose_points(self.table, self.selection.numbers).values, self.selection.numbers
-            )
+            points = choose_points(self.table, self.selection.numbers).values
         except InputError:  # `cloud` reports it
             return "none"
+        return needed_scaling(points, self.selection.numbers)
 
     def select(self, **changes: Any) -> "Source":
         return replace(self, selection=replace(self.selection, **changes))

@@ -11,7 +11,7 @@ import clustering as cl
 from clustering.catalog import ALGORITHMS, PAGES
 from clustering.takeaway.results import summary_table
 from clustering.ui.classroom import Classroom
-from clustering.ui.links import follow_link
+from clustering.ui.links import exact_link, follow_link
 from clustering.ui.message import describe_run
 from clustering.ui.opening import Opening
 from clustering.ui.runs import Runs
@@ -195,6 +195,14 @@ def test_a_links_eps_is_in_the_files_units_on_its_own_page_even_after_a_nudge():
     obey_settings(visitor, job, {"settings": {"eps": "45"}}, "dbscan")
     assert (visitor.job(DBSCAN).values["eps"], visitor.job(DBSCAN).cloud.scaling) == (45, None)
     assert visitor.job(KMEANS).cloud.scaling is not None
+
+
+def test_a_link_made_on_a_scaled_file_gives_the_same_run_on_that_file():
+    sender, receiver = with_file(WINE, DBSCAN), Visitor()
+    sent = sender.job(DBSCAN)
+    follow_link(receiver, DBSCAN, exact_link(sender, sent))
+    received = with_file(WINE, DBSCAN, receiver).job(DBSCAN)
+    assert (received.values, received.source.selection) == (sent.values, sent.source.selection)
 
 
 def test_both_sides_of_a_comparison_have_one_scale():

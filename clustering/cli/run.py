@@ -97,7 +97,7 @@ def _job(flags: Namespace) -> Job:
     if labels and "numbers" not in lists:
         source = source.select(numbers=first_selection(source.table, taken=labels).numbers)
     keep_units = "numbers" in lists or uses_data_units(algorithm, chosen)
-    job = make_job(algorithm, source.resolved(keep_units), chosen)
+    job = make_job(algorithm, source.resolved("none" if keep_units else None), chosen)
     if job.problem:
         raise job.problem
     return job

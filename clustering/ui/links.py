@@ -5,9 +5,10 @@ from typing import Any
 
 from clustering.catalog.algorithm import Algorithm, DataUse
 from clustering.data.samples import SHAPES
+from clustering.data.scaling import SCALINGS
 from clustering.errors import InputError
 from clustering.insights import TABS
-from clustering.job import Job
+from clustering.job import Job, uses_data_units
 from clustering.parameters import Choice, Number, spell
 from clustering.source import DATA_PARAMETERS, OWN_DATA, UPLOAD
 from clustering.ui.opening import Opening
@@ -45,6 +46,8 @@ def follow_settings_link(visitor: Visitor, algorithm: Algorithm, query: Mapping[
     # A link without a sample may be meant for a file that is yet to be uploaded.
     on_sample = visitor.data.get("sample", UPLOAD) not in OWN_DATA
     visitor.choose(algorithm, query, slot, visitor.source(algorithm) if on_sample else None)
+    scaling = query.get("scaling", "none")
+    visitor.settings.link_scalings[slot] = scaling if scaling in SCALINGS and not on_sample else "none"
 
 
 def settings_link(visitor: Visitor, job: Job, slot: str) -> dict[str, str]:
@@ -52,6 +55,8 @@ def settings_link(visitor: Visitor, job: Job, slot: str) -> dict[str, str]:
     chosen = visitor.settings.chosen(slot, job.source)
     fresh = job.algorithm.complete(job.cloud, chosen)
     linked = chosen | {name: value for name, value in job.values.items() if value != fresh[name]}
+    if job.source.is_from_file and job.cloud.scaling and uses_data_units(job.algorithm, job.values):
+        linked["scaling"] = job.source.selection.scaling  # or the eps would be read in the file's units
     return {name: spell(value) for name, value in linked.items()}
 
 

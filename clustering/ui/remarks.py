@@ -8,7 +8,7 @@ from clustering.data.roles import Role, column_roles
 from clustering.job import Job
 from clustering.views.panels import Sentence
 
-ROWS_LISTED = 12
+ROWS_LISTED = 8
 COLUMNS_LISTED = 4
 LONGEST_NAME = 24
 LOPSIDED = 30  # one column this many times as spread out as another all but decides every distance
@@ -21,6 +21,10 @@ def remarks_on(job: Job, chosen_sample: str | None) -> list[Sentence]:
 
 
 def _on_data(job: Job) -> list[Sentence]:
+    return _on_columns(job) + _on_rows(job)
+
+
+def _on_rows(job: Job) -> list[Sentence]:
     cloud, table = job.cloud, job.source.table
     remarks: list[Sentence] = []
     if job.usable_rows < len(table):
@@ -29,7 +33,12 @@ def _on_data(job: Job) -> list[Sentence]:
         remarks.append(("player.left_out", {"count": len(left_out), "rows": rows}))
     if cloud.is_sample:
         remarks.append(("player.sampled", {"count": len(cloud), "total": job.usable_rows}))
+    return remarks
 
+
+def _on_columns(job: Job) -> list[Sentence]:
+    cloud = job.cloud
+    remarks: list[Sentence] = []
     variances = cloud.points.var(axis=0)
     if len(cloud.axes) > 2:
         percent = round(100 * cloud.xy.var(axis=0).sum() / variances.sum()) if variances.any() else 100
@@ -56,6 +65,8 @@ def _unused(job: Job) -> list[Sentence]:
         roles[classes] = Role.CLASS
     used = set(job.columns_used)
     names = [name for name, role in roles.items() if name not in used and role is not Role.EMPTY]
+    if job.cloud.is_flat and names == [classes]:
+        return []  # not worth a line, which would also move the plot when a first stroke adds a class
     names.sort(key=lambda name: roles[name] is Role.TEXT)
     return [(f"player.unused_{roles[name].value}", {"name": _short(name)}) for name in names]
 

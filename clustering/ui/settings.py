@@ -14,9 +14,10 @@ STARTS = ("seed", "init", "order")  # the settings that say where a run starts
 
 @dataclass
 class Settings:
-    """Every field is plain data with string keys: by slot, and then by setting."""
+    """Every field is plain data with string keys: by slot, and then mostly by setting."""
 
     slots: dict[str, dict[str, Any]] = field(default_factory=dict)
+    link_scalings: dict[str, str] = field(default_factory=dict)  # what a link says its lengths are in
     _holds_for: dict[str, dict[str, str]] = field(default_factory=dict)  # one of a source's `_scopes`
     _suggested: dict[str, dict[str, tuple[str, Any]]] = field(default_factory=dict)  # (basis, value)
 
@@ -47,12 +48,15 @@ class Settings:
         }
 
     def resolved(self, source: Source, page: str) -> Source:
-        """The source as this page scales it. Automatic scaling gives way to a length in the file's units."""
-        unscaled = source.resolved(keep_units=True)
+        """The source as this page scales it. Automatic scaling never changes what a chosen length means.
+
+        A length is in the file's units, unless it was set on a scaled picture or its link says otherwise.
+        """
         for slot in (slot for slot in self.slots if _page_of(slot) == page):
             algorithm = PAGES.get(slot.rpartition(".")[2])
-            if algorithm and uses_data_units(algorithm, self.chosen(slot, unscaled)):
-                return unscaled
+            fixed = source.resolved(self.link_scalings.get(slot, "none"))
+            if algorithm and uses_data_units(algorithm, self.chosen(slot, fixed)):
+                return fixed
         return source.resolved()
 
     def job(self, algorithm: Algorithm, source: Source, slot: str) -> Job:

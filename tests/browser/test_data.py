@@ -48,7 +48,7 @@ def test_bad_files_get_a_message_and_the_data_stays(visit):
     for content, message in [
         ("", "no data"),
         ("a,b\nx,y\nz,w\n", "numbers"),
-        ("1e99,1\n2,3\n5,1\n", "larger unit"),
+        ("x,y\n1e99,1\n2,3\n5,1\n", "larger unit"),
     ]:
         tab.upload(content)
         expect(tab.problems).to_contain_text(message)
