@@ -1,6 +1,5 @@
 """The home page: what this is, and where to begin."""
 
-
 import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator

@@ -19,15 +19,17 @@ class SavedSettings(Struct):
     """`Settings`, with each value spelt as in a link."""
 
     slots: dict[str, dict[str, str]]
+    link_scalings: dict[str, str]
     holds_for: dict[str, dict[str, str]]
     suggested: dict[str, dict[str, tuple[str, str]]]
 
 
 @dataclass
 class Settings:
-    """Every field is by slot, and then by setting."""
+    """Every field is by slot, and then mostly by setting."""
 
     slots: dict[str, dict[str, Any]] = field(default_factory=dict)
+    link_scalings: dict[str, str] = field(default_factory=dict)  # what a link says its lengths are in
     _holds_for: dict[str, dict[str, str]] = field(default_factory=dict)  # one of a source's `_scopes`
     _suggested: dict[str, dict[str, tuple[str, Any]]] = field(default_factory=dict)  # (basis, value)
 
@@ -58,12 +60,15 @@ class Settings:
         }
 
     def resolved(self, source: Source, page: str) -> Source:
-        """The source as this page scales it. Automatic scaling gives way to a length in the file's units."""
-        unscaled = source.resolved(keep_units=True)
+        """The source as this page scales it. Automatic scaling never changes what a chosen length means.
+
+        A length is in the file's units, unless it was set on a scaled picture or its link says otherwise.
+        """
         for slot in (slot for slot in self.slots if _page_of(slot) == page):
             algorithm = _algorithm_of(slot)
-            if algorithm and uses_data_units(algorithm, self.chosen(slot, unscaled)):
-                return unscaled
+            fixed = source.resolved(self.link_scalings.get(slot, "none"))
+            if algorithm and uses_data_units(algorithm, self.chosen(slot, fixed)):
+                return fixed
         return source.resolved()
 
     def job(self, algorithm: Algorithm, source: Source, slot: str) -> Job:
@@ -92,7 +97,7 @@ class Settings:
             slot: {name: (basis, spell(value)) for name, (basis, value) in each.items()}
             for slot, each in self._suggested.items()
         }
-        return SavedSettings(slots, self._holds_for, suggested)
+        return SavedSettings(slots, self.link_scalings, self._holds_for, suggested)
 
     @classmethod
     def restored(cls, saved: SavedSettings) -> Self:
@@ -102,7 +107,10 @@ class Settings:
             values = _parsed(slot, {name: text for name, (_, text) in each.items()})
             suggested[slot] = {name: (each[name][0], value) for name, value in values.items() if name in each}
         return cls(
-            {slot: _parsed(slot, texts) for slot, texts in saved.slots.items()}, saved.holds_for, suggested
+            {slot: _parsed(slot, texts) for slot, texts in saved.slots.items()},
+            saved.link_scalings,
+            saved.holds_for,
+            suggested,
         )
 
 
