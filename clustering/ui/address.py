@@ -11,18 +11,20 @@ Query = dict[str, str]
 class Address:
     page: str = ""
     query: Query = field(default_factory=dict)  # the one that the browser shows
-    # Streamlit misses our replacing a query, and goes on reporting the one that the page came with.
-    came_with: Query | None = None
+    loaded_with: Query | None = None  # the one that it showed when this session began, until that is read
     replacement: tuple[str, str] | None = None  # an id, and a query for the browser to put in place once
     _just_arrived: bool = field(default=False, init=False)
 
-    def read(self, page: str, query: Query) -> Query | None:
-        """The query if it is one to follow: a link, or an entry that Back has led to."""
-        is_same_page = page == self.page
-        if is_same_page and query in (self.query, self.came_with):
+    def read(self, page: str, reported: Query, is_back: bool) -> Query | None:
+        """The query if it is one to follow: a link, or an entry that Back has led to.
+
+        What Streamlit reports at other times may be from before our last change to it.
+        """
+        loaded_with, self.loaded_with = self.loaded_with, None
+        query, is_same_page = reported if loaded_with is None else loaded_with, page == self.page
+        if is_same_page and (query == self.query or not (is_back or loaded_with is not None)):
             return None
-        self.page, self.query, self.came_with = page, query, query
-        self._just_arrived, self.replacement = True, None
+        self.page, self.query, self.replacement, self._just_arrived = page, query, None, True
         # The menu leads to a page with no query, and that page then shows what was chosen before.
         return query if is_same_page or query.keys() - {"lang"} else None
 
@@ -30,11 +32,9 @@ class Address:
         """Whether the query needs a new entry in the history, because the visitor has chosen something."""
         before, self.query = self.query, query
         is_choice = not self._just_arrived and _without_colors(query) != _without_colors(before)
-        if is_choice:
-            self.came_with = self.replacement = None
-        elif self._just_arrived or query != before:
-            self.came_with = before if self.came_with is None else self.came_with
-            self._just_arrived, self.replacement = False, (uuid4().hex, urlencode(query))
+        if self._just_arrived or query != before:
+            self.replacement = None if is_choice else (uuid4().hex, urlencode(query))
+        self._just_arrived = False
         return is_choice
 
 

@@ -64,7 +64,10 @@ def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) 
     if reading and reading.skipped and chosen_sample == UPLOAD:
         message["remarks"] = [*message["remarks"], ("player.skipped", {"count": reading.skipped})]
     message["scene"] = run.packed_scene
-    return {name: value for name, value in message.items() if message.get(f"{name}Id") not in already_has}
+    for part in ("cloud", "scene"):
+        if message[f"{part}Id"] in already_has:
+            del message[part]
+    return message
 
 
 def _describe_data(job: Job, chosen_sample: str | None) -> dict[str, Any]:

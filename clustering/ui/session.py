@@ -1,7 +1,7 @@
 """The visitor behind this script run: their language, and keeping them in step with the address bar."""
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 
 from clustering.locales import LANGUAGES, text
 from clustering.ui.address import Query
@@ -11,12 +11,16 @@ from clustering.ui.sessions import SESSIONS, Session
 from clustering.ui.visitor import Visitor
 
 
+def _context() -> ScriptRunContext:
+    context = get_script_run_ctx()
+    assert context is not None
+    return context
+
+
 def session() -> Session:
     own: Session | None = st.session_state.get("session")
     if own is None:
-        context = get_script_run_ctx()
-        assert context is not None
-        own = st.session_state["session"] = Session(context.session_id)
+        own = st.session_state["session"] = Session(_context().session_id)
         SESSIONS[own.id] = own
     own.use()
     return own
@@ -57,7 +61,7 @@ def read_address(page: str) -> Query | None:
         if own.address.page:
             own.visitor.problems = []
         own.drop_runs()  # which stops any that the last page was waiting for
-    return own.address.read(page, st.query_params.to_dict())
+    return own.address.read(page, st.query_params.to_dict(), _context().is_history_navigation)
 
 
 def write_address(query: Query) -> None:

@@ -171,7 +171,7 @@ def _restore(greeting: _Greeting, tab: SavedTab | None, files: dict[str, File]) 
     own, query = session(), dict(parse_qsl(greeting.search.removeprefix("?"), keep_blank_values=True))
     if tab:
         restore_tab(own, tab, files)
-        own.address = Address(tab.page, tab.query, st.query_params.to_dict() if query == tab.query else None)
+        own.address = Address(tab.page, tab.query, query)
     if query.get("lang") in LANGUAGES:
         own.visitor.chosen_language = query["lang"]
     own.browser, _channel().is_restored = greeting.browser, True

@@ -73,11 +73,11 @@ def test_all_work_outlasts_a_reload_and_a_restart(visit, relay):
     draw_a_point(tab)
     tab.press("New random start")
     add_scene(tab, "Look here")
-    tab.scrub(3)
+    tab.scrub(tab.state("steps") - 3)
 
     def seen():
-        drawing = tab.player.locator("canvas.cloud").evaluate("canvas => canvas.toDataURL()")
-        return tab.page.url, tab.state("step"), drawing, download(tab, "rows with their cluster").to_csv()
+        picture = [round(edge, 2) for edge in tab.view()], tab.paint_at(30, 9)
+        return tab.page.url, tab.state("step"), picture, download(tab, "rows with their cluster").to_csv()
 
     before = seen()
     tab.page.reload()

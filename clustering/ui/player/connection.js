@@ -46,7 +46,9 @@ export class Connection {
     this.parent = parent;
   }
 
-  async receive({ data, setStateValue }) {
+  // A new component knows nothing of a request that the last one sent.
+  async receive({ data, setStateValue }, isNewComponent) {
+    this.#isRejoining ||= isNewComponent;
     const message = unpack(data);
     [this.#latest, this.setStateValue] = [message, setStateValue];
     if (message.answers === this.#inFlight?.id) clearTimeout(this.#retry);

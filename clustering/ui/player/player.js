@@ -82,7 +82,7 @@ export class Player {
     const press = (event) => this.predict.press(event) || this.transport.press(event);
     document.addEventListener("keydown", (event) => this.takesKeys && press(event), options);
     this.resizing = new ResizeObserver((entries) => {
-      if (!this.timeline) return;
+      if (!this.timeline || !this.root.isConnected) return;
       if (entries.some(({ target }) => target === this.plot.node)) this.plot.fit();
       this.#showChart();
     });

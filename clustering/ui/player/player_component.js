@@ -16,19 +16,29 @@ const loading = Promise.all([
   load("script", { src: new URL("plotly.min.js", import.meta.url) }),
 ]);
 
-const connections = new WeakMap();
+const LEAVING_MS = 250;
 
-// Streamlit calls this for each message. It calls the returned function when the player leaves the page,
-// but also when a later message has overtaken this one, so that function checks which it was.
+// Streamlit takes the component away for a moment when two of its runs overlap. So the players belong to
+// the page, not to the component: they keep their step, and any request that is still to be answered.
+const holder = element("div");
+let current = null; // { path, connection }
+
+// Streamlit calls this for each message.
 export async function mount(component) {
-  const parent = component.parentElement;
   await loading;
-  if (!parent.isConnected) return;
-  if (!connections.has(parent)) connections.set(parent, new Connection(parent));
-  connections.get(parent).receive(component);
-  return () => {
-    if (parent.isConnected) return;
-    connections.get(parent)?.remove();
-    connections.delete(parent);
-  };
+  if (!component.parentElement.isConnected) return;
+  if (current?.path !== location.pathname) {
+    leave();
+    current = { path: location.pathname, connection: new Connection(holder) };
+  }
+  const hasMoved = holder.parentNode !== component.parentElement;
+  if (hasMoved) component.parentElement.append(holder);
+  current.connection.receive(component, hasMoved);
 }
+
+function leave() {
+  current?.connection.remove();
+  current = null;
+}
+
+setInterval(() => current?.path === location.pathname || leave(), LEAVING_MS);

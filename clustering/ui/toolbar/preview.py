@@ -92,7 +92,7 @@ def _dismiss_refused() -> None:
 
 
 def _correct(upload: Upload, name: str, titles: Mapping[object, str] | None) -> None:
-    """A menu, or without `titles` a count, that shows what the reader found, until the user says otherwise."""
+    """A menu, or with no `titles` a count. It shows what the reader found until the user says otherwise."""
 
     def apply(value: object) -> None:
         if shown := visitor().refused or visitor().loaded:
