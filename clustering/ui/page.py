@@ -14,6 +14,7 @@ from clustering.ui.session import language, read_address, read_language, say, vi
 from clustering.ui.stage import show_player, toolbar_state
 from clustering.ui.storage import send_state, take_messages, wait_for_greeting
 from clustering.ui.toolbar import show_toolbar
+from clustering.ui.toolbar.binding import bound
 
 _HERE = Path(__file__).parent
 OTHER_PAGES = {"compare": ("compare", "overview"), "teach": ("lessons", "exercises", "image")}
@@ -56,19 +57,17 @@ def _show_surround() -> None:
     st.html(_HERE / "page.css")
     st.html(f"<style>:root {{ --offline-note: '{say('page.offline')}'; }}</style>")
 
-    def switch() -> None:
-        visitor().chosen_language = st.session_state["language"]
+    def switch(chosen: str) -> None:
+        visitor().chosen_language = chosen
 
     send_state()
-    st.session_state["language"] = language()
-    st.segmented_control(
+    st.container(key="language", width="content").segmented_control(
         say("page.language"),
         LANGUAGES,
         format_func=LANGUAGES.__getitem__,
         required=True,
-        key="language",
-        on_change=switch,
         label_visibility="collapsed",
+        **bound("language", language(), switch, clears_problems=False),
     )
 
 

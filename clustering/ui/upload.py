@@ -16,6 +16,7 @@ from clustering.ui.preparing import cloud_problem
 
 READING_BYTES_PER_BYTE = 8  # at the peak
 COMPRESSION = 10
+HOPELESS = {"empty", "not_a_table", "damaged", "many_files", "pickled", "no_matrix", "new_mat", "bad_column"}
 
 
 @dataclass(eq=False)
@@ -30,7 +31,7 @@ class Upload:
     problem: InputError | None = None  # with the present options
     _cache: Cache = field(default_factory=Cache, init=False)  # the session after a reload shares the reading
 
-    def corrected(self, **options: object) -> "Upload":
+    def corrected(self, options: dict[str, object]) -> "Upload":
         return replace(self, options=self.options | options, problem=None)
 
     def open(self, needs: Needs) -> Source | None:
@@ -50,7 +51,7 @@ class Upload:
 
     def _to_read_again(self, reading: Reading) -> dict[str, Any] | None:
         """The options for `read_table`. On another computer, the browser's language is not there to help."""
-        options = {name: value for name, value in self.options.items() if name != "language"}
+        options = {name: value for name, value in self.options.items() if name != "language" and value is not None}
         if reading.encoding in LOCAL_ENCODINGS:
             options["encoding"] = reading.encoding
         return None if self.is_pasted else options
@@ -60,7 +61,7 @@ class Upload:
         """Whether neither a correction in Preview nor a second try can help."""
         cause = self.problem.key.removeprefix("reading.") if self.problem else ""
         is_too_large = "too_" in cause and cause != "too_few_numeric"
-        return is_too_large or cause in ("empty", "not_a_table", "damaged")
+        return is_too_large or cause in HOPELESS
 
     def advice(self) -> str:
         """The text to show after the problem."""

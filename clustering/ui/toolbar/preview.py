@@ -1,6 +1,6 @@
 """The preview, in which a wrong reading of a file is put right."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 import streamlit as st
 
@@ -30,6 +30,7 @@ READING_OPTIONS: dict[str, dict[object, str]] = {
     "comments": {True: "comments_skipped", False: "comments_kept"},
 }
 LINE_COUNTS = ("skip", "header_rows")
+REPLACES: dict[str, dict[str, object]] = {"header": {"header_rows": None}, "header_rows": {"header": None}}
 MENUS_IN_A_ROW = 4
 MOST_LINES = 50_000
 
@@ -48,6 +49,14 @@ def show_problem(upload: Upload) -> None:
         st.container(key="problem").text(upload.problem.message(language()))
 
 
+def offer_corrections(upload: Upload, names: Sequence[str]) -> None:
+    in_a_row = min(len(names), MENUS_IN_A_ROW) or 1
+    cells = [cell for _ in range(0, len(names), in_a_row) for cell in st.columns(in_a_row)]
+    for cell, name in zip(cells, names, strict=False):
+        with cell:
+            _correct(upload, name)
+
+
 @with_status
 def _preview(page: DataUse) -> None:
     visitor().read_arrived(page)
@@ -58,23 +67,12 @@ def _preview(page: DataUse) -> None:
         if loaded and upload is not loaded:
             st.button(say("files.show_loaded"), on_click=_dismiss_refused)
     reading = upload.reading
-    menus: dict[str, Mapping[object, str] | None] = {
-        name: {value: say(f"files.{key}") for value, key in options.items()}
-        for name, options in READING_OPTIONS.items()
-    } | dict.fromkeys(LINE_COUNTS)
+    names = [*READING_OPTIONS, *LINE_COUNTS]
     if reading:  # a format has only some of the options
-        is_text_table = reading.skip is not None
-        menus = {
-            name: titles
-            for name, titles in menus.items()
-            if getattr(reading, name) is not None and (is_text_table or name != "header")
-        }
-    if reading and reading.sheets:
-        menus["sheet"] = {sheet: sheet for sheet in reading.sheets}
-    cells = [cell for _ in range(0, len(menus), MENUS_IN_A_ROW) for cell in st.columns(MENUS_IN_A_ROW)]
-    for cell, (name, titles) in zip(cells, menus.items(), strict=False):
-        with cell:
-            _correct(upload, name, titles)
+        names = [name for name in (*names, "sheet") if getattr(reading, name) is not None]
+        if reading.skip is None:
+            names.remove("header")
+    offer_corrections(upload, names)
 
     if upload.problem:
         show_problem(upload)
@@ -91,19 +89,23 @@ def _dismiss_refused() -> None:
     visitor().refused, visitor().problems = None, []
 
 
-def _correct(upload: Upload, name: str, titles: Mapping[object, str] | None) -> None:
-    """A menu, or with no `titles` a count. It shows what the reader found until the user says otherwise."""
+def _correct(upload: Upload, name: str) -> None:
+    """A menu or a count, which shows what the reader found until the user says otherwise."""
 
     def apply(value: object) -> None:
         if shown := visitor().refused or visitor().loaded:
-            visitor().arrived = shown.corrected(**{name: value})
+            visitor().arrived = shown.corrected({name: value} | REPLACES.get(name, {}))
 
-    value = upload.options.get(name, getattr(upload.reading, name, None))
+    value = upload.options.get(name)
+    value = getattr(upload.reading, name, None) if value is None else value
     key = f"{name}_{upload.file.id}"
-    if titles is None:
+    if name in LINE_COUNTS:
         count = bound(key, value, apply) | {"placeholder": say("files.automatic")}
         st.number_input(say(f"files.{name}"), 0, MOST_LINES, None, **count)
         return
+    titles = {option: say(f"files.{text}") for option, text in READING_OPTIONS.get(name, {}).items()}
+    if name == "sheet" and upload.reading:
+        titles = {sheet: sheet for sheet in upload.reading.sheets}
     st.selectbox(
         say(f"files.{name}"),
         titles,
