@@ -30,7 +30,7 @@ def blobs(rows: int, columns: int) -> Source:
     points = rng.normal(size=(rows, columns)) + 3 * rng.normal(size=(5, columns))[rng.integers(5, size=rows)]
     numbers = pd.DataFrame(points).add_prefix("x")
     words = pd.DataFrame(rng.choice(list("uvw"), (rows, 4))).add_prefix("c")
-    selection = Selection(tuple(numbers), ("c1", "c2", "c3"), "c0")
+    selection = Selection(tuple(numbers.columns), ("c1", "c2", "c3"), "c0")
     return Source("blobs", pd.concat([numbers, words], axis=1), selection, None)
 
 

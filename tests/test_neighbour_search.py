@@ -27,7 +27,7 @@ def columns_of(shape, count):
 @kernel
 def claim_by_row(tree, unclaimed, points, core, eps):
     claimed = unclaimed.claimed[: claim(tree, unclaimed, points, core, eps)]
-    sort_by_row(tree, claimed)
+    sort_by_row(tree, claimed, unclaimed.counter)
     return claimed
 
 

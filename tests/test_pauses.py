@@ -21,7 +21,7 @@ from tests.test_contract import blobs, grid, record, start, variants
 SMALL_PIECE = 700
 ROWS, COLUMNS = 256, 4
 # Comparing all the pairs takes over 500,000 lines. One pass over the points takes a few thousand.
-MOST_LINES_BETWEEN_PAUSES = 150_000
+MOST_LINES_BETWEEN_PAUSES = 100_000
 LINES_FOLLOWED = 2_500_000
 
 OTHER_LOOPS = [

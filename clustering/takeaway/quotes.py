@@ -148,7 +148,7 @@ QUOTES: dict[str, tuple[Quote, ...]] = {
     "kmodes": _MODES,
     "kprototypes": _MODES,
     "distances": (
-        Quote("measured*", distance_steps.distances, "fill_distances("),
+        Quote("measured*", distance_steps.distances, "distances_from("),
         Quote("measured*", distance_steps.distances, "inside = lengths"),
         Quote("made_up", vdm_steps.work_out_vdm, "made_up = not"),
         Quote("counted", vdm_steps._tally, "class_counts("),

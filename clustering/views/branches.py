@@ -24,7 +24,8 @@ class Branches:
         self.heights = np.append(np.zeros(count), merges[:, HEIGHT])
         self.sizes = np.append(np.ones(count), merges[:, SIZE]).astype(np.intp)
         starts, sizes = [0] * len(self.sizes), self.sizes.tolist()
-        for node, (left, right) in reversed(list(enumerate(self.children.tolist(), start=count))):
+        top_down = range(len(sizes) - 1, count - 1, -1)
+        for node, left, right in zip(top_down, *self.children[::-1].T.tolist(), strict=True):
             starts[left], starts[right] = starts[node], starts[node] + sizes[left]
         self.starts = np.array(starts)
         self.order = self.starts[:count].argsort()
