@@ -77,7 +77,7 @@ def _find_nearest(tree: Tree, point: int, heap: Floats, stack: Integers, counter
         while tree.size[node] > LEAF_SIZE:
             node, stack[waiting] = _nearer_and_farther_child(tree, node, point)
             waiting += 1
-        count_work(counter, 2 * LEAF_SIZE)  # the heap takes about as long as the distances
+        count_work(counter, 4 * LEAF_SIZE)  # a large heap takes longer than the distances
         for slot in range(tree.size[node]):
             total = total_between(tree.columns, tree.axes, tree.p, point, unsigned(tree.start[node] + slot))
             if total < heap[0]:
