@@ -83,7 +83,7 @@ def test_parquet():
     )
     found = read_table(saved(table.to_parquet))
     assert found.iloc[1].tolist()[1:] == [2, "012", "2", 0, "2024-02-01", "Bob"]
-    assert found.dtypes.astype(str).tolist()[:5] == ["float64", "Int64", "str", "category", "int64"]
+    assert found.dtypes.astype(str).tolist()[:5] == ["float64", "Int64", "str", "category", "bool"]
     assert found["x"].equals(table["x"].reset_index(drop=True))
 
 

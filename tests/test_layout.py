@@ -124,13 +124,14 @@ def test_a_count_that_cannot_be_used_is_refused(options):
         reading_of(PEOPLE, **options)
 
 
-@pytest.mark.parametrize("roles", ["meta\t\t\tclass\n", "\t\t\t\n"])
+@pytest.mark.parametrize("roles", ["meta\t\tclass\t\n", "\t\t\t\n"])
 def test_orange(roles):
     reading = reading_of(f"name\tx\tfur\tkind\nstring\tc\t0 1\td\n{roles}a\t1.5\t0\t1\nb\t?\t1\t2\n")
     assert reading.table.dtypes.astype(str).tolist() == ["category", "float64", "category", "category"]
     assert reading.table["kind"].tolist() == ["1", "2"]
     chosen = first_selection(pd.concat([reading.table] * 3))
-    assert (chosen.classes, "fur" in chosen.categories) == ("kind" if "class" in roles else None, True)
+    assert (chosen.classes == "fur") == ("class" in roles)
+    assert "fur" not in chosen.numbers
 
 
 def test_words_are_not_mistaken_for_oranges_types():

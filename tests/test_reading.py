@@ -7,6 +7,7 @@ import pytest
 from clustering.catalog import PAGES
 from clustering.data import limits
 from clustering.data.reading import read, read_table
+from clustering.data.selection import choose
 from clustering.errors import InputError
 from clustering.job import make_job
 from clustering.locales import LANGUAGES
@@ -325,8 +326,9 @@ def test_arff_comments_quotes_and_nominal_numbers():
 @pytest.mark.parametrize("number", ["1.5", "1,5"])
 def test_true_and_false_are_1_and_0_and_keep_their_spelling(number):
     reading = read(f"x;paid;seen;note\n{number};True;TRUE;true\n2;False;;maybe\n3;True;FALSE;true\n".encode())
-    assert reading.table["paid"].tolist() == [1, 0, 1]
-    assert reading.table["seen"].fillna(-1).tolist() == [1, -1, 0]
+    assert choose(reading.table, ["x", "paid"]).points[:, 1].tolist() == [1, 0, 1]
+    assert choose(reading.table, ["x", "seen"]).points[:, 1].tolist() == [1, 0]
+    assert reading.table["seen"].astype("Int64").fillna(-1).tolist() == [1, -1, 0]
     assert reading.table["note"].tolist() == ["true", "maybe", "true"]
     assert rows_csv(make_job(PAGES["agnes"], from_reading("file", reading, {}), {}), None) == (
         b"x,paid,seen,note\n1.5,True,TRUE,true\n2,False,,maybe\n3,True,FALSE,true\n"

@@ -79,7 +79,7 @@ def _as_categories(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _as_frame(columns: dict[str, pa.ChunkedArray], rows: int) -> pd.DataFrame:
-    """Column by column, which copies less than Arrow's own conversion and lets integers have gaps."""
+    """Column by column, which copies less than Arrow's own conversion and lets any type have gaps."""
     text = pd.StringDtype(na_value=np.nan)
 
     def as_array(column: pa.ChunkedArray) -> Any:
@@ -89,6 +89,8 @@ def _as_frame(columns: dict[str, pa.ChunkedArray], rows: int) -> pd.DataFrame:
             return column.to_pandas().array
         if pa.types.is_integer(column.type) and column.null_count:
             return pd.arrays.IntegerArray(np.array(column.fill_null(0)), np.array(column.is_null()))
+        if pa.types.is_boolean(column.type) and column.null_count:
+            return pd.arrays.BooleanArray(np.array(column.fill_null(False)), np.array(column.is_null()))
         return np.require(column.to_numpy(), requirements="W")
 
     return pd.DataFrame({name: as_array(each) for name, each in columns.items()}, range(rows), copy=False)

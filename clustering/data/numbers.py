@@ -54,7 +54,7 @@ def convert_numbers(
     """The columns with their numbers read, those that a decimal mark bears on, and that mark.
 
     A column such as 1,234 takes the mark that the other columns show, or else the `usual` one.
-    True and False are 1 and 0. `data` is the whole file, in which a doubtful value's line is looked up.
+    True and False are booleans. `data` is the whole file, in which a doubtful value's line is looked up.
     """
     tallies = dict(zip(cells, _tally(list(cells.values())), strict=True))
     columns, fractions = dict(cells), []
@@ -62,7 +62,7 @@ def convert_numbers(
         if not tally.filled:
             tally = tallies[name] = _tally([_filled(cells[name])])[0]._replace(gaps=1)
         if tally.truths == tally.filled > 0:
-            columns[name] = _to_zeros_and_ones(cells[name])
+            columns[name] = _to_booleans(cells[name])
         elif 2 * tally.numbers >= tally.filled > 0:
             integers = _to_integers(cells[name], tally.gaps > 0) if tally.wholes == tally.filled else None
             if integers is None:
@@ -156,11 +156,11 @@ def _bounds_and_text(cells: pa.Array) -> tuple[NDArray[np.int64], NDArray[np.uin
     return bounds, np.frombuffer(text or b"", np.uint8)
 
 
-def _to_zeros_and_ones(cells: Column) -> Column:
+def _to_booleans(cells: Column) -> Column:
     places = compute.index_in(cells, TRUTHS)
     if len(places) - places.null_count < len(_filled(cells)):
         return cells
-    return compute.greater_equal(places, len(FALSE)).cast(pa.int64())
+    return compute.greater_equal(places, len(FALSE))
 
 
 def _to_integers(cells: Column, has_gaps: bool) -> Column | None:
