@@ -21,7 +21,7 @@ REPEATS = 3
 
 def our_sweep(points: Floats) -> list[Integers]:
     def attempt(k: int, seed: int) -> Generator[object, None, Outcome]:
-        result = yield from kmeans(points, k, seed=seed)
+        result = yield from kmeans(points, k, init="k-means++", seed=seed)
         return Outcome(k, seed, result.sse, result.labels)
 
     return [event.labels for event in sweep_k(attempt, KS, [0]) if isinstance(event, Outcome)]
@@ -34,7 +34,10 @@ def peer_sweep(points: Floats, starts: list[Floats]) -> list[Integers]:
 
 def main() -> None:
     points = overlapping_blobs(POINTS)
-    starts = [next(step.centers for step in kmeans(points, k) if isinstance(step, Started)) for k in KS]
+    starts = [
+        next(step.centers for step in kmeans(points, k, init="k-means++") if isinstance(step, Started))
+        for k in KS
+    ]
     ours, labels = best_time(lambda: our_sweep(points), REPEATS)
     peer, peer_labels = best_time(lambda: peer_sweep(points, starts), REPEATS)
     if not np.array_equal(labels, peer_labels):

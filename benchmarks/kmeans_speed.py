@@ -42,7 +42,7 @@ def main() -> None:
         (beside_scikit_learn(n, k) for n in REPEATS for k in (3, 15, 100)),
     )
     print_table(
-        "k-means with its defaults, from k-means++ to the end",
+        "k-means with its defaults, from the merged start to the end",
         ["Points", "k", "Rounds", "Time"],
         (default_run(n, k) for n in (5_000, 100_000) for k in (3, 15, 30)),
     )

@@ -95,7 +95,7 @@ def test_every_explainer_has_an_answer_at_every_step(name, points, k):
 @pytest.mark.parametrize(
     ("name", "settings", "oracle"),
     [
-        ("kmeans", {"restarts": 2}, {}),
+        ("kmeans", {"restarts": 2, "init": "k-means++"}, {}),
         ("bisecting_kmeans", {"k": 13}, {}),
         ("kmedoids", {"metric": "manhattan", "init": "first"}, {"metric": "cityblock"}),
         ("kmedoids", {"metric": "chebyshev", "method": "alternate"}, {"metric": "chebyshev"}),

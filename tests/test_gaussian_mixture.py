@@ -202,8 +202,17 @@ def test_the_exported_posterior_is_that_of_the_label():
     np.testing.assert_allclose(exported, joint.max(axis=0) / joint.sum(axis=0))
 
 
-@pytest.mark.parametrize("room", [100, 1000])
-def test_a_run_whose_steps_would_fill_the_memory_is_refused(room, monkeypatch):
-    monkeypatch.setattr("clustering.views.mixture.MOST_COVARIANCES", room)
+def test_a_run_whose_steps_would_fill_the_memory_keeps_fewer_rounds(monkeypatch):
+    whole = scene_of(GAUSSIAN_MIXTURE, MELONS, tol=0.0)
+    monkeypatch.setattr("clustering.views.mixture.MOST_COVARIANCES", 20 * 3 * 2 * 2)
+    thinned = scene_of(GAUSSIAN_MIXTURE, MELONS, tol=0.0)
+    rounds = [values["round"] for _, values in frames_saying(thinned.timeline, "gaussian_mixture.maximized")]
+    assert len(rounds) < 10 and (rounds[0], rounds[-1]) == (1, 300)
+    assert thinned.chart == whole.chart
+    assert thinned.timeline.frames[-1]["says"] == whole.timeline.frames[-1]["says"]
+
+
+def test_a_run_with_no_room_for_its_covariances_is_refused(monkeypatch):
+    monkeypatch.setattr("clustering.views.mixture.MOST_COVARIANCES", 100)
     with pytest.raises(cl.InputError, match="fewer columns"):
         scene_of(GAUSSIAN_MIXTURE, MELONS, tol=0.0)

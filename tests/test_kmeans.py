@@ -219,7 +219,7 @@ def test_plus_plus_draws_with_the_probabilities_it_reports():
     chances = squares / squares.sum(axis=1, keepdims=True)
     counts = np.zeros((4, 4))
     for seed in range(draws):
-        steps = kmeans(points, 2, seed=seed)
+        steps = kmeans(points, 2, init="k-means++", seed=seed)
         first, second = next(steps), next(steps)
         assert first.probabilities is None
         assert np.array_equal(second.probabilities, chances[first.row])

@@ -100,6 +100,22 @@ def test_the_suggestion_finds_blobs_in_any_unit_and_despite_an_outlier(kernel):
     )
 
 
+@pytest.mark.parametrize(("k", "size", "d"), [(3, 20, 2), (3, 100, 2), (3, 50, 1), (3, 80, 6), (9, 60, 2)])
+def test_the_suggestion_finds_plain_blobs_in_draw_after_draw(k, size, d):
+    centers = np.zeros((k, d))
+    centers[:, 0], centers[:, -1] = 10 * (np.arange(k) // 3), 10 * (np.arange(k) % 3)
+    for seed in range(8):
+        points = centers.repeat(size, axis=0) + np.random.default_rng(seed).normal(size=(k * size, d))
+        assert len(climb(points)[0].centers) == k
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.parametrize("copies", [2, 30, 1000])
+def test_copies_of_three_values_are_three_clusters(copies, kernel):
+    result, _ = climb(np.repeat([10, 50, 90], copies), kernel=kernel)
+    assert sorted(result.centers.ravel()) == pytest.approx([10, 50, 90], abs=0.01)
+
+
 def test_a_run_that_is_cut_short_says_so():
     scene = scene_of(MEAN_SHIFT, blobs(200), bandwidth=1.0, max_iter=2)
     assert (scene.result.iterations, scene.result.converged) == (2, False)

@@ -9,7 +9,6 @@ from clustering.algorithms.dbscan import State
 from clustering.catalog.centroids import KMEANS
 from clustering.catalog.density import DBSCAN
 from clustering.data.samples import make_sample, watermelon
-from clustering.views import timeline as timelines
 from clustering.views.centroids import CHANGED
 from clustering.views.colors import COLOR_COUNT, match_colors, point_colors
 from clustering.views.density import RESCUED
@@ -48,7 +47,7 @@ def test_trails_join_each_centre_to_its_next_place():
 
 
 def test_each_kmeans_plus_plus_pick_states_its_true_chance():
-    timeline = kmeans_timeline(MELONS)
+    timeline = kmeans_timeline(MELONS, init="k-means++")
     picks = frames_saying(timeline, "kmeans.weighted_pick")
     assert len(picks) == 3
     for index, values in picks:
@@ -108,12 +107,6 @@ def test_noise_turning_into_border_is_shown_and_ends_as_border():
         "border": 15,
         "noise": 2,
     }
-
-
-def test_a_run_too_long_to_send_is_refused(monkeypatch):
-    monkeypatch.setattr(timelines, "MOST_CHANGES", 100)
-    with pytest.raises(cl.InputError, match="too long"):
-        kmeans_timeline(MELONS, restarts=5)
 
 
 def test_colours_stay_with_their_points_when_clusters_are_renumbered_or_split():

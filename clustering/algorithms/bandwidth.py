@@ -18,7 +18,7 @@ NEIGHBOUR_SHARE = 0.15
 SCALES = 1.12 ** np.arange(-17, 22)  # the bandwidths to try, as multiples of the typical radius
 SHORTEST, LONG, LONG_ENOUGH = 3, 6, 10  # lengths of a plateau: scales in a row with as many clusters
 WIDE_SCALE = 1.4  # windows this wide hold too many points for chance clumps, so a short plateau will do
-NO_PLATEAU_SCALE = 2.0
+ONE_BLOB_SHARE, ONE_BLOB_SCALE = 0.5, 2.0
 LEAST_SHARE, LEAST_POINTS = 0.02, 5  # of a cluster that counts
 COVERED_SHARE = 0.9  # of the points, which such clusters must hold
 
@@ -39,7 +39,9 @@ def steady_bandwidth(columns: Floats, labels_at: Callable[[Floats, float], Integ
     runs = (list(run) for count, run in groupby(range(len(clusters)), clusters.__getitem__) if count > 1)
     plateaus = [run for run in runs if len(run) >= SHORTEST]
     if not plateaus:
-        return NO_PLATEAU_SCALE * radius
+        # Clusters that touch have none; nor has a single blob, which sheds fragments at the typical radius.
+        is_one_blob = np.bincount(labels_at(probes, radius)).max() > ONE_BLOB_SHARE * len(probes)
+        return ONE_BLOB_SCALE * radius if is_one_blob else radius
     convincing = (run for run in plateaus if len(run) >= LONG or SCALES[run[-1]] >= WIDE_SCALE)
     plateau = next(convincing, max(reversed(plateaus), key=len))
     middle = plateau[0] + 0.6 * (len(plateau) - 1)

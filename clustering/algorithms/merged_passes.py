@@ -20,6 +20,7 @@ class Rounds(NamedTuple):
     centers: Floats
     sizes: Floats
     sse: float
+    settled: bool  # whether a round left every point in its cluster
 
 
 class Merges(NamedTuple):
@@ -51,8 +52,8 @@ def run_rounds(sample: Sample, centers: Floats, rounds: int) -> Rounds:
     (k, d), n = centers.shape, len(sample.weights)
     moved, labels, totals = centers.copy(), np.empty(n, np.uint32), np.zeros((k, OFFSETS + d))
     for start, end in pieces(rounds, n * k * d):
-        sse = _run_rounds(*sample, centers, start, end, moved, labels, totals)
-    return Rounds(moved, totals[:, SIZE].copy(), sse)
+        sse, changed = _run_rounds(*sample, centers, start, end, moved, labels, totals)
+    return Rounds(moved, totals[:, SIZE].copy(), sse, settled=changed == 0)
 
 
 def merge_by_ward(centers: Floats, sizes: Floats, k: int) -> Merges:
@@ -107,10 +108,13 @@ def _run_rounds(
     centers: Floats,
     labels: Integers,
     totals: Floats,
-) -> float:
-    """Returns the SSE. `totals` sum offsets from `anchors`, which loses no digits far from the origin."""
+) -> tuple[float, int]:
+    """Returns the SSE, and how many points changed cluster in the last round.
+
+    `totals` sum offsets from `anchors`, which loses no digits far from the origin.
+    """
     (k, d), n = centers.shape, len(weights)
-    nearest = np.empty(n, np.uint32)
+    nearest, changed = np.empty(n, np.uint32), 0
     for iteration in range(start, end):
         label_span(columns, centers, nearest, np.empty(0), signed(0), n)
         changed = 0
@@ -133,7 +137,7 @@ def _run_rounds(
         sse += totals[cluster, SQUARES]
         for axis in range(d):
             sse -= totals[cluster, OFFSETS + axis] ** 2 / max(totals[cluster, SIZE], 0.5)
-    return sse
+    return sse, changed
 
 
 @inlined

@@ -4,8 +4,9 @@ Lloyd's rounds cannot carry a centre from a group that has two to a group that h
 nearly every group gets one, and merging takes away those that are needed least.
 """
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from clustering.algorithms.sampling import Sample, Sampler, unweighted
 from clustering.geometry.compiled import Floats
 
 ROUNDS = 5
-MOST_TRIES = 24
+MOST_TRIES, MOST_SAMPLES = 24, 12  # tries on small data, and on large
 MOST_CENTERS_TRIED = 400  # with many centres, good and bad luck even out within one try
 
 
@@ -50,38 +51,35 @@ class _Try(NamedTuple):
     drawn: Floats
     refined: Floats
     merges: Merges
-    sse: float
 
 
 def merged_start(columns: Floats, k: int, rng: np.random.Generator) -> Generator[MergedStep, None, Floats]:
-    """The best of several tries. On large data each has a sample of its own, and a larger one judges all."""
+    """The best of several tries: the one from which a few more rounds reach the lowest SSE.
+
+    On large data each try has a sample of its own, and one larger sample judges them all.
+    """
     d, n = columns.shape
     size, judged = _sample_sizes(n, k)
-    tries = _affordable_tries(n, d, k, size, judged)
-    if size == n:
-        judges = unweighted(columns)
-        samples = (judges for _ in range(tries))
-    else:
-        even_sample = unweighted(columns.take(rng.integers(n, size=size // 2), axis=1))
-        sampler = Sampler(columns, k, greedy_plus_plus(even_sample, k, rng))
-        judges = sampler.draw(judged, rng)
-        samples = (sampler.draw(size, rng) for _ in range(tries))
-
-    best = _try_once(next(samples), k, rng, judges if tries > 1 else None)
-    for sample in samples:
-        rival = _try_once(sample, k, rng, judges)
-        if rival.sse < best.sse * (1 - TIE):
-            best = rival
+    draw = _source_of_samples(columns, k, size, rng)
+    best, tries = _try_once(draw(size), k, rng), 1
+    if _affordable_tries(n, d, k, settles_quickly=False) > 1:
+        judges = draw(judged)
+        _, _, least_sse, settled = run_rounds(judges, best.merges.centers, ROUNDS)
+        tries = _affordable_tries(n, d, k, settled)
+        for _ in range(tries - 1):
+            rival = _try_once(draw(size), k, rng)
+            sse = run_rounds(judges, rival.merges.centers, ROUNDS).sse
+            if sse < least_sse * (1 - TIE):
+                best, least_sse = rival, sse
     return (yield from _steps_of(best, tries))
 
 
-def _try_once(sample: Sample, k: int, rng: np.random.Generator, judges: Sample | None) -> _Try:
-    """Draw, refine and merge. A try's score is the SSE that a few more rounds reach on `judges`."""
+def _try_once(sample: Sample, k: int, rng: np.random.Generator) -> _Try:
+    """Draw 2k centres, let them settle, and merge them to k."""
     drawn = greedy_plus_plus(sample, 2 * k, rng)
-    refined, sizes, _ = run_rounds(sample, drawn, ROUNDS)
-    merges = merge_by_ward(refined, sizes, k)
-    sse = run_rounds(judges, merges.centers, ROUNDS).sse if judges else np.inf
-    return _Try(drawn, refined, merges, sse)
+    refined = run_rounds(sample, drawn, ROUNDS)
+    merges = merge_by_ward(refined.centers, refined.sizes, k)
+    return _Try(drawn, refined.centers, merges)
 
 
 def _steps_of(best: _Try, tries: int) -> Generator[MergedStep, None, Floats]:
@@ -104,11 +102,25 @@ def _sample_sizes(n: int, k: int) -> tuple[int, int]:
     return (n, n) if n <= 2 * size else (size, min(n, max(5000, 5 * size)))
 
 
-def _affordable_tries(n: int, d: int, k: int, size: int, judged: int) -> int:
-    """As many as take about the time of one greedy k-means++ start on all the points, written in NumPy.
+def _source_of_samples(
+    columns: Floats, k: int, size: int, rng: np.random.Generator
+) -> Callable[[int], Sample]:
+    """A function that draws a sample of a given size. Small data is its own sample."""
+    n = columns.shape[1]
+    if size == n:
+        everything = unweighted(columns)
+        return lambda _: everything
+    even_sample = unweighted(columns.take(rng.integers(n, size=size // 2), axis=1))
+    return partial(Sampler(columns, k, greedy_plus_plus(even_sample, k, rng)).draw, rng=rng)
 
-    The costs are rough nanoseconds. They come from the data's shape and not a clock, so runs repeat exactly.
+
+def _affordable_tries(n: int, d: int, k: int, settles_quickly: bool) -> int:
+    """As many as fit in the time of scikit-learn's k-means, which is longer where rounds settle slowly.
+
+    The costs are rough nanoseconds. They come from the data and not from a clock, so runs repeat exactly.
     """
-    budget = 450_000 + n * (k * (20 + 0.3 * d) + d)
+    size, judged = _sample_sizes(n, k)
+    budget = 450_000 + n * (k * (20 + 0.3 * d) + d) + (0 if settles_quickly else n * min(d, 64) * (k + 5))
     one_try = 22_000 + size * (k * (3 + 1.1 * d) + 3 * d + 8) + judged * (k * (0.6 + 0.35 * d) + d + 3)
-    return max(min(int(budget / one_try), MOST_TRIES, 1 + MOST_CENTERS_TRIED // k), 1)
+    most = min(MOST_TRIES if size == n else MOST_SAMPLES, 1 + MOST_CENTERS_TRIED // k)
+    return max(min(int(budget / one_try), most), 1)
