@@ -88,7 +88,8 @@ def leaders(posteriors: Floats, tie_margin: float) -> Leaders:
     found = Leaders(np.zeros(n, np.intp), np.zeros(n, np.intp), np.zeros(n), np.zeros(n))
     by_component = np.ascontiguousarray(posteriors.T)
     for start, end in pieces(n, SCALAR_WORK * len(by_component)):
-        _fill_leaders(by_component, start, tie_margin, *(part[start:end] for part in found))
+        parts = Leaders._make(part[start:end] for part in found)
+        _fill_leaders(by_component, start, tie_margin, *parts)
     return found
 
 

@@ -86,7 +86,7 @@ def _steps_of(best: _Try, tries: int) -> Generator[MergedStep, None, Floats]:
     """The centres are numbered so that each merge removes the last one, and no other number changes."""
     _, stayed, gone, means, costs = best.merges
     order = sorted(set(range(len(best.drawn))).difference(gone.tolist())) + gone[::-1].tolist()
-    centers = best.refined[order]
+    centers: Floats = best.refined[order]
     yield Oversampled(best.drawn[order], tries)
     yield Refined(centers.copy())
     for center, mean, cost in zip(stayed.tolist(), means, costs.tolist(), strict=True):

@@ -52,7 +52,7 @@ def decode(content: bytes) -> Pixels:
         image.putalpha(opacity)
     pixels = np.empty((image.height, image.width, len(image.mode)), np.uint8)
     for band in _bands(image):
-        pixels[band[1] : band[3]] = image.crop(band)
+        pixels[band[1] : band[3]] = np.asarray(image.crop(band))
     return pixels
 
 

@@ -66,7 +66,7 @@ def _indexed(entries: Pixels, palette: Pixels) -> Image.Image:
 def _with_opacity(entries: Pixels, palette: Pixels, opacity: Pixels) -> Image.Image:
     """Each pair of colour and opacity needs an entry. If they do not fit, the image is not indexed."""
     pairs = np.empty(entries.shape, np.uint16)
-    for top, bottom in pieces(len(pairs), PIXEL_WORK * pairs.shape[1]):
+    for top, bottom in pieces(len(pairs), PIXEL_WORK * len(pairs[0])):
         pairs[top:bottom] = entries[top:bottom].astype(np.uint16) << 8 | opacity[top:bottom]
     is_used = np.zeros(2**16, dtype=bool)
     for strip in strips(pairs.ravel()):

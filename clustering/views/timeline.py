@@ -24,7 +24,7 @@ BLEND_LEVELS = 6
 MANY_POINTS = 20_000  # their changes are worth storing in the smallest type
 MOST_BYTES = 36_000_000  # packed for the browser
 FOLDED_SHARE = 0.75  # of that, which a fold leaves at most, so that the next one is some way off
-FRAME_BYTES, TABLE_ROW_BYTES, CELL_BYTES = 350, 60, 25  # as JSON, roughly
+FRAME_BYTES = 350  # as JSON, roughly
 FACT_SHARE = 0.25  # facts are not sent, but they fill the memory
 
 Caption = tuple[Sequence[Sentence], Sequence[int], bool, tuple[float, float] | None]  # what `frame` takes
@@ -267,7 +267,8 @@ class Timeline:
 
 
 def _table_bytes(table: Table) -> int:
-    return (len(table.rows) + 1) * (TABLE_ROW_BYTES + CELL_BYTES * len(table.header))
+    """As JSON, a row is about as long as its `repr`. The last one stands for them all."""
+    return len(table.rows) * len(repr(table.rows[-1:]).encode()) + len(repr(table.header).encode())
 
 
 def _fact_bytes(fact: object) -> float:
