@@ -56,9 +56,13 @@ def suggestion(name, points, **chosen):
     return advice.button and int(advice.button[1].settings["k"]), advice.says[0][0]
 
 
+def sweep_to(monkeypatch, most):
+    monkeypatch.setattr(choose_k, "sweep_ends", lambda count: (min(most, count),) * 2)
+
+
 @pytest.fixture
 def brief(monkeypatch):
-    monkeypatch.setattr(choose_k, "MOST_K", 8)
+    sweep_to(monkeypatch, 8)
     monkeypatch.setattr(choose_k, "MOST_STARTS", 3)
     monkeypatch.setattr(starts, "MOST_STARTS", 8)
 
@@ -174,7 +178,7 @@ def test_large_data_is_swept_on_a_sample_and_a_click_sets_only_k(monkeypatch, br
 
 
 def test_an_estimated_silhouette_says_so(monkeypatch):
-    monkeypatch.setattr(choose_k, "MOST_K", 2)
+    sweep_to(monkeypatch, 2)
     monkeypatch.setattr(estimates, "EXACT_POINTS", 100)
     *_, curve, _, remarks = blocks_of("choose_k", ask("kmeans", cloud_of(sample("blobs"))))
     assert curve.chart.title[0] == "choose_k.silhouettes_estimated"

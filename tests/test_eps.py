@@ -23,7 +23,7 @@ def sample(name, size=500, seed=0):
 
 
 def suggested_labels(points, min_pts=5):
-    return run(dbscan(points, float(f"{suggest_eps(points, min_pts):.2g}"), min_pts)).labels
+    return run(dbscan(points, suggest_eps(points, min_pts), min_pts)).labels
 
 
 @pytest.mark.parametrize("min_pts", [1, 2, 5, 100, 400])

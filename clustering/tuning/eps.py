@@ -26,7 +26,7 @@ TRIED = 40  # values of eps
 REACH = 3  # the largest of them, as a multiple of the 90th percentile of the k-distances
 DIGITS = 3  # with many columns, only a few per cent lie between all noise and one cluster
 NEARLY_BEST = 0.97  # a larger eps would only take in the outliers
-CLEAR_SCORE = 0.1  # evenly spread points, or one round cloud, seldom pass it
+CLEAR_SCORE = 0.1  # where there is no clear valley: evenly spread points seldom pass it
 ABOVE_KNEE = 1.2  # at the knee itself, chance gaps still break thin shapes apart
 
 DENSITY_MIN_PTS = 5
@@ -102,20 +102,21 @@ class KDistances:
         if len(curve) == 0:  # every point has enough exact copies, so any small eps will do
             box = self._tree.boxes[ROOT]
             return self._rounded(np.max(box[HIGH] - box[LOW]) / 100) or 1.0
-        if self._count >= FEWEST_TRIAL_POINTS and min_pts <= min(self._count, MOST_TRIAL_MIN_PTS):
-            core_distances = self._trial.core_distances(min_pts)
-            scale = 1.0
-            if (
-                len(core_distances) < self._count and core_distances.any()
-            ):  # a sample's points lie farther apart
-                scale = np.median(curve) / np.median(core_distances[core_distances > 0])
-            ladder = np.geomspace(curve[len(curve) // 10], REACH * curve[len(curve) * 9 // 10], TRIED)
-            candidates = [self._rounded(eps) for eps in ladder.tolist()]
-            straight = np.array([self._space.straight(eps) for eps in candidates])
-            scores = self._trial.scores(core_distances, straight / scale)
-            if scores.max() >= CLEAR_SCORE or (scores.max() > 0 and self._trial.has_valleys):
-                return candidates[np.argmax(scores >= NEARLY_BEST * scores.max())]
-        return self._rounded(ABOVE_KNEE * curve[knee(curve)])
+        can_try = self._count >= FEWEST_TRIAL_POINTS and min_pts <= min(self._count, MOST_TRIAL_MIN_PTS)
+        best = self._best_on_trial(min_pts, curve) if can_try else None
+        return best or self._rounded(ABOVE_KNEE * curve[knee(curve)])
+
+    def _best_on_trial(self, min_pts: int, curve: Floats) -> float | None:
+        ladder = np.geomspace(curve[len(curve) // 10], REACH * curve[len(curve) * 9 // 10], TRIED)
+        candidates = [self._rounded(eps) for eps in ladder.tolist()]
+        straight = np.array([self._space.straight(eps) for eps in candidates])
+        core_distances = self._trial.core_distances(min_pts)
+        if len(core_distances) < self._count and core_distances.any():
+            # The points of a sample lie farther apart, so each eps grows as the median k-distance does.
+            straight *= np.median(core_distances[core_distances > 0]) / np.median(curve)
+        scores = self._trial.scores(core_distances, straight)
+        is_clear = scores.max() > (0 if self._trial.has_valleys else CLEAR_SCORE)
+        return candidates[np.argmax(scores >= NEARLY_BEST * scores.max())] if is_clear else None
 
     def densities_differ(self) -> bool:
         """Whether two dense clusters run together before a sparse one, which stands apart, is complete."""

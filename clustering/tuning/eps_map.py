@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from clustering.algorithms import checks
 from clustering.algorithms.dbscan import dbscan
 from clustering.algorithms.metric import Metric, as_space
+from clustering.algorithms.pauses import pause
 from clustering.algorithms.steps import NO_CLUSTER, run
 from clustering.geometry.compiled import Floats, Integers, Mask
 from clustering.geometry.kd_tree import Tree, build_tree
@@ -68,7 +69,9 @@ def eps_map(
         counts, noise = cores[below] - joins[below], count - members[below]
         changed = np.any([total[below] != total[above] for total in (cores, members, links)], axis=0)
         for cell in np.flatnonzero(changed):
-            labels = run(dbscan(points, eps_values[cell], min_pts, metric=metric)).labels
+            labels = run(
+                dbscan(points, eps_values[cell], min_pts, metric=metric), lambda step: pause()
+            ).labels
             counts[cell], noise[cell] = labels.max() + 1, np.count_nonzero(labels == NO_CLUSTER)
         yield MapRow(min_pts, counts, noise / count)
 
@@ -78,6 +81,7 @@ def _core_rungs(tree: Tree, ladder: Floats, min_pts_values: list[int]) -> dict[i
     count = len(tree.rows)
     rungs = np.empty((len(min_pts_values), count), np.min_scalar_type(len(ladder)))
     for batch in np.split(np.arange(count), range(BATCH, count, BATCH)):
+        pause()
         rungs[:, batch] = ladder.searchsorted(core_eps_table(tree, batch, min_pts_values))
     return dict(zip(min_pts_values, rungs, strict=True))
 

@@ -12,8 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.geometry.compiled import Floats, Integers, Mask, inlined, kernel, unsigned
-from clustering.geometry.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, sibling
+from clustering.algorithms.pauses import pause
+from clustering.geometry.compiled import Floats, Integers, Mask, in_place_kernel, inlined, kernel, unsigned
+from clustering.geometry.counting import count_work
+from clustering.geometry.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, search_counter, sibling
 from clustering.geometry.neighbourhoods import (
     limit_at,
     lowest_bit,
@@ -54,8 +56,13 @@ def grow_forest(tree: Tree, ladder: Floats, core_rung: Integers) -> Forest:
     shares = list(pairwise(np.linspace(0, count, 2 if count < PARALLEL_SIZE else CORES + 1, dtype=int)))
 
     def lower(links: Integers, floor: Integers) -> None:
+        def search(share: tuple[int, int]) -> None:
+            _find_links(tree, cores, *share, floor, links, search_counter(len(tree.axes), tree.p))
+
+        pause()
         _summarise_nodes(tree, cores)
-        in_parallel(lambda share: _find_links(tree, cores, share[0], share[1], floor, links), shares)
+        in_parallel(search, shares)
+        pause()
 
     entries = np.column_stack([rung, everyone, everyone])
     lower(entries, floor=np.zeros_like(rung))
@@ -108,8 +115,10 @@ def _common(group: int, other: int) -> int:
     return group if group == other else MIXED
 
 
-@kernel
-def _find_links(tree: Tree, cores: _Cores, first: int, end: int, floor: Integers, links: Integers) -> None:
+@in_place_kernel
+def _find_links(
+    tree: Tree, cores: _Cores, first: int, end: int, floor: Integers, links: Integers, counter: Integers
+) -> None:
     """Lower the link of each group from `first` to `end` to the first that reaches another's core point.
 
     A point has no link below its `floor`. Each search raises that, so later rounds skip most points.
@@ -117,18 +126,23 @@ def _find_links(tree: Tree, cores: _Cores, first: int, end: int, floor: Integers
     for point in range(first, len(floor)):
         group = cores.group[point]
         if first <= group < end and floor[point] < links[group, RUNG]:
-            rung, other = _lowest_link(tree, cores, unsigned(point), floor[point], links[group, RUNG])
+            rung, other = _lowest_link(
+                tree, cores, unsigned(point), floor[point], links[group, RUNG], counter
+            )
             if rung < links[group, RUNG]:
                 links[group, RUNG], links[group, FROM], links[group, TO] = rung, point, other
             floor[point] = rung
 
 
 @inlined
-def _lowest_link(tree: Tree, cores: _Cores, point: int, floor: int, best: int) -> tuple[int, int]:
+def _lowest_link(
+    tree: Tree, cores: _Cores, point: int, floor: int, best: int, counter: Integers
+) -> tuple[int, int]:
     """The rung and the other end of a point's lowest link, if it is below `best`. Near nodes come first."""
     group, partner = cores.group[point], unsigned(point)
     limit = _limit_on(tree, cores, point, best - 1)
     searched = branch = unsigned(tree.leaf[point])
+    count_work(counter, LEAF_SIZE)  # for the way up to the root, which may open no leaf
     while True:
         node = branch
         while node < tree.after[branch]:
@@ -137,6 +151,7 @@ def _lowest_link(tree: Tree, cores: _Cores, point: int, floor: int, best: int) -
                 if tree.size[node] > LEAF_SIZE:
                     node = unsigned(node + 1)
                     continue
+                count_work(counter, LEAF_SIZE)
                 near = neighbours_in(tree, node, point, limit)
                 while near:
                     other = unsigned(tree.start[node] + lowest_bit(near))
