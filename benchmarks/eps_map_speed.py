@@ -74,7 +74,7 @@ def main() -> None:
         "A map of 40 eps × 12 MinPts", ["Points", "Ours, ms", "scikit-learn, ms", "Speed-up"], map_rows()
     )
     print_table(
-        f"Every k-distance at MinPts {MIN_PTS}, and the suggested eps from a kept tree",
+        f"Every k-distance at MinPts {MIN_PTS}, and the suggested eps after a move of MinPts",
         ["Points", "k-distances, ms", "SciPy, ms", "Suggestion, ms", "At MinPts 30, ms"],
         curve_rows(),
     )

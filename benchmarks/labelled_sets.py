@@ -1,7 +1,8 @@
 """Generated data with known clusters, on which to judge the suggested eps and k.
 
 A family draws its own size, spacing and noise, and returns one array for each cluster. The constants of the
-rules were chosen on the `TUNING` families with seeds below `FIRST_UNSEEN_SEED`, and on nothing else here.
+rules were chosen on the `TUNING` families with seeds below `FIRST_UNSEEN_SEED`, on `NO_CLUSTERS`
+with the same seeds, and on nothing else here.
 """
 
 from collections.abc import Callable

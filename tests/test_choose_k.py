@@ -3,10 +3,14 @@ from collections import Counter
 import numpy as np
 import pytest
 from scipy.cluster.hierarchy import linkage
+from sklearn.datasets import load_wine
 from sklearn.metrics import silhouette_score
 from sklearn.mixture import GaussianMixture
+from sklearn.preprocessing import scale
 
 import clustering as cl
+from benchmarks.labelled_sets import COMPACT_HELD_OUT, FIRST_UNSEEN_SEED, draw
+from benchmarks.suggestions import k_is_right
 from clustering.catalog import ALGORITHMS
 from clustering.data.tables import load_sample
 from clustering.insights import TABS, choose_k, reruns, starts
@@ -15,11 +19,13 @@ from clustering.job import Job
 from clustering.locales import texts
 from clustering.metrics import estimates
 from clustering.parameters import parse_settings
+from clustering.tuning import k as tuning_k
 from clustering.tuning.attempts import Outcome, local_optima
 from clustering.tuning.bic import bic
 from clustering.tuning.elbow import bic_elbow, cost_elbow, widest_gap
 from tests.scenes import cloud_of, pack_finite
 
+RANDOM = np.random.default_rng(0)
 WITH_K = [name for name, each in ALGORITHMS.items() if "k" in {one.name for one in each.parameters}]
 
 
@@ -83,9 +89,11 @@ def test_blobs_have_an_elbow_and_uniform_points_have_none(name, brief):
 def test_a_second_look_undoes_an_unlucky_start(monkeypatch):
     centers = np.mgrid[:3, :2].reshape(2, -1).T
     points = centers.repeat(30, axis=0) + np.random.default_rng(0).normal(0, 0.08, (180, 2))
-    assert cl.run(cl.kmeans(points, 6, init="random")).sse > 2 * cl.metrics.sse(points, np.arange(180) // 30)
-    monkeypatch.setattr(choose_k, "WORK", 10_000)  # one start for each k
-    assert suggestion("kmeans", points, init="random")[0] == 6
+    chosen = {"init": "random", "method": "alternate"}
+    costs = [cl.run(cl.kmedoids(points, 6, seed=seed, **chosen)).cost for seed in range(10)]
+    assert costs[0] > 1.5 * min(costs)
+    monkeypatch.setattr(choose_k, "WORK", 70_000)  # one start for each k
+    assert suggestion("kmedoids", points, **chosen)[0] == 6
 
 
 def test_smooth_curves_have_no_elbow_however_bent_they_look():
@@ -162,7 +170,64 @@ def test_a_dropped_sweep_goes_on_and_moving_k_starts_no_other(monkeypatch, brief
     blocks_of("choose_k", ask("kmeans", cloud, k=7, seed=9))
     assert not tried
     blocks_of("choose_k", ask("kmeans", cloud, init="farthest"))
-    assert set(tried) == set(range(1, 9))
+    assert not tried
+    blocks_of("choose_k", ask("kmeans", cloud, max_iter=5))
+    assert tried == list(range(1, 9))
+
+
+def test_two_visitors_of_one_cloud_share_a_sweep(monkeypatch, brief):
+    finished, profile_of = [], choose_k.profile_of
+    monkeypatch.setattr(
+        choose_k, "profile_of", lambda job, labels: finished.append(labels.max() + 1) or profile_of(job, labels)
+    )
+    monkeypatch.setattr(reruns, "SECONDS_BETWEEN_ANSWERS", -1)
+    cloud = cloud_of(sample("blobs", 40))
+    slow = TABS["choose_k"].answer(ask("kmeans", cloud))
+    next(answer for answer in slow if answer.progress > 0.2)
+    advice = blocks_of("choose_k", ask("kmeans", cloud))[0]
+    finished.clear()
+    assert list(slow)[-1].blocks[0] == advice
+    assert len(finished) <= 1  # only the k that it had begun
+
+
+@pytest.mark.parametrize(
+    ("points", "k"),
+    [
+        (scale(load_wine().data), 3),
+        (np.mgrid[:10, :5].reshape(2, -1).T.repeat(8, axis=0) + RANDOM.normal(0, 0.08, (400, 2)), 50),
+        (RANDOM.normal(size=(7, 64)).repeat(30, axis=0) + RANDOM.normal(size=(210, 64)), 7),
+        (RANDOM.random((150, 2)), None),
+        (RANDOM.random((150, 2)) * (10, 1), None),
+        (RANDOM.random((150, 10)), None),
+    ],
+)
+def test_the_library_and_the_tab_suggest_the_right_k(points, k):
+    assert cl.suggest_k(points) == suggestion("kmeans", points, init="random")[0] == k
+
+
+def test_the_library_and_the_tab_take_the_same_sample(monkeypatch):
+    for module in (choose_k, tuning_k):
+        monkeypatch.setattr(module, "MOST_ROWS", 50)
+    points, seen, kmeans = sample("blobs"), [], tuning_k.kmeans
+    monkeypatch.setattr(tuning_k, "kmeans", lambda rows, k: seen.append(rows) or kmeans(rows, k))
+    assert cl.suggest_k(points) == 4
+    assert np.array_equal(seen[0], cloud_of(points).sample(50).points)
+
+
+def test_the_suggested_k_is_right_on_most_generated_sets():
+    drawn = [draw(name, FIRST_UNSEEN_SEED) for name in COMPACT_HELD_OUT]
+    assert np.mean([k_is_right(points[:1000], classes) for points, classes in drawn]) >= 0.7
+
+
+@pytest.mark.parametrize("points", [[[1, 2]], [[1, 2]] * 50, [0, 1]])
+def test_too_little_data_has_no_suggested_k(points):
+    assert cl.suggest_k(points) is None
+
+
+@pytest.mark.parametrize("points", [[], [1, np.nan], ["a", "b"]])
+def test_suggest_k_refuses_bad_input(points):
+    with pytest.raises(cl.InputError):
+        cl.suggest_k(points)
 
 
 def test_large_data_is_swept_on_a_sample_and_a_click_sets_only_k(monkeypatch, brief):

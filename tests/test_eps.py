@@ -3,13 +3,16 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
-from clustering import InputError, dbscan, run
+from benchmarks.labelled_sets import FIRST_UNSEEN_SEED, SHAPES_HELD_OUT, draw
+from clustering import InputError, dbscan, run, suggest_eps
 from clustering.algorithms.metric import Minkowski, as_space
+from clustering.catalog import ALGORITHMS
 from clustering.data.samples import SHAPES, make_sample
 from clustering.geometry.kd_tree import build_tree
 from clustering.tuning.core_eps import core_eps
-from clustering.tuning.eps import MOST_PROBES, KDistances, densities_differ, k_distances, knee, suggest_eps
+from clustering.tuning.eps import MOST_PROBES, KDistances, densities_differ, k_distances, knee
 from clustering.tuning.forest import grow_forest, joined_sizes
+from tests.scenes import cloud_of
 
 RANDOM = np.random.default_rng(0)
 SCATTER = RANDOM.normal(size=(400, 2))
@@ -90,6 +93,36 @@ def test_the_suggestion_finds_the_shapes(name, min_pts):
     for seed in range(21):
         points, classes = sample(name, seed=seed)
         assert adjusted_rand_score(classes, suggested_labels(points, min_pts)) > 0.95
+
+
+def test_the_suggestion_finds_most_generated_shapes():
+    drawn = [draw(name, FIRST_UNSEEN_SEED) for name in SHAPES_HELD_OUT]
+    scores = [adjusted_rand_score(classes, suggested_labels(points)) for points, classes in drawn]
+    assert np.median(scores) > 0.85
+
+
+def test_the_suggestion_parts_blobs_in_many_columns():
+    random, classes = np.random.default_rng(0), np.arange(600) % 6
+    points = random.normal(size=(6, 64))[classes] + random.normal(size=(600, 64))
+    assert adjusted_rand_score(classes, suggested_labels(points)) > 0.9
+
+
+@pytest.mark.parametrize("metric", [Minkowski(1), Minkowski(3), Minkowski(500), "great_circle"])
+def test_the_suggestion_is_in_the_metric(metric):
+    points, classes = sample("moons")
+    labels = run(dbscan(points, suggest_eps(points, 5, metric=metric), 5, metric=metric)).labels
+    assert adjusted_rand_score(classes, labels) > 0.95
+
+
+def test_the_page_opens_on_the_librarys_eps_with_border_and_noise_points():
+    page = ALGORITHMS["dbscan"]
+    table = make_sample(page.opens_on["sample"], 500, page.opens_on["noise"], page.opens_on["sample_seed"])
+    points = table[["x", "y"]].to_numpy()
+    eps = page.complete(cloud_of(points), {})["eps"]
+    assert eps == suggest_eps(points, 5)
+    result = run(dbscan(points, eps, 5))
+    assert adjusted_rand_score(table["class"], result.labels) > 0.9
+    assert min(np.sum(result.labels < 0), np.sum(~result.core & (result.labels >= 0))) >= 5
 
 
 def test_the_suggestion_carries_over_from_a_sample_of_large_data():

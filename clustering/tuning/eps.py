@@ -26,7 +26,8 @@ TRIED = 40  # values of eps
 REACH = 3  # the largest of them, as a multiple of the 90th percentile of the k-distances
 DIGITS = 3  # with many columns, only a few per cent lie between all noise and one cluster
 NEARLY_BEST = 0.97  # a larger eps would only take in the outliers
-CLEAR_SCORE = 0.1  # where there is no clear valley: evenly spread points seldom pass it
+SPARE_STEPS = 2  # past the first good eps, as the trial does not see a chance gap within a hill
+CLEAR_SCORE = 0.12  # where there is no clear valley: evenly spread points seldom pass it
 ABOVE_KNEE = 1.2  # at the knee itself, chance gaps still break thin shapes apart
 
 DENSITY_MIN_PTS = 5
@@ -93,7 +94,7 @@ class KDistances:
         return self._measured(by_row(self._tree, by_point, np.float64))
 
     def suggest_eps(self, min_pts: int) -> float:
-        """The least eps at which DBSCAN's clusters best match the groups that valleys in the density part.
+        """A small eps at which DBSCAN's clusters best match the groups that valleys in the density part.
 
         With no good match, as on evenly spread points, it is just above the knee. It has three digits.
         """
@@ -115,8 +116,10 @@ class KDistances:
             # The points of a sample lie farther apart, so each eps grows as the median k-distance does.
             straight *= np.median(core_distances[core_distances > 0]) / np.median(curve)
         scores = self._trial.scores(core_distances, straight)
-        is_clear = scores.max() > (0 if self._trial.has_valleys else CLEAR_SCORE)
-        return candidates[np.argmax(scores >= NEARLY_BEST * scores.max())] if is_clear else None
+        if scores.max() <= (0 if self._trial.has_valleys else CLEAR_SCORE):
+            return None
+        good = np.flatnonzero(scores >= NEARLY_BEST * scores.max())
+        return candidates[good[good <= good[0] + SPARE_STEPS].max()]
 
     def densities_differ(self) -> bool:
         """Whether two dense clusters run together before a sparse one, which stands apart, is complete."""

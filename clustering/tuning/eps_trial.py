@@ -44,7 +44,7 @@ class Trial:
     @property
     def has_valleys(self) -> bool:
         """Whether one that is too deep for chance parts the data, and not just a few points from the rest."""
-        return self._pairs_in_group(self._groupings[DEPTHS.index(CLEAR_DEPTH)]) < 0.9
+        return self._pairs_in_group(self._groupings[DEPTHS.index(CLEAR_DEPTH)]) < 0.7
 
     def core_distances(self, min_pts: int) -> Floats:
         if min_pts <= NEIGHBOURS:
