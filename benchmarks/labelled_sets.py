@@ -30,7 +30,7 @@ def draw(name: str, seed: int) -> tuple[Floats, Integers]:
 
 def _between(random: Generator, low: int, high: int) -> int:
     """Evenly on a log scale, so that small values are as common as they are in practice."""
-    return round(np.exp(random.uniform(np.log(low), np.log(high))))
+    return round(float(np.exp(random.uniform(np.log(low), np.log(high)))))
 
 
 def _centers(random: Generator, k: int, columns: int, gap: float) -> Floats:
@@ -62,12 +62,13 @@ def _along(random: Generator, count: int) -> Floats:
 
 def _arc(random: Generator, count: int, radius: float, blur: float, turns: float = 1) -> Floats:
     angles = 2 * np.pi * turns * _along(random, count)
-    return radius * np.column_stack([np.cos(angles), np.sin(angles)]) + random.normal(0, blur, (count, 2))
+    circle: Floats = np.column_stack([np.cos(angles), np.sin(angles)])
+    return radius * circle + random.normal(0, blur, (count, 2))
 
 
 def _lattice(random: Generator, step: float) -> Floats:
     """A shaken grid over the square from -1 to 1, as even as points that are placed by hand."""
-    grid = np.mgrid[-1:1:step, -1:1:step].reshape(2, -1).T  # type: ignore[misc]
+    grid = np.mgrid[-1:1:step, -1:1:step].reshape(2, -1).T
     return grid + random.normal(0, step * random.uniform(0.1, 0.3), grid.shape)
 
 
@@ -143,7 +144,7 @@ def spirals(random: Generator) -> list[Floats]:
 
 def bridged_discs(random: Generator) -> list[Floats]:
     """Even discs of different sizes, some of which a line of points joins."""
-    points, k = _lattice(random, random.uniform(0.02, 0.04)), random.integers(3, 8)
+    points, k = _lattice(random, random.uniform(0.02, 0.04)), int(random.integers(3, 8))
     centers = _centers(random, k, 2, 1)
     scale = 0.65 / np.abs(centers).max()
     centers, radii = centers * scale, min(scale, 0.7) * random.uniform(0.25, 0.49, k)
@@ -220,7 +221,7 @@ def linked_rings(random: Generator) -> list[Floats]:
 
 
 def core_and_shell(random: Generator) -> list[Floats]:
-    each, columns = _between(random, 200, 800), random.integers(2, 4)
+    each, columns = _between(random, 200, 800), int(random.integers(2, 4))
     shell = _directions(random, each, columns) * random.uniform(0.9, 1.1, (each, 1))
     return [shell, _ball(random, each, columns) * random.uniform(0.15, 0.5)]
 

@@ -22,7 +22,7 @@ def _large_table() -> bytes:
     return header + b"\n" + body[: body.rindex(b"\n", 0, UPLOAD_BYTES) + 1]
 
 
-async def _crowd(server: Server, page: str, queries: list[str], upload: bytes = b"") -> list[str]:
+async def _crowd(server: Server, page: str, queries: list[str], upload: bytes) -> list[str]:
     """Everybody stays until the last has been answered."""
     process, peak, answered = psutil.Process(server.pid), 0, asyncio.Barrier(len(queries))
 
@@ -53,29 +53,30 @@ async def _crowd(server: Server, page: str, queries: list[str], upload: bytes = 
     ]
 
 
-def _measure(name: str, page: str, queries: list[str], upload: bytes = b"") -> list[str]:
+def _measure(name: str, page: str, queries: list[str], upload: bytes) -> list[str]:
     with warm_server() as server:
         return [name, *asyncio.run(_crowd(server, page, queries, upload))]
 
 
 def main() -> None:
     million = "sample=blobs&size=1000000"
-    cases = [
-        ("60 follow one link to DBSCAN on 1,000,000 points", "dbscan", [million] * 60),
+    cases: list[tuple[str, str, list[str], bytes]] = [
+        ("60 follow one link to DBSCAN on 1,000,000 points", "dbscan", [million] * 60, b""),
         (
             "20 do so, each with a sample of their own",
             "dbscan",
             [f"{million}&sample_seed={n}" for n in range(20)],
+            b"",
         ),
         (
             "3 compare two 100-part mixtures on 1,000,000 points",
             "compare",
             [f"{million}&{MIXTURES}&a.seed={n}&b.seed={n + 10}" for n in range(3)],
+            b"",
         ),
+        ("4 upload 145 MB each", "kmeans", [""] * 4, _large_table()),
     ]
-    rows = (
-        _measure(*case) for case in [*cases, ("4 upload 145 MB each", "kmeans", [""] * 4, _large_table())]
-    )
+    rows = (_measure(*case) for case in cases)
     print_table(
         "At the default budget of 4 GB", ["Visitors", "Served", "Told why not", "In", "Peak MB"], rows
     )

@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.timing import print_table
-from clustering.algorithms.pauses import ON_PAUSE, pause
 from clustering.catalog import PAGES
 from clustering.catalog.algorithm import Algorithm, Steps
 from clustering.data.selection import Selection
 from clustering.insights import TABS
 from clustering.insights.answers import Question, Tab
 from clustering.job import Job, make_job
+from clustering.pauses import ON_PAUSE, pause
 from clustering.source import Source
 from clustering.views.colors import match_colors
 from clustering.views.scene import Scene

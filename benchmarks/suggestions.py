@@ -36,7 +36,7 @@ def share_of_best_eps(points: Floats, classes: Integers) -> float:
 
 def k_is_right(points: Floats, classes: Integers) -> float:
     """None is right for a single class."""
-    return (cl.suggest_k(points) or 1) == classes.max() + 1
+    return (cl.suggest_k(points) or 1) == int(classes.max()) + 1
 
 
 def _rows(judge: Judge, parts: dict[str, Iterable[str]]) -> Iterator[tuple[str, str]]:

@@ -178,7 +178,9 @@ def test_a_dropped_sweep_goes_on_and_moving_k_starts_no_other(monkeypatch, brief
 def test_two_visitors_of_one_cloud_share_a_sweep(monkeypatch, brief):
     finished, profile_of = [], choose_k.profile_of
     monkeypatch.setattr(
-        choose_k, "profile_of", lambda job, labels: finished.append(labels.max() + 1) or profile_of(job, labels)
+        choose_k,
+        "profile_of",
+        lambda job, labels: finished.append(labels.max() + 1) or profile_of(job, labels),
     )
     monkeypatch.setattr(reruns, "SECONDS_BETWEEN_ANSWERS", -1)
     cloud = cloud_of(sample("blobs", 40))

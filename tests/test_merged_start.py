@@ -9,7 +9,7 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris, load_wine, make_blobs
 
 import clustering as cl
-from clustering.algorithms import pauses
+from clustering import pauses
 from clustering.algorithms.kmeans import Started
 from clustering.algorithms.merged_passes import merge_by_ward, run_rounds
 from clustering.algorithms.merged_start import Merged, Oversampled, Refined

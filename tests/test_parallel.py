@@ -7,9 +7,9 @@ from contextvars import Context
 
 import pytest
 
-from clustering.algorithms.pauses import ON_PAUSE, pause
 from clustering.geometry import parallel
 from clustering.geometry.parallel import in_parallel
+from clustering.pauses import ON_PAUSE, pause
 
 
 def test_each_part_is_done_once_and_answered_in_order_for_many_users_at_once():

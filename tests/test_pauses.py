@@ -11,7 +11,7 @@ from itertools import count
 import pytest
 from numpy.lib import tracemalloc_domain
 
-from clustering.algorithms import pauses
+from clustering import pauses
 from clustering.catalog import ALGORITHMS, PAGES
 from clustering.geometry import parallel
 from tests.as_python import kernels_as_python

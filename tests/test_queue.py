@@ -8,8 +8,8 @@ import time
 import numba
 import pytest
 
-from clustering.algorithms.pauses import pause
 from clustering.errors import InputError
+from clustering.pauses import pause
 from clustering.server import scheduler
 from clustering.server.files import FILES, File
 from clustering.server.memory import PROGRAM_BYTES, counted, held_bytes

@@ -8,9 +8,9 @@ from itertools import groupby
 
 import numpy as np
 
-from clustering.algorithms.pauses import pause
 from clustering.geometry.centers import distinct_rows
 from clustering.geometry.compiled import Floats, Integers
+from clustering.pauses import pause
 
 PROBES = 400
 NEIGHBOUR_SHARE = 0.15

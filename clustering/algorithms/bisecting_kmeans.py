@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
 from clustering.algorithms.kmeans import KMeansResult, lloyd
-from clustering.algorithms.pauses import pause
 from clustering.algorithms.starts import check_k, choose_centers
 from clustering.algorithms.steps import run
 from clustering.geometry.centers import (
@@ -25,6 +24,7 @@ from clustering.geometry.centers import (
 )
 from clustering.geometry.compiled import Floats, Integers
 from clustering.geometry.means import cluster_means
+from clustering.pauses import pause
 
 MAX_ITER = 300
 LARGE_DATA = 10_000

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
 from clustering.algorithms.merges import Hierarchy, cut
-from clustering.algorithms.pauses import pause, piece_size, pieces
 from clustering.algorithms.starts import check_k
 from clustering.geometry.compiled import Floats, Integers, Mask, kernel
 from clustering.geometry.distances import Space, fill_distances
 from clustering.geometry.ties import rounding_slack, tie_limit
+from clustering.pauses import pause, piece_size, pieces
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
 from clustering.algorithms.gaussians import Expectation, Mixture, expect, leaders
-from clustering.algorithms.pauses import SCALAR_WORK, pause, pieces
 from clustering.algorithms.starts import check_k, check_start, choose_centers
 from clustering.algorithms.steps import run
 from clustering.geometry.centers import COORDINATE_ERROR, cost_of, nearest_center
 from clustering.geometry.compiled import Floats, Integers
+from clustering.pauses import SCALAR_WORK, pause, pieces
 
 COVARIANCES = ("full", "diagonal", "spherical")
 

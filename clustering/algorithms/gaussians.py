@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
-from clustering.algorithms.pauses import SCALAR_WORK, pieces
 from clustering.errors import InputError
 from clustering.geometry.compiled import Floats, Integers, kernel
 from clustering.geometry.parallel import CORES, Answer, in_parallel
 from clustering.geometry.vectorised import decay, row_dot, row_sum
+from clustering.pauses import SCALAR_WORK, pieces
 
 BLOCK = 256  # points whose working arrays fit in the first-level cache
 LONGEST_SPAN = 32_768  # points for one thread

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.pauses import SCALAR_WORK, pause, piece_size
 from clustering.geometry.compiled import Floats, Integers, in_place_kernel, inlined, signed, unsigned
 from clustering.geometry.counting import count_work, work_counter
 from clustering.geometry.distances import Space, fill_distances, fill_distances_inline
@@ -19,6 +18,7 @@ from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, build_
 from clustering.geometry.nearest import NONE, distance_between, next_leaf, rough_space
 from clustering.geometry.ties import tie_limit
 from clustering.geometry.vectorised import whole_turns
+from clustering.pauses import SCALAR_WORK, pause, piece_size
 
 COMPLETE, AVERAGE, WARD = range(3)
 CODES = {"complete": COMPLETE, "average": AVERAGE, "ward": WARD}

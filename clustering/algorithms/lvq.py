@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from clustering.algorithms import checks
 from clustering.algorithms.classes import check_classes
-from clustering.algorithms.pauses import SCALAR_WORK, pause, piece_size
 from clustering.errors import InputError
 from clustering.geometry.centers import distinct_rows, nearest_center, nearest_to_row
 from clustering.geometry.compiled import Floats, Integers, kernel
+from clustering.pauses import SCALAR_WORK, pause, piece_size
 
 STARTS = ("random", "first")
 ORDERS = ("random", "rows")

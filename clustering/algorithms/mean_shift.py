@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
 from clustering.algorithms.bandwidth import steady_bandwidth
-from clustering.algorithms.pauses import pieces
 from clustering.algorithms.steps import run
 from clustering.algorithms.windows import UNCLAIMED, Windows
 from clustering.geometry.centers import nearest_center
 from clustering.geometry.compiled import Floats, Integers
+from clustering.pauses import pieces
 
 KERNELS = ("flat", "gaussian")
 

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from clustering.algorithms.medoids import Assignment
-from clustering.algorithms.pauses import pause, piece_size
 from clustering.geometry.compiled import Floats, Integers, inlined, kernel, unsigned
 from clustering.geometry.distances import Space, fill_distances, fill_distances_inline
 from clustering.geometry.kd_tree import LEAF_SIZE, build_tree
 from clustering.geometry.vectorised import labelled_sum, row_sum, whole_turns
+from clustering.pauses import pause, piece_size
 
 LEAST, MEAN, MOST = range(3)
 SHARED, OWN = range(2)  # a point's change in cost whichever medoid goes, and the rest if its own does

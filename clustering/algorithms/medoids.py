@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.pauses import pieces
 from clustering.geometry.centers import ARITHMETIC_ERROR, COORDINATE_ERROR
 from clustering.geometry.compiled import Floats, Integers, inlined, kernel
 from clustering.geometry.distances import Space, fill_distances, fill_distances_inline
 from clustering.geometry.vectorised import row_sum, whole_turns
+from clustering.pauses import pieces
 
 FIRST, SECOND, ERROR = range(3)
 

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.pauses import pieces
 from clustering.algorithms.sampling import Sample, first_above
 from clustering.geometry.centers import label_span
 from clustering.geometry.compiled import Floats, Integers, inlined, kernel, signed
 from clustering.geometry.means import OFFSETS, SIZE, SQUARES
 from clustering.geometry.vectorised import row_sum
+from clustering.pauses import pieces
 
 CANDIDATES = 3  # points drawn for each centre
 TIE = 1e-4  # costs within this share count as equal, so that the rounding of the coordinates decides nothing

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.pauses import pieces
 from clustering.geometry.centers import ARITHMETIC_ERROR, BLOCK, COORDINATE_ERROR, SAME_PLACE
 from clustering.geometry.compiled import Floats, Integers, kernel, unsigned
 from clustering.geometry.parallel import CORES, Answer, in_parallel
+from clustering.pauses import pieces
 
 PARALLEL_SIZE = 50_000  # fewer rows are not worth a second thread
 MOST_COUNTERS = 4_000_000

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.pauses import pause
 from clustering.geometry.centers import distinct_rows, nearest_center
 from clustering.geometry.compiled import Floats, Integers, inlined, kernel
 from clustering.geometry.vectorised import sum_of
+from clustering.pauses import pause
 
 
 class Sample(NamedTuple):

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.pauses import SCALAR_WORK, pause
 from clustering.geometry.compiled import Floats, Integers, in_place_kernel, inlined, kernel, signed, unsigned
 from clustering.geometry.counting import count_work, work_counter
 from clustering.geometry.distances import Space, fill_distances_inline
@@ -13,6 +12,7 @@ from clustering.geometry.nearest import NONE, distance_between, next_leaf, rough
 from clustering.geometry.ties import tie_limit
 from clustering.geometry.union_find import root_of
 from clustering.geometry.vectorised import whole_turns
+from clustering.pauses import SCALAR_WORK, pause
 
 
 class _Forest(NamedTuple):

@@ -9,12 +9,12 @@ from functools import partial
 
 import numpy as np
 
-from clustering.algorithms.pauses import SCALAR_WORK, pause, piece_size, pieces
 from clustering.geometry.centers import ARITHMETIC_ERROR, COORDINATE_ERROR
 from clustering.geometry.compiled import Floats, Integers, inlined, kernel
 from clustering.geometry.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, build_tree
 from clustering.geometry.parallel import CORES, in_parallel
 from clustering.geometry.vectorised import decay, row_dot, row_sum
+from clustering.pauses import SCALAR_WORK, pause, piece_size, pieces
 
 GAUSSIAN_REACH = 6  # bandwidths. A point beyond would weigh less than 2e-8.
 PARALLEL_WORK = 1_000_000  # windows × points

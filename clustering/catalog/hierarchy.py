@@ -9,13 +9,13 @@ from clustering.algorithms.diana import diana
 from clustering.algorithms.linkage import LARGE_SIZE, MOST_LARGE
 from clustering.algorithms.merges import HEIGHT, Hierarchy, cut
 from clustering.algorithms.metric import as_space
-from clustering.algorithms.pauses import pause
 from clustering.algorithms.starts import check_k
 from clustering.algorithms.steps import run
 from clustering.catalog.algorithm import Algorithm, Objective, Steps
 from clustering.catalog.distance import DISTANCE_NAMES, distance_parameters, with_distance
 from clustering.data.cloud import Cloud
 from clustering.parameters import Choice, Number, Values
+from clustering.pauses import pause
 from clustering.views.agglomerative import agnes_scene
 from clustering.views.branches import Branches
 from clustering.views.divisive import diana_scene

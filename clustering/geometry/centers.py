@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.pauses import pieces
 from clustering.geometry.compiled import Floats, Integers, kernel
 from clustering.geometry.parallel import in_parallel, spans
+from clustering.pauses import pieces
 
 COORDINATE_ERROR = 2 * float(np.finfo(np.float64).eps)  # relative to a coordinate: it was rounded when stored
 ARITHMETIC_ERROR = 1e-12  # relative to a squared distance: a centre comes from a long sum

@@ -7,8 +7,8 @@ import numba
 import numpy as np
 from numba.extending import register_jitable
 
-from clustering.algorithms.pauses import pause, piece_size
 from clustering.geometry.compiled import Integers, inlined
+from clustering.pauses import pause, piece_size
 
 DONE, IN_A_PIECE = range(2)
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.pauses import pieces
 from clustering.geometry.compiled import Floats, inlined, kernel
+from clustering.pauses import pieces
 
 POWER_WORK = 30  # raising a difference to a power takes as long as squaring this many
 

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clustering.algorithms.pauses import SCALAR_WORK
 from clustering.geometry.compiled import Floats, Integers, in_place_kernel, inlined, unsigned
 from clustering.geometry.counting import count_work, work_counter
 from clustering.geometry.distances import distance_work
 from clustering.geometry.parallel import CORES, in_parallel
+from clustering.pauses import SCALAR_WORK
 
 LEAF_SIZE = 64  # so that any set of a leaf's points is the bits of one integer
 ROOT = 0

@@ -7,7 +7,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextvars import Context, copy_context
 from typing import TypeVar
 
-from clustering.algorithms.pauses import ON_PAUSE, pause
+from clustering.pauses import ON_PAUSE, pause
 
 Part = TypeVar("Part")
 Answer = TypeVar("Answer")

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 from PIL.PngImagePlugin import PngImageFile
 
-from clustering.algorithms.pauses import pause, pieces
 from clustering.errors import InputError
 from clustering.images.files import PausingFile
+from clustering.pauses import pause, pieces
 
 Pixels = NDArray[np.uint8]  # the last axis is red, green, blue, and opacity if any pixel is not opaque
 

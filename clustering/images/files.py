@@ -3,7 +3,7 @@
 from io import BytesIO
 from typing import Any
 
-from clustering.algorithms.pauses import pause
+from clustering.pauses import pause
 
 
 class PausingFile(BytesIO):

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from clustering.algorithms.pauses import pause
 from clustering.errors import InputError
 from clustering.geometry.compiled import Integers
 from clustering.images.decoding import Pixels, decode, is_visible
+from clustering.pauses import pause
 
 Progress = Callable[[float], object]  # is told the share of the work that is done
 

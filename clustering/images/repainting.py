@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from clustering.algorithms.pauses import pause, pieces
 from clustering.geometry.centers import nearest_center
 from clustering.geometry.means import cluster_means
 from clustering.images.decoding import PIXEL_WORK, Pixels, is_visible
 from clustering.images.files import PausingFile
 from clustering.images.palette import MOST_COLORS
 from clustering.images.photo import Progress, strips
+from clustering.pauses import pause, pieces
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from typing import TypeVar
 
-from clustering.algorithms.pauses import pause
 from clustering.catalog.centroids import INIT
 from clustering.data.limits import MAX_ROWS
 from clustering.insights.answers import Action, Question
 from clustering.parameters import parse_settings
+from clustering.pauses import pause
 from clustering.tuning.attempts import Outcome
 from clustering.views.layers import compact
 

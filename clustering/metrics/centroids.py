@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from clustering.algorithms.pauses import pieces
 from clustering.geometry.centers import ARITHMETIC_ERROR, COORDINATE_ERROR, own_distances
 from clustering.geometry.compiled import Floats, Integers, kernel
 from clustering.geometry.distances import Space, fill_distances
 from clustering.geometry.means import cluster_means
 from clustering.metrics.partition import Partition
+from clustering.pauses import pieces
 
 
 class Centroids:

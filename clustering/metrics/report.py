@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from clustering.algorithms.metric import Metric
-from clustering.algorithms.pauses import pause
 from clustering.geometry.compiled import Floats, Integers
 from clustering.metrics import estimates
 from clustering.metrics.centroids import Centroids
@@ -19,6 +18,7 @@ from clustering.metrics.internal import dunn_ratio, exact_silhouettes, pairwise_
 from clustering.metrics.labels import check_length, code_labels, share_of_noise
 from clustering.metrics.pairs import between_clusters, within_clusters
 from clustering.metrics.partition import Partition, partition_of
+from clustering.pauses import pause
 
 Better = Literal["higher", "lower"]
 INTERNAL: dict[str, Better] = {

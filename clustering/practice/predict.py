@@ -9,7 +9,6 @@ import numpy as np
 from clustering.algorithms.dbscan import Visited
 from clustering.algorithms.kmeans import Assigned, Moved, Reseeded
 from clustering.algorithms.metric import as_space
-from clustering.algorithms.pauses import pause
 from clustering.algorithms.steps import NO_CLUSTER
 from clustering.data.cloud import Cloud
 from clustering.geometry.compiled import Floats, Integers
@@ -17,6 +16,7 @@ from clustering.geometry.distances import distances_from
 from clustering.geometry.ties import rounding_slack, tie_limit
 from clustering.insights.answers import Answer, Note, Question, Tab
 from clustering.job import Job
+from clustering.pauses import pause
 from clustering.practice.measuring import groups_at, linkage_distances
 from clustering.practice.puzzles import Pair, Place, Puzzle, YesOrNo
 from clustering.views.balls import Ball

@@ -3,7 +3,7 @@
 from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
 
-from clustering.algorithms.pauses import pause
+from clustering.pauses import pause
 
 
 class _Compiler(event.Listener):  # type: ignore[misc]

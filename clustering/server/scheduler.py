@@ -15,8 +15,8 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Generic, TypeVar
 
-from clustering.algorithms.pauses import ON_PAUSE
 from clustering.errors import InputError
+from clustering.pauses import ON_PAUSE
 from clustering.server.memory import PROGRAM_BYTES, held_bytes
 
 Result = TypeVar("Result")

@@ -119,7 +119,7 @@ class KDistances:
         if scores.max() <= (0 if self._trial.has_valleys else CLEAR_SCORE):
             return None
         good = np.flatnonzero(scores >= NEARLY_BEST * scores.max())
-        return candidates[good[good <= good[0] + SPARE_STEPS].max()]
+        return candidates[int(good[good <= good[0] + SPARE_STEPS].max())]
 
     def densities_differ(self) -> bool:
         """Whether two dense clusters run together before a sparse one, which stands apart, is complete."""

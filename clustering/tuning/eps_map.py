@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 from clustering.algorithms import checks
 from clustering.algorithms.dbscan import dbscan
 from clustering.algorithms.metric import Metric, as_space
-from clustering.algorithms.pauses import pause
 from clustering.algorithms.steps import NO_CLUSTER, run
 from clustering.geometry.compiled import Floats, Integers, Mask
 from clustering.geometry.kd_tree import Tree, build_tree
 from clustering.geometry.neighbourhoods import ROUNDING
+from clustering.pauses import pause
 from clustering.tuning.core_eps import core_eps_table
 from clustering.tuning.forest import RUNG, grow_forest
 

@@ -12,10 +12,10 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist
 
-from clustering.algorithms.pauses import pieces
 from clustering.geometry.compiled import Floats, Integers
 from clustering.geometry.distances import Space
 from clustering.geometry.kd_tree import Tree
+from clustering.pauses import pieces
 from clustering.tuning.core_eps import core_eps
 from clustering.tuning.hills import CLOSE, NEIGHBOURS, Hills, follow
 

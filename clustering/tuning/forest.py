@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.pauses import pause
 from clustering.geometry.compiled import Floats, Integers, Mask, in_place_kernel, inlined, kernel, unsigned
 from clustering.geometry.counting import count_work
 from clustering.geometry.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, search_counter, sibling
@@ -25,6 +24,7 @@ from clustering.geometry.neighbourhoods import (
 )
 from clustering.geometry.parallel import CORES, in_parallel
 from clustering.geometry.union_find import root_of
+from clustering.pauses import pause
 
 RUNG, FROM, TO = range(3)  # the columns of a table of links
 MIXED, NO_CORES = -1, -2  # in place of a node's group

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from clustering.algorithms import checks
 from clustering.algorithms.kmeans import KMeansResult, kmeans
-from clustering.algorithms.pauses import pause
 from clustering.algorithms.steps import run
 from clustering.errors import InputError
 from clustering.geometry.compiled import Floats, Integers
 from clustering.metrics import silhouette_profile
+from clustering.pauses import pause
 from clustering.tuning.elbow import AHEAD, cost_elbow
 
 USUAL_K, MOST_K = 24, 54  # where a sweep ends if it has an elbow by then, and if it has none

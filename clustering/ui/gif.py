@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 from scipy.spatial import KDTree
 
-from clustering.algorithms.pauses import pause
+from clustering.pauses import pause
 
 MOST_FRAMES = 120
 MOST_BYTES = 64_000_000

@@ -8,11 +8,11 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
-from clustering.algorithms.pauses import pause
 from clustering.errors import InputError
 from clustering.insights import TABS
 from clustering.insights.answers import Answer, Note, Question, Tab
 from clustering.locales import LANGUAGES, text, texts
+from clustering.pauses import pause
 from clustering.practice.predict import PREDICT
 from clustering.server.tasks import Task
 from clustering.ui.packing import pack

@@ -9,11 +9,11 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from clustering.algorithms.pauses import pause
 from clustering.catalog.algorithm import Steps
 from clustering.errors import InputError
 from clustering.geometry.compiled import Integers
 from clustering.job import Job
+from clustering.pauses import pause
 from clustering.server.files import File
 from clustering.server.memory import counted
 from clustering.server.tasks import Progress, Task, count_step, shared_task

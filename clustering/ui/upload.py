@@ -51,7 +51,9 @@ class Upload:
 
     def _to_read_again(self, reading: Reading) -> dict[str, Any] | None:
         """The options for `read_table`. On another computer, the browser's language is not there to help."""
-        options = {name: value for name, value in self.options.items() if name != "language" and value is not None}
+        options = {
+            name: value for name, value in self.options.items() if name != "language" and value is not None
+        }
         if reading.encoding in LOCAL_ENCODINGS:
             options["encoding"] = reading.encoding
         return None if self.is_pasted else options

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from clustering.algorithms.pauses import ON_PAUSE
 from clustering.catalog import HEADLINE, PAGES
 from clustering.catalog.algorithm import Algorithm
 from clustering.images.palette import MOST_COLORS, find_palette
@@ -14,6 +13,7 @@ from clustering.images.photo import SAMPLE_FILE, open_photo
 from clustering.insights import TABS
 from clustering.insights.answers import Question
 from clustering.job import make_job
+from clustering.pauses import ON_PAUSE
 from clustering.server.scheduler import SCHEDULER, StoppedError
 from clustering.source import open_sample
 from clustering.ui.visitor import SHAPE_DEFAULTS

@@ -8,11 +8,11 @@ import numpy as np
 
 from clustering.algorithms.gaussian_mixture import Expected, Maximized, MixtureResult, MixtureStep, Started
 from clustering.algorithms.gaussians import Leaders, Mixture, leaders
-from clustering.algorithms.pauses import pause
 from clustering.algorithms.steps import run
 from clustering.data.cloud import Cloud
 from clustering.errors import InputError
 from clustering.geometry.compiled import Floats
+from clustering.pauses import pause
 from clustering.views.layers import Layer, by_cluster
 from clustering.views.panels import Row, Sentence, Table
 from clustering.views.rounds import rounds_chart, rounds_taken

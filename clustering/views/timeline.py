@@ -13,8 +13,8 @@ from uuid import uuid4
 
 import numpy as np
 
-from clustering.algorithms.pauses import pause
 from clustering.geometry.compiled import Floats, Integers
+from clustering.pauses import pause
 from clustering.views.changes import Change, combine
 from clustering.views.layers import Layer, compact, joined
 from clustering.views.panels import Sentence, Table

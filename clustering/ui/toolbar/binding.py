@@ -16,7 +16,9 @@ class _Widget:
     value: object  # as the browser has it
 
 
-def bound(name: str, value: object, apply: Callable[[Any], None], clears_problems: bool = True) -> dict[str, Any]:
+def bound(
+    name: str, value: object, apply: Callable[[Any], None], clears_problems: bool = True
+) -> dict[str, Any]:
     """Arguments for a widget that shows `value` and hands the user's changes to `apply`.
 
     `name` must change whenever the options' captions do, since the browser knows an option by its caption.

@@ -100,8 +100,8 @@ def _correct(upload: Upload, name: str) -> None:
     value = getattr(upload.reading, name, None) if value is None else value
     key = f"{name}_{upload.file.id}"
     if name in LINE_COUNTS:
-        count = bound(key, value, apply) | {"placeholder": say("files.automatic")}
-        st.number_input(say(f"files.{name}"), 0, MOST_LINES, None, **count)
+        label, unset = say(f"files.{name}"), say("files.automatic")
+        st.number_input(label, 0, MOST_LINES, None, placeholder=unset, **bound(key, value, apply))
         return
     titles = {option: say(f"files.{text}") for option, text in READING_OPTIONS.get(name, {}).items()}
     if name == "sheet" and upload.reading:
