@@ -80,6 +80,18 @@ def test_a_version_1_file_opens_whole():
     assert (room.job().cloud.rows.tolist(), room.job().source.selection.scaling) == ([0, 2, 4], "minmax")
 
 
+@pytest.mark.parametrize(
+    ("algorithm", "name", "value"),
+    [("kmeans", "init", "k-means++"), ("gaussian_mixture", "init", "k-means++"), ("agnes", "linkage", "average")],
+)
+def test_a_setting_that_a_version_1_scene_leaves_out_keeps_its_old_default(algorithm, name, value):
+    lesson = json.loads(VERSION_1.read_bytes())
+    scene = lesson["scenes"][1] | {"algorithm": algorithm, "settings": {"k": "2"}}
+    room = Classroom()
+    room.go_to(room.keep(read_lesson(json.dumps(lesson | {"scenes": [scene]}).encode())))
+    assert room.job().values[name] == value
+
+
 def shown(room):
     return Runs().run(room.job(), memory=room.guest.colors["a"])
 

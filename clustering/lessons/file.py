@@ -21,6 +21,12 @@ VERSION = 2
 MOST_SCENES = 500
 SCENE_MEGABYTES = 10  # for all of them, without the tables
 LONGEST_TEXT = 1000
+# What a setting that was left out meant in version 1, where it now means something else.
+_VERSION_1_DEFAULTS = {
+    "kmeans": {"init": "k-means++"},
+    "gaussian_mixture": {"init": "k-means++"},
+    "agnes": {"linkage": "average"},
+}
 
 Index = Annotated[int, Meta(ge=0, le=10_000_000)]
 Plain = Annotated[str, Meta(max_length=LONGEST_TEXT)]
@@ -111,7 +117,8 @@ def read_lesson(content: bytes) -> Lesson:
 def _from_version_1(scene: LessonScene) -> LessonScene:
     """The scene that shows in version 2 what this one showed in version 1."""
     # Only samples took their colours from the scene before. A stored table had the default ones.
-    return replace(scene, colors="" if scene.data else None)
+    colors = "" if scene.data else None
+    return replace(scene, colors=colors, settings=_VERSION_1_DEFAULTS.get(scene.algorithm, {}) | scene.settings)
 
 
 def _flaw(scene: LessonScene, lesson: Lesson) -> str | None:
