@@ -160,6 +160,6 @@ def test_reading_a_file_again_keeps_its_columns_and_scaling():
     upload(visitor)
     visitor.select(DBSCAN, numbers=("northing", "easting"), scaling="zscore")
     chosen = visitor.upload.selection
-    visitor.file.options["encoding"] = "cp1252"
-    visitor.bring(DBSCAN, visitor.file)
+    visitor.bring(DBSCAN, visitor.loaded.corrected({"encoding": "cp1252"}))
+    assert visitor.loaded.reading.encoding == "cp1252"
     assert visitor.upload.selection == chosen

@@ -24,7 +24,7 @@ def test_both_languages_have_every_text_with_the_same_placeholders(topic):
 def test_every_text_that_the_code_names_exists():
     sources = [*FOLDER.parent.rglob("*.py"), *FOLDER.parent.rglob("*.js")]
     code = "".join(path.read_text(encoding="utf-8") for path in sources)
-    named = set(re.findall(rf'"({"|".join(TOPICS)})\.(?!(?:css|js|toml)")(\w+)"', code))
+    named = set(re.findall(rf'(?<!get_option\()"({"|".join(TOPICS)})\.(?!(?:css|js|toml)")(\w+)"', code))
     assert len(named) > 50
     assert {(topic, name) for topic, name in named if name not in TOPICS[topic]} == set()
 

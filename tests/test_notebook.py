@@ -45,8 +45,17 @@ CALLS = [
 
 
 def message_in(page):
-    packed = gzip.decompress(base64.b64decode(re.search(r'id="run">[^,]*,([^<]*)', page)[1]))
-    return json.loads(packed[4 : 4 + struct.unpack_from("<I", packed)[0]])
+    return unpack(gzip.decompress(base64.b64decode(re.search(r'id="run">[^,]*,([^<]*)', page)[1])))
+
+
+def unpack(packed):
+    start = 4 + struct.unpack_from("<I", packed)[0]
+
+    def with_parts(value):
+        part = value.get("$packed")
+        return unpack(packed[start + part["start"] :][: part["bytes"]]) if part else value
+
+    return json.loads(packed[4:start], object_hook=with_parts)
 
 
 def tags_in(markup):

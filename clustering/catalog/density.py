@@ -45,7 +45,7 @@ DBSCAN = Algorithm(
         replace(SEED, shown=lambda values: values["order"] == "random"),
     ),
     view=lambda steps, cloud, values: dbscan_scene(steps, cloud, values, _metric(cloud, values)),
-    opens_on={"sample": "smiley", "noise": 0.6, "sample_seed": 2},  # with border and noise points to see
+    opens_on={"sample": "smiley", "noise": 0.8, "sample_seed": 12},  # with border and noise points to see
     extra_memory=lambda rows, columns, values: 12 * rows**2 * (rows <= 1000),  # it shows all neighbours
     arguments=with_distance,
     extra_columns=_roles,

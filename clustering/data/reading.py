@@ -24,7 +24,8 @@ from clustering.errors import InputError
 File = str | os.PathLike[str] | bytes | BinaryIO
 
 OTHER_FORMAT = re.compile(rb"""(?i)\s*+(?:\{\s*["\\]|\[\s*[\[{]|<\?xml|<!doctype|<html|<table|%PDF)""")
-TAR_OR_PICKLE = re.compile(rb"(?s).{257}ustar[ \0]|\x80[\2-\5]")  # their bytes can pass for text
+# Tar, pickle, PNG, JPEG and GIF. Their bytes could pass for text in some encoding.
+NOT_TEXT = re.compile(rb"(?s).{257}ustar[ \0]|\x80[\2-\5]|\x89PNG|\xff\xd8\xff|GIF8[79]a")
 
 
 def read(
@@ -59,7 +60,7 @@ def read(
         chosen = call_isolated(sheets.sheet_as_text, data, sheet, decimal or ".")
         reading = _read_delimited(plain_lines(chosen.text.encode()), sheets.SEPARATOR, decimal, choices)
         return replace(reading, separator=None, sheet=chosen.name, sheets=chosen.all_names)
-    if TAR_OR_PICKLE.match(data):
+    if NOT_TEXT.match(data):
         raise InputError("reading.not_a_table")
 
     data, encoding = to_utf8(data, encoding, language)

@@ -118,6 +118,7 @@ class KDistances:
         scores = self._trial.scores(core_distances, straight)
         if scores.max() <= (0 if self._trial.has_valleys else CLEAR_SCORE):
             return None
+        scores[1:] = (scores[1:] + scores[:-1]) / 2  # a match that lasts beats one that comes by chance
         good = np.flatnonzero(scores >= NEARLY_BEST * scores.max())
         return candidates[int(good[good <= good[0] + SPARE_STEPS].max())]
 

@@ -21,7 +21,7 @@ from clustering.tuning.hills import CLOSE, NEIGHBOURS, Hills, follow
 
 DEPTHS = (1.01, 1.1, 1.25, 1.5, 2, 3)  # the spacing of the points in a valley, over that on its two sides
 CLEAR_DEPTH = 1.25  # evenly spread points have shallower valleys by chance
-GAP = 0.75  # between hills that have no neighbours in common, as a share of the distance between their tops
+GAP = 0.85  # between hills that have no neighbours in common, as a share of the distance between their tops
 HIGHEST_P = 20  # higher powers overflow in SciPy, and differ little from the largest difference
 
 

@@ -95,4 +95,5 @@ def _kmeans(points: Floats, k: int) -> KMeansResult:
 
 
 def _silhouette(points: Floats, labels: Integers) -> float:
-    return float(silhouette_profile(points, labels).values.mean())
+    values = silhouette_profile(points, labels).values
+    return float(values.mean()) if len(values) else math.nan

@@ -34,6 +34,7 @@ def test_each_curve_and_button_applies_the_run_that_was_measured(visit):
     best_sse = click_curve(tab, elbow, 9).removeprefix("k = 9: ")
     expect(tab.summary).to_contain_text(best_sse)
     expect(plot.locator(".bar path")).to_have_count(9)
+    tab.page.get_by_role("combobox", name="Start", exact=True).select_option("first")
     tab.type("k", 12)
     tab.press("Use the better start for k = 12")
     expect(blocks).not_to_contain_text("better start")

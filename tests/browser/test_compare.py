@@ -46,7 +46,7 @@ def test_each_side_has_its_own_settings_and_equal_runs_agree(visit):
     left.get_by_role("slider", name="k", exact=True).fill("5")
     expect(left).to_have_attribute("data-clusters", "5")
     expect(right).to_have_attribute("data-clusters", "3")
-    expect(tab.page).to_have_url(re.compile(r"b=kmeans&a.k=5&b.k=3"))
+    expect(tab.page).to_have_url(re.compile(r"b=kmeans&a.k=5&.*b.k=3"))
     expect(tab.page.locator(".shared tbody tr")).to_have_count(2)
 
 

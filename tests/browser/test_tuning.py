@@ -26,7 +26,7 @@ def test_the_eps_line_is_dragged_and_the_suggestion_applied(visit):
     handle.hover()
     line = handle.bounding_box()
     tab.page.mouse.down()
-    tab.page.mouse.move(line["x"] + 100, line["y"] + 70, steps=5)
+    tab.page.mouse.move(line["x"] + 100, line["y"] + 120, steps=5)
     expect(tab.player).not_to_have_attribute("data-clusters", "2")
     tab.page.mouse.up()
     tab.wait()
