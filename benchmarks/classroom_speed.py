@@ -18,7 +18,7 @@ from benchmarks.timing import print_table
 from clustering.ui.gif import MOST_FRAMES
 from clustering.views.colors import PALETTES
 
-STUDENTS, PAUSE_SECONDS, CLASS_SECONDS, HEAVY_SECONDS = 60, 3, 120, 40
+STUDENTS, PAUSE_SECONDS, CLASS_SECONDS, HEAVY_SECONDS = 60, 3, 60, 20
 MOVES = 2000
 LEAVING_SECONDS = 16
 # (page, slider, sample), dealt out to the students in turn
