@@ -2,12 +2,9 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
-
-Result = TypeVar("Result")
 
 
-def best_time(work: Callable[[], Result], repeats: int = 5) -> tuple[float, Result]:
+def best_time[Result](work: Callable[[], Result], repeats: int = 5) -> tuple[float, Result]:
     """The shortest of several runs in seconds, which is the least disturbed one, and the result."""
     times = []
     for _ in range(repeats):

@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-
-Name = TypeVar("Name")
 
 # Matched against `words_of(name)`.
 LONGITUDE = re.compile(r"(.* )?(longitude|long|lon|lng)( (deg.*|dd|e|east|wgs ?84))?|.*(经度|經度)")
@@ -19,7 +17,7 @@ def words_of(name: object) -> str:
     return " ".join(re.findall(r"[^\W_]+", spaced)).lower()
 
 
-def first_named(pattern: re.Pattern[str], names: Iterable[Name]) -> Name | None:
+def first_named[Name](pattern: re.Pattern[str], names: Iterable[Name]) -> Name | None:
     return next((name for name in names if pattern.fullmatch(words_of(name))), None)
 
 

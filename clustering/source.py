@@ -55,7 +55,7 @@ class Source:
     edition: str = ""  # changes with each edit of the table
     is_from_file: bool = False  # uploaded or pasted; a lesson's table is shown as it was stored
     _clouds: dict[Needs, Cloud] = field(default_factory=dict, init=False)
-    _resolved: dict[str, "Source"] = field(default_factory=dict, init=False)
+    _resolved: dict[str, Source] = field(default_factory=dict, init=False)
 
     @property
     def is_sample(self) -> bool:
@@ -82,7 +82,7 @@ class Source:
             with_unbroken_longitudes(self.table, self.selection.numbers) if self.is_from_file else self.table
         )
 
-    def resolved(self, scaling: str | None = None) -> "Source":
+    def resolved(self, scaling: str | None = None) -> Source:
         """With an automatic scaling settled: as `scaling`, or else as the columns need."""
         if self.selection.scaling != AUTOMATIC:
             return self
@@ -97,7 +97,7 @@ class Source:
             return "none"
         return needed_scaling(points, self.selection.numbers)
 
-    def select(self, **changes: Any) -> "Source":
+    def select(self, **changes: Any) -> Source:
         return replace(self, selection=replace(self.selection, **changes))
 
     def has_cloud(self, needs: Needs) -> bool:

@@ -23,7 +23,7 @@ def test_frames_keep_their_order_their_time_and_their_flat_colors():
     pictures[:, :20] = np.random.default_rng(0).integers(256, size=(3, 20, 80, 3))
     for index, picture in enumerate(pictures):
         picture[30:40, 10 * index : 10 * index + 10] = (0, 114, 178)
-    body = b"".join(map(frame, map(Image.fromarray, pictures), (0, 500, 2500)))
+    body = b"".join(map(frame, map(Image.fromarray, pictures), (0, 500, 2500), strict=True))
 
     frames = [each.copy() for each in ImageSequence.Iterator(Image.open(BytesIO(encode_gif(body))))]
     shown = np.array([each.convert("RGB") for each in frames])

@@ -82,7 +82,11 @@ def test_a_version_1_file_opens_whole():
 
 @pytest.mark.parametrize(
     ("algorithm", "name", "value"),
-    [("kmeans", "init", "k-means++"), ("gaussian_mixture", "init", "k-means++"), ("agnes", "linkage", "average")],
+    [
+        ("kmeans", "init", "k-means++"),
+        ("gaussian_mixture", "init", "k-means++"),
+        ("agnes", "linkage", "average"),
+    ],
 )
 def test_a_setting_that_a_version_1_scene_leaves_out_keeps_its_old_default(algorithm, name, value):
     lesson = json.loads(VERSION_1.read_bytes())

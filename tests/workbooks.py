@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from itertools import starmap
 
 SCHEMA = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 STYLES = '<xf/><xf numFmtId="14"/><xf numFmtId="46"/>'  # plain, a date, a duration
@@ -23,7 +24,7 @@ def workbook_parts(**sheets):
         "xl/styles.xml": f"<styleSheet><cellXfs>{STYLES}</cellXfs></styleSheet>",
     }
     for name, cells in sheets.items():
-        rows = cells if isinstance(cells, str) else f"<row>{''.join(map(_cell, cells, cells.values()))}</row>"
+        rows = cells if isinstance(cells, str) else f"<row>{''.join(starmap(_cell, cells.items()))}</row>"
         parts[f"xl/worksheets/{name}.xml"] = f"<worksheet><sheetData>{rows}</sheetData></worksheet>"
     return parts
 

@@ -29,7 +29,7 @@ def as_columns(points: ArrayLike, name: str = "points") -> Floats:
         if rows.dtype.kind in "cmM" or rows.ndim not in (1, 2):  # complex numbers and times cast silently
             raise InputError("checks.not_a_table", name=name)
         columns = np.array(rows.T, dtype=np.float64, order="C", ndmin=2)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise InputError("checks.not_a_table", name=name) from None
     if columns.size == 0:
         raise InputError("checks.no_points")
@@ -55,7 +55,7 @@ def _frame_as_rows(frame: Any, name: str) -> Floats:
             raise not_numbers
         try:
             columns[place] = column.to_numpy(float, na_value=np.nan)
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             raise not_numbers from None
     return columns.T
 

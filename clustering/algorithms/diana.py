@@ -120,7 +120,7 @@ class _Pace:
         self.steps += not self.folding
         return not self.folding
 
-    def split(self, splinter: Integers, diameter: float, clusters: int) -> Generator[Split, None, None]:
+    def split(self, splinter: Integers, diameter: float, clusters: int) -> Generator[Split]:
         self.untold.append(splinter)
         steps_after = self.max_steps - self.steps - 1
         if not self.folding or self.count - clusters <= steps_after * len(self.untold):
@@ -131,7 +131,7 @@ class _Pace:
 
 def _grow_splinter(
     columns: Floats, cluster: _Cluster, inside: Mask, slack: float, most: int
-) -> Generator[Splintered, None, None]:
+) -> Generator[Splintered]:
     """Mark the splinter group in `inside`: first its founder, then up to `most` points in each step."""
     own = columns.take(cluster.rows, axis=1)
     to_group, moved = np.zeros(len(inside)), np.empty(len(inside), np.intp)

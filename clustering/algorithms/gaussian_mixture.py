@@ -159,7 +159,7 @@ def _constrained(scatters: Floats, form: str, spreads: Floats) -> Floats:
         raised: Floats = scatters + units * ((directions * lacking[:, None]) @ directions.mT)
         return raised
     if form == "spherical":
-        variances, floors = variances.mean(axis=1, keepdims=True), floors.mean()
+        variances, floors = variances.mean(axis=1, keepdims=True), floors.mean(keepdims=True)
     covariances: Floats = np.maximum(variances, floors)[:, None] * np.eye(len(spreads))
     return covariances
 

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from clustering.algorithms import checks
 from clustering.errors import InputError
 from clustering.geometry.compiled import Floats, Integers, kernel
-from clustering.geometry.parallel import CORES, Answer, in_parallel
+from clustering.geometry.parallel import CORES, in_parallel
 from clustering.geometry.vectorised import decay, row_dot, row_sum
 from clustering.pauses import SCALAR_WORK, pieces
 
@@ -78,7 +78,8 @@ def expect(columns: Floats, mixture: Mixture, anchors: Floats, cross_terms: bool
         return Expectation(_add_sums(columns, densities, start, stop, anchors, cross_terms, *sums), *sums)
 
     return reduce(
-        lambda total, more: Expectation(*map(add, total, more)), _by_spans(columns, mixture, sum_span)
+        lambda total, more: Expectation(*map(add, total, more, strict=True)),
+        _by_spans(columns, mixture, sum_span),
     )
 
 
@@ -93,7 +94,9 @@ def leaders(posteriors: Floats, tie_margin: float) -> Leaders:
     return found
 
 
-def _by_spans(columns: Floats, mixture: Mixture, work: Callable[[int, int], Answer]) -> Iterator[Answer]:
+def _by_spans[Answer](
+    columns: Floats, mixture: Mixture, work: Callable[[int, int], Answer]
+) -> Iterator[Answer]:
     """`work` on each span of the points. Their length, and so the sums, do not depend on the cores."""
     count, length = columns.shape[1], min(SPAN_WORK // mixture.covariances.size + 1, LONGEST_SPAN)
     length += -length % BLOCK

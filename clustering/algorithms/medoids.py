@@ -52,7 +52,7 @@ class Assignment:
         """The member with the least total distance to the others, and that total. A tied medoid stays."""
         members = np.flatnonzero(self.labels == cluster)
         space = self.space._replace(columns=self.space.columns.take(members, axis=1))
-        member, total, error = -1, self.first[members].sum(), self._errors[members].sum()
+        member, total, error = -1, float(self.first[members].sum()), self._errors[members].sum()
         at_least = np.zeros(len(members))
         for start, end in pieces(len(members), space.work):
             member, total = _most_central(space, start, end, at_least, member, total, error)

@@ -13,7 +13,7 @@ import numpy as np
 
 from clustering.geometry.centers import ARITHMETIC_ERROR, BLOCK, COORDINATE_ERROR, SAME_PLACE
 from clustering.geometry.compiled import Floats, Integers, kernel, unsigned
-from clustering.geometry.parallel import CORES, Answer, in_parallel
+from clustering.geometry.parallel import CORES, in_parallel
 from clustering.pauses import pieces
 
 PARALLEL_SIZE = 50_000  # fewer rows are not worth a second thread
@@ -80,7 +80,7 @@ def unlike_rows(rows: Rows, order: Integers, k: int) -> Integers:
     return found[: _fill_unlike_rows(rows.numbers, rows.codes, rows.gamma, order, found)]
 
 
-def _in_shares(work: Callable[[int, int], Answer], start: int, end: int) -> list[Answer]:
+def _in_shares[Answer](work: Callable[[int, int], Answer], start: int, end: int) -> list[Answer]:
     """`work` on one range of these rows for each core."""
     parts = CORES if end - start > PARALLEL_SIZE else 1
     cuts = [start + (end - start) * part // parts for part in range(parts + 1)]

@@ -124,6 +124,6 @@ def _numbers(frame: pd.DataFrame, numeric: list[int], name: str) -> Floats:
             raise not_numbers
         try:
             numbers[place] = column.to_numpy(float, na_value=np.nan)
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             raise not_numbers from None
     return checks.as_columns(numbers.T, name) if numeric else numbers

@@ -1,15 +1,13 @@
 """What every algorithm is: a generator that yields steps and returns a result."""
 
 from collections.abc import Callable, Generator
-from typing import TypeVar
 
 NO_CLUSTER = -1  # the label of noise, and of a point that has no cluster yet
 
-Step = TypeVar("Step")
-Result = TypeVar("Result")
 
-
-def run(steps: Generator[Step, None, Result], on_step: Callable[[Step], object] | None = None) -> Result:
+def run[Step, Result](
+    steps: Generator[Step, None, Result], on_step: Callable[[Step], object] | None = None
+) -> Result:
     """Run an algorithm to its end and return its result. `on_step` sees each step on the way."""
     while True:
         try:

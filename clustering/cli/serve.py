@@ -5,6 +5,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+lazy from streamlit.web.cli import main as streamlit  # slow to load, so not for --help
+
 from clustering.cli.parser import Parser
 from clustering.server.memory import BUDGET_VARIABLE, DEFAULT_GIGABYTES
 
@@ -28,8 +30,6 @@ def serve_command(words: list[str]) -> None:
     arguments = parser.parse_args(words)
     if arguments.memory:
         os.environ[BUDGET_VARIABLE] = str(arguments.memory)
-
-    from streamlit.web.cli import main as streamlit  # slow to load, so not for --help
 
     options = {"--server.address": arguments.host, "--server.port": arguments.port}
     streamlit(["run", str(_app_file()), *(f"{flag}={value}" for flag, value in options.items() if value)])

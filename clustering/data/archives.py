@@ -28,7 +28,7 @@ def unpack(data: bytes) -> bytes:
     except InputError:
         raise
     # RuntimeError is zipfile's for a password.
-    except (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile):
+    except OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile:
         raise InputError("reading.damaged") from None
     check_bytes(len(content))
     return content

@@ -7,6 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 from pyarrow import compute
+lazy from pyarrow import parquet
+lazy from scipy import io as matlab
+lazy from scipy import sparse
 
 from clustering.data.grid import TEXT, Grid
 from clustering.data.limits import check_bytes, check_shape
@@ -37,8 +40,6 @@ def read_binary_table(data: bytes, variable: str | None) -> Stored:
 
 
 def _read_parquet(data: bytes) -> Grid:
-    from pyarrow import parquet  # slow to import, and seldom needed
-
     file = parquet.ParquetFile(pa.BufferReader(data))
     about, schema = file.metadata, file.schema_arrow
     check_shape(about.num_rows, about.num_columns)
@@ -55,7 +56,7 @@ def _read_parquet(data: bytes) -> Grid:
     check_bytes(sum(_unpacked_size(chunk) for column in table.columns for chunk in column.chunks))
     names = ["" if name.startswith("__index_level_") else name for name in schema.names]  # pandas's index
     categories = frozenset(at for at, field in enumerate(schema) if pa.types.is_dictionary(field.type))
-    return Grid(list(map(_plain, table.columns, schema.names)), names, categories)
+    return Grid(list(map(_plain, table.columns, schema.names, strict=True)), names, categories)
 
 
 def _unpacked_size(cells: pa.Array) -> int:
@@ -77,9 +78,6 @@ def _read_npy(data: bytes) -> Grid:
 
 def _read_mat(data: bytes, variable: str | None) -> Stored:
     """Unless one is named, the variable is the largest matrix of numbers."""
-    from scipy import io as matlab  # slow to import, and seldom needed
-    from scipy import sparse
-
     if data[124:128] == MAT_HDF5:
         raise InputError("reading.new_mat")
     listed = matlab.whosmat(io.BytesIO(data))
@@ -110,7 +108,7 @@ def _from_array(array: np.ndarray) -> Grid:
         raise InputError("reading.no_matrix")
     titles = names or [str(place) for place in range(1, len(columns) + 1)]
     arrays = (pa.chunked_array([pa.array(column)]) for column in columns)
-    return Grid(list(map(_plain, arrays, titles)), names or None)
+    return Grid(list(map(_plain, arrays, titles, strict=True)), names or None)
 
 
 def _plain(column: pa.ChunkedArray, name: str) -> pa.ChunkedArray:

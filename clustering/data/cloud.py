@@ -3,14 +3,12 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from clustering.geometry.compiled import Floats, Integers
-
-Value = TypeVar("Value")
 
 MOST_KEYS, REMEMBERED_VALUES = 32, 100_000
 
@@ -41,7 +39,7 @@ class Cloud:
         """What people call a point: its row in their table, counted from 1."""
         return int(self.rows[point]) + 1
 
-    def remember(self, name: str, key: Hashable, work: Callable[[], Value]) -> Value:
+    def remember[Value](self, name: str, key: Hashable, work: Callable[[], Value]) -> Value:
         """The result of `work`, which is kept under `name` for the latest key.
 
         A small cloud keeps several, since a class shares it and tries different settings.
@@ -56,7 +54,7 @@ class Cloud:
         found: Value = known[key]
         return found
 
-    def sample(self, size: int) -> "Cloud":
+    def sample(self, size: int) -> Cloud:
         """A fixed random sample of the rows, in their order."""
 
         def draw() -> Cloud:

@@ -50,7 +50,7 @@ def to_utf8(data: bytes, encoding: str | None, language: str | None) -> tuple[by
             pa.StringArray.from_buffers(1, ends, pa.py_buffer(data)).validate(full=True)
             return data, "utf_8"
         return data.decode(encoding).encode(), encoding
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise InputError(failure, value=encoding) from None
 
 

@@ -9,7 +9,6 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import ParamSpec, TypeVar
 
 from clustering.errors import InputError
 
@@ -18,11 +17,8 @@ MOST_MEMORY = 2 * 2**30  # Calamine takes 32 bytes for each cell, filled or not
 # Threads and Arrow's own allocator reserve memory that would count against the limit.
 ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
-
-def call_isolated(
+def call_isolated[**Arguments, Result](
     function: Callable[Arguments, Result], *arguments: Arguments.args, **keywords: Arguments.kwargs
 ) -> Result:
     """Call a function in a new process. Pickle only carries the call and its result, never opens a file."""

@@ -6,7 +6,7 @@ written column then costs one cast in Arrow.
 
 import re
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -25,7 +25,7 @@ WHOLE = "[+-]?[0-9]+"
 GAPS, TRUTHS = pa.array(MISSING, TEXT), pa.array([*FALSE, *TRUE], TEXT)
 SWAP_MARKS = bytes.maketrans(b".,", b",.")
 
-Column: TypeAlias = pa.ChunkedArray
+type Column = pa.ChunkedArray
 
 
 class Tally(NamedTuple):

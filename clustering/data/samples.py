@@ -34,7 +34,7 @@ def make_sample(name: str, size: int, noise: float, seed: int) -> pd.DataFrame:
     """
     if name not in SHAPES:
         raise InputError("samples.unknown", options=", ".join(SHAPES))
-    are_numbers = all(map(isinstance, (size, noise, seed), (Integral, Real, Integral)))
+    are_numbers = all(map(isinstance, (size, noise, seed), (Integral, Real, Integral), strict=True))
     if not (are_numbers and 1 <= size <= MAX_SIZE and 0 <= noise <= 1 and seed >= 0):
         raise InputError("samples.out_of_range", limit=MAX_SIZE)
     random = np.random.default_rng(seed)

@@ -122,7 +122,7 @@ def _as_table(table: object) -> pd.DataFrame:
     """An array will do too, and a masked one's masked cells become gaps."""
     try:
         frame = pd.DataFrame(table)  # type: ignore[call-overload]
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("checks.not_a_table", name="table") from None
     if frame.columns.has_duplicates:
         raise InputError("selection.same_name", name=frame.columns[frame.columns.duplicated()][0])

@@ -29,7 +29,7 @@ class Cost(NamedTuple):
     sse: float
     error: float
 
-    def beats(self, other: "Cost") -> bool:
+    def beats(self, other: Cost) -> bool:
         return self.sse + self.error < other.sse - other.error
 
 

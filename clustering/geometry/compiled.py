@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -21,23 +21,22 @@ Mask = NDArray[np.bool_]
 unsigned: Any = np.uint64
 signed: Any = np.intp  # a kernel that is given an unsigned number or a literal in its place compiles again
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _GEOMETRY_VERSION = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 _INTERPRET_UNTIL = ContextVar("interpret_until", default=0.0)  # by the thread's CPU time
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function on first use and keep it on disk. It runs without the GIL: users are threads."""
     return _compile_on_use(function)
 
 
-def in_place_kernel(function: Function) -> Function:
+def in_place_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel that cannot allocate or return an array. It holds no references, so it is free to raise."""
     return _compile_on_use(function, _nrt=False)
 
 
-def _compile_on_use(function: Function, **options: bool) -> Function:
+def _compile_on_use[Function: Callable[..., Any]](function: Function, **options: bool) -> Function:
     # Numba's cache misses edits to a callee in another file. Such callees all live in this folder,
     # so the folder's checksum goes into the name that the cache is filed under.
     function.__qualname__ += f"_{_GEOMETRY_VERSION:x}"
@@ -69,7 +68,7 @@ def interpreting(seconds: float) -> Iterator[None]:
         _INTERPRET_UNTIL.reset(token)
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """A helper that is compiled into the kernels that call it. It cannot allocate or return an array.
 
     As a kernel of its own, it would count references to each of its arrays on every call.

@@ -5,12 +5,8 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextvars import Context, copy_context
-from typing import TypeVar
 
 from clustering.pauses import ON_PAUSE, pause
-
-Part = TypeVar("Part")
-Answer = TypeVar("Answer")
 
 SMALLEST_SPAN = 40_000  # fewer points are not worth waking a thread for
 MOST_SPANS = 8
@@ -36,7 +32,7 @@ class _SharedPause:
                 raise CancelledError
 
 
-def in_parallel(work: Callable[[Part], Answer], parts: Sequence[Part]) -> list[Answer]:
+def in_parallel[Part, Answer](work: Callable[[Part], Answer], parts: Sequence[Part]) -> list[Answer]:
     """`work` on each part, in order. It may pause, and there is a pause before each of several parts.
 
     Numba's own `parallel=True` aborts when two users call it at once.

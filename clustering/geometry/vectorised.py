@@ -1,11 +1,12 @@
 """Arithmetic that a compiled loop can do on several points at a time, which it cannot with the usual kind."""
 
 import math
-from typing import cast
+from collections.abc import Callable
+from typing import Any, cast
 
 from numba.extending import register_jitable
 
-from clustering.geometry.compiled import Floats, Function, Integers
+from clustering.geometry.compiled import Floats, Integers
 
 LEAST_EXPONENT = -64.0
 LANES = 16  # values that a compiled loop takes in one turn
@@ -13,7 +14,7 @@ _HALVINGS = 7
 _TAYLOR_TERMS = tuple(1 / math.factorial(power) for power in range(13, -1, -1))
 
 
-def _in_any_order(function: Function) -> Function:
+def _in_any_order[Function: Callable[..., Any]](function: Function) -> Function:
     """Compiled into the kernels that call it, and free to regroup its own sums."""
     options = {"forceinline": True, "_nrt": False, "fastmath": {"reassoc", "contract"}}
     return cast(Function, register_jitable(**options)(function))

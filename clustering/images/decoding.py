@@ -90,7 +90,7 @@ def _to_8_bits(image: Image.Image) -> Image.Image:
     deep = np.asarray(image)
     levels = np.nan_to_num(deep.astype(np.float32), copy=False, posinf=0)
     levels.clip(min=0, out=levels)  # all in place, since each copy can take 256 MB
-    levels /= max(levels.max(), 1 if image.mode == "F" else 2**16 - 1)
+    levels /= max(float(levels.max()), 1 if image.mode == "F" else 2**16 - 1)
     levels *= 255
     grey = Image.fromarray(levels.round(out=levels).astype(np.uint8))
     if "transparency" in image.info:

@@ -24,7 +24,7 @@ class Question:
     colors: Integers  # a palette index for each of its clusters
     step: int = 0  # the frame on screen
     points: tuple[int, ...] = ()  # the last two that were clicked, the latest last
-    other: "Question | None" = None  # the run beside it, on the compare page
+    other: Question | None = None  # the run beside it, on the compare page
 
 
 @dataclass(frozen=True)

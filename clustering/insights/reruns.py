@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Generator, Iterator
-from typing import TypeVar
 
 from clustering.catalog.centroids import INIT
 from clustering.data.limits import MAX_ROWS
@@ -14,8 +13,6 @@ from clustering.views.layers import compact
 
 OVERHEAD = 5_000  # a run's fixed cost, counted as that many more coordinates
 SECONDS_BETWEEN_ANSWERS = 0.4
-
-Kept = TypeVar("Kept")
 
 
 class Reruns:
@@ -68,7 +65,7 @@ class Reruns:
         start = {**self._changes, "seed": str(seed)} if has_start else {}
         return Action({"k": str(k), **start}, plays)
 
-    def remembered(self, name: str, *follows: object) -> dict[int, Kept]:
+    def remembered[Kept](self, name: str, *follows: object) -> dict[int, Kept]:
         """A place for what is found. It outlasts the question, and any change of k or of the seed."""
         others = tuple(item for item in self._values.items() if item[0] not in ("k", "seed"))
         return self.job.cloud.remember(f"{self.job.algorithm.name}_{name}", (others, follows), dict)

@@ -118,7 +118,9 @@ def _from_version_1(scene: LessonScene) -> LessonScene:
     """The scene that shows in version 2 what this one showed in version 1."""
     # Only samples took their colours from the scene before. A stored table had the default ones.
     colors = "" if scene.data else None
-    return replace(scene, colors=colors, settings=_VERSION_1_DEFAULTS.get(scene.algorithm, {}) | scene.settings)
+    return replace(
+        scene, colors=colors, settings=_VERSION_1_DEFAULTS.get(scene.algorithm, {}) | scene.settings
+    )
 
 
 def _flaw(scene: LessonScene, lesson: Lesson) -> str | None:

@@ -56,7 +56,7 @@ def code(values: Any, name: str) -> Coded:
         if array.ndim == 1:
             # NumPy would spell a NaN among texts as "nan", so those are read again as objects.
             return _code_objects(np.asarray(values, object)) if array.dtype.kind in "OSU" else _code(array)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise InputError("indices_errors.not_a_list", name=name)
 

@@ -48,10 +48,10 @@ class Partition:
         means: Floats = np.add.reduceat(values, self.starts[:-1]) / self.sizes
         return means
 
-    def euclidean(self) -> "Partition":
+    def euclidean(self) -> Partition:
         return replace(self, space=Space(self.space.columns))
 
-    def take(self, points: Integers) -> "Partition":
+    def take(self, points: Integers) -> Partition:
         """Some of the points, given in rising order. The clusters that remain are numbered again."""
         cluster = self.cluster[points]
         space = self.space._replace(columns=self.space.columns.take(points, axis=1))

@@ -1,12 +1,8 @@
 """Counts the memory that visitors' large objects hold, for as long as those objects live."""
 
 import weakref
-from typing import TYPE_CHECKING, TypeVar
 
-if TYPE_CHECKING:
-    import pandas as pd  # slow to load, and `--help` imports this file
-
-Thing = TypeVar("Thing")
+lazy import pandas as pd  # slow to load, and `--help` imports this file
 
 BUDGET_VARIABLE = "CLUSTERING_EXPLORER_MEMORY"  # in gigabytes
 DEFAULT_GIGABYTES = 4
@@ -15,7 +11,7 @@ PROGRAM_BYTES = 600_000_000  # the libraries, the compiled kernels, and a class'
 _bytes_by_id: dict[int, int] = {}
 
 
-def counted(thing: Thing, size: int) -> Thing:
+def counted[Thing](thing: Thing, size: int) -> Thing:
     """Count `size` bytes until `thing` is freed. Counting it again replaces the size."""
     if id(thing) not in _bytes_by_id:
         weakref.finalize(thing, _bytes_by_id.pop, id(thing))
@@ -23,7 +19,7 @@ def counted(thing: Thing, size: int) -> Thing:
     return thing
 
 
-def count_tables(*tables: "pd.DataFrame | None") -> None:
+def count_tables(*tables: pd.DataFrame | None) -> None:
     for table in tables:
         if table is not None and id(table) not in _bytes_by_id:
             counted(table, int(table.memory_usage().sum()))

@@ -13,13 +13,10 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import Generic, TypeVar
 
 from clustering.errors import InputError
 from clustering.pauses import ON_PAUSE
 from clustering.server.memory import PROGRAM_BYTES, held_bytes
-
-Result = TypeVar("Result")
 
 SHORTEST_TURN, LONGEST_TURN = 0.02, 0.25  # seconds, when others are waiting
 OVERRUN_SECONDS = 0.03  # a worker that does not pause for this long gets company
@@ -31,7 +28,7 @@ class StoppedError(Exception):
     """Raised at a pause in work that nobody wants any more."""
 
 
-class Worker(Generic[Result]):
+class Worker[Result]:
     """One computation, in a thread of its own that runs only during its turns."""
 
     def __init__(self, work: Callable[[], Result], memory: int, seconds_used: float) -> None:
@@ -100,7 +97,7 @@ class Scheduler:
         self._inbox: SimpleQueue[Worker[object] | None] = SimpleQueue()
         threading.Thread(target=self._serve, daemon=True, name="scheduler").start()
 
-    def add(self, worker: Worker[Result]) -> None:
+    def add[Result](self, worker: Worker[Result]) -> None:
         self._inbox.put(worker)  # type: ignore[arg-type]
 
     def wake(self) -> None:

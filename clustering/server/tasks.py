@@ -7,11 +7,11 @@ import weakref
 from collections.abc import Callable, Hashable
 from concurrent.futures import wait
 from contextvars import ContextVar
-from typing import Any, Generic, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from clustering.errors import InputError
 from clustering.server.compiling import COMPILER
-from clustering.server.scheduler import SCHEDULER, Result, Worker
+from clustering.server.scheduler import SCHEDULER, Worker
 
 LATER_SECONDS = 0.1  # the time that background work is charged in advance, so that sliders go first
 REPORT_SECONDS = 0.25
@@ -30,7 +30,7 @@ ON_WAIT: ContextVar[Callable[[Progress | None], object]] = ContextVar(
 _STEPS: ContextVar[list[int] | None] = ContextVar("steps", default=None)  # set inside a task only
 
 
-class Task(Generic[Result]):
+class Task[Result]:
     """Work in the queue, and then its result. The work stops as soon as nobody holds its task."""
 
     def __init__(self, work: Callable[[], Result], memory: int = 0, in_background: bool = False) -> None:
@@ -75,7 +75,7 @@ _shared: weakref.WeakValueDictionary[Hashable, Task[Any]] = weakref.WeakValueDic
 _sharing = threading.Lock()
 
 
-def shared_task(key: Hashable, work: Callable[[], Result], memory: int = 0) -> Task[Result]:
+def shared_task[Result](key: Hashable, work: Callable[[], Result], memory: int = 0) -> Task[Result]:
     """The task that somebody already holds for this key, or a new one.
 
     A key that involves a visitor's own data must include that data's random id.
@@ -87,7 +87,7 @@ def shared_task(key: Hashable, work: Callable[[], Result], memory: int = 0) -> T
         return task
 
 
-def compute(work: Callable[[], Result], memory: int = 0, key: Hashable = None) -> Result:
+def compute[Result](work: Callable[[], Result], memory: int = 0, key: Hashable = None) -> Result:
     """Put work through the queue, and wait for it. Inside a task, it is part of that task."""
     if _STEPS.get() is not None:
         return work()
@@ -100,7 +100,7 @@ class Cache:
     def __init__(self) -> None:
         self._tasks: dict[str, Task[Any]] = {}
 
-    def get(self, slot: str, key: Hashable, work: Callable[[], Result], memory: int = 0) -> Result:
+    def get[Result](self, slot: str, key: Hashable, work: Callable[[], Result], memory: int = 0) -> Result:
         task = shared_task(key, work, memory)
         self._tasks[slot] = task
         return task.result()

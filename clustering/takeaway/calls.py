@@ -154,7 +154,7 @@ def _mixed(frame: pd.DataFrame, numeric: list[int]) -> Cloud:
     return _cloud(rows.numbers.T, [names[column] for column in numeric], categories)
 
 
-def _cloud(points: np.ndarray, axes: list[str], categories: dict[str, "pd.Categorical[str]"]) -> Cloud:
+def _cloud(points: np.ndarray, axes: list[str], categories: dict[str, pd.Categorical[str]]) -> Cloud:
     count = len(points)
     details = pd.DataFrame(categories, index=range(count))
     return Cloud(
@@ -172,7 +172,7 @@ def _names(frame: pd.DataFrame) -> list[str]:
     return unique_names([str(name) for name in frame.columns])
 
 
-def _as_text(codes: np.ndarray, kinds: np.ndarray) -> "pd.Categorical[str]":
+def _as_text(codes: np.ndarray, kinds: np.ndarray) -> pd.Categorical[str]:
     """Values that differ stay different, as 1 and "1" do. None stays a gap."""
     names = pd.Index(unique_names([str(kind) for kind in kinds]))
     gaps = [name for name, kind in zip(names, kinds, strict=True) if kind is None]

@@ -5,7 +5,6 @@ import fnmatch
 import inspect
 import keyword
 import textwrap
-import threading
 import tokenize
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -22,7 +21,6 @@ from clustering.takeaway.quotes import QUOTES, Quote
 
 Line = list[tuple[str, str]]  # its parts: "keyword", "string", "comment" or "", and the text
 _KINDS = {tokenize.STRING: "string", tokenize.COMMENT: "comment"}
-_PARSING = threading.Lock()  # on Python 3.11, `ast.parse` can fail when two threads are in it at once
 
 
 @dataclass(frozen=True)
@@ -42,8 +40,7 @@ class Listing:
 
 def listing_of(algorithm: Algorithm, values: Values) -> Listing:
     quotes = QUOTES.get(algorithm.name, ())
-    with _PARSING:
-        return _listing(algorithm.generator, tuple(quote for quote in quotes if quote.only_if(values)))
+    return _listing(algorithm.generator, tuple(quote for quote in quotes if quote.only_if(values)))
 
 
 @cache

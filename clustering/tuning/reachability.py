@@ -99,7 +99,8 @@ class Reachability:
         found, counter = np.zeros(len(borders), np.bool_), search_counter(len(tree.axes), tree.p)
         by_node = _clusters_by_node(tree, labels, core)
         _find_rivals(tree, self._eps, labels, core, by_node, borders, found, counter)
-        return np.sort(tree.rows[borders[found]])
+        rows: Integers = np.sort(tree.rows[borders[found]])
+        return rows
 
     def _compare(self, row: int, points: Integers, eps: float) -> tuple[Floats, Floats]:
         return _totals_and_limits(self._tree, self._tree.points[row], points, eps)

@@ -3,6 +3,8 @@
 import ctypes
 import platform
 
+lazy import pyarrow  # loading it starts a thread, which must wait for `share_one_heap`
+
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8  # from malloc.h
 
@@ -14,8 +16,6 @@ def share_one_heap() -> None:
 
 
 def release_memory() -> None:
-    import pyarrow  # loading it starts a thread, which must wait for `share_one_heap`
-
     pyarrow.default_memory_pool().release_unused()
     if _GLIBC:
         _GLIBC.malloc_trim(0)

@@ -97,4 +97,4 @@ def _in_table(job: Job, places: Floats, pixel: float) -> Floats:
     """Places on the plot in the table's units, with only the digits that a pixel can tell apart."""
     units = np.ones(2) if job.cloud.scaling is None else job.cloud.scaling[1]
     digits = [math.ceil(-math.log10(pixel * unit)) for unit in units]
-    return np.column_stack(list(map(np.round, job.cloud.unscaled(places).T, digits)))
+    return np.column_stack(list(map(np.round, job.cloud.unscaled(places).T, digits, strict=True)))

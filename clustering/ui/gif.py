@@ -71,7 +71,7 @@ def _decode(frames: list[_Frame]) -> Iterator[Image.Image]:
             if picture.size != size or size[0] > LARGEST_SIZE[0] or size[1] > LARGEST_SIZE[1]:
                 raise BadFramesError
             yield picture.convert("RGB")
-        except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        except OSError, SyntaxError, ValueError, Image.DecompressionBombError:
             raise BadFramesError from None
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
-from typing import ParamSpec
 
 import streamlit as st
 
@@ -11,8 +10,6 @@ from clustering.errors import InputError
 from clustering.server.tasks import ON_WAIT, Progress
 from clustering.ui.session import language, say, visitor
 from clustering.ui.storage import has_new_messages, send_state
-
-Arguments = ParamSpec("Arguments")
 
 
 class Status:
@@ -59,7 +56,7 @@ def page_part(name: str, status: Status) -> Iterator[None]:
     send_state(f"storage_{name}")
 
 
-def with_status(show: Callable[Arguments, None]) -> Callable[Arguments, None]:
+def with_status[**Arguments](show: Callable[Arguments, None]) -> Callable[Arguments, None]:
     """For a fragment or a dialog, which Streamlit runs without the rest of the script."""
 
     @wraps(show)

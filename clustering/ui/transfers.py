@@ -5,7 +5,6 @@ import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from io import BytesIO
-from typing import TypeVar
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
@@ -16,8 +15,6 @@ from clustering.server.files import FILES, File
 from clustering.server.memory import counted
 from clustering.server.tasks import REPORT_SECONDS, Task
 from clustering.ui.sessions import SESSIONS, close
-
-Result = TypeVar("Result")
 
 CHUNK_BYTES = 1 << 19
 SILENT_SECONDS = 60  # after which an upload's memory is taken back
@@ -30,7 +27,7 @@ class TooLargeError(Exception):
     """A request's body is over its limit, or does not say how long it is."""
 
 
-async def finish(request: Request, work: Callable[[], Result], memory: int = 0) -> Result:
+async def finish[Result](request: Request, work: Callable[[], Result], memory: int = 0) -> Result:
     """The result of background work, which stops if the browser hangs up. Read the request's body first."""
     task = Task(work, memory, in_background=True)
     while not await is_done(task):
@@ -39,7 +36,7 @@ async def finish(request: Request, work: Callable[[], Result], memory: int = 0) 
     return task.result()
 
 
-async def is_done(task: Task[Result]) -> bool:
+async def is_done[Result](task: Task[Result]) -> bool:
     """Waits a moment for it."""
     done, loop = asyncio.Event(), asyncio.get_running_loop()
     task.outcome.add_done_callback(lambda outcome: loop.call_soon_threadsafe(done.set))

@@ -31,7 +31,7 @@ class Upload:
     problem: InputError | None = None  # with the present options
     _cache: Cache = field(default_factory=Cache, init=False)  # the session after a reload shares the reading
 
-    def corrected(self, options: dict[str, object]) -> "Upload":
+    def corrected(self, options: dict[str, object]) -> Upload:
         return replace(self, options=self.options | options, problem=None)
 
     def open(self, needs: Needs) -> Source | None:

@@ -60,7 +60,7 @@ class PhotoView:
         chart.layout["yaxis"] = {"rangemode": "nonnegative"}  # from zero, a small fall would not show
         return Compression(Scene(painter.timeline, result, summary, chart), self._figures(painter), palette)
 
-    def _figures(self, painter: "_PalettePainter") -> list[Figure]:
+    def _figures(self, painter: _PalettePainter) -> list[Figure]:
         photo = self.photo
         size = (photo.preview.shape[1], photo.preview.shape[0])
         title = ("image.original", {"width": str(photo.width), "height": str(photo.height)})

@@ -163,4 +163,5 @@ class _MedoidPainter:
 
     def _means(self) -> Floats:
         sums = np.column_stack([np.bincount(self.labels, values) for values in self.cloud.xy.T])
-        return sums / np.bincount(self.labels)[:, None]
+        means: Floats = sums / np.bincount(self.labels)[:, None]
+        return means
