@@ -7,9 +7,10 @@ import numpy as np
 
 from benchmarks.inputs import AWKWARD, overlapping_blobs
 from benchmarks.timing import best_time, print_table
-from clustering.algorithms.agnes import LINKAGES, agnes
-from clustering.algorithms.steps import run
-from clustering.geometry.compiled import Floats
+from clustering.algorithms.agnes.algorithm import LINKAGES
+from clustering.algorithms.agnes.algorithm import agnes
+from clustering.steps import run
+from clustering.arrays import Floats
 
 K = 15
 REPEATS = {1_000: 15, 10_000: 3}

@@ -15,8 +15,8 @@ from PIL import Image, ImageDraw
 from benchmarks.real_app import Server, warm_server
 from benchmarks.student import student
 from benchmarks.timing import print_table
-from clustering.ui.gif import MOST_FRAMES
-from clustering.views.colors import PALETTES
+from clustering.export.gif import MOST_FRAMES
+from clustering.timeline.colors import PALETTES
 
 STUDENTS, PAUSE_SECONDS, CLASS_SECONDS, HEAVY_SECONDS = 60, 3, 60, 20
 MOVES = 2000

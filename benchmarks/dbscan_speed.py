@@ -12,8 +12,9 @@ from sklearn.cluster import DBSCAN
 
 from benchmarks.timing import best_time, print_table
 from clustering import run
-from clustering.algorithms.dbscan import DbscanResult, dbscan
-from clustering.geometry.compiled import Floats
+from clustering.algorithms.dbscan.algorithm import DbscanResult
+from clustering.algorithms.dbscan.algorithm import dbscan
+from clustering.arrays import Floats
 
 MIN_PTS = 10
 MILLION = 1_000_000

@@ -2,8 +2,8 @@
 
 from benchmarks.inputs import overlapping_blobs
 from benchmarks.timing import best_time, print_table
-from clustering.algorithms.diana import diana
-from clustering.algorithms.steps import run
+from clustering.algorithms.diana.algorithm import diana
+from clustering.steps import run
 
 K = 15
 REPEATS = {1_000: 15, 5_000: 5}

@@ -8,8 +8,8 @@ from sklearn.mixture import GaussianMixture
 
 from benchmarks.inputs import overlapping_blobs
 from benchmarks.timing import best_time, print_table
-from clustering.algorithms.gaussian_mixture import gaussian_mixture
-from clustering.algorithms.steps import run
+from clustering.algorithms.gaussian_mixture.algorithm import gaussian_mixture
+from clustering.steps import run
 
 ROUNDS = 20
 VARIANCE = 100.0

@@ -15,13 +15,13 @@ import pandas as pd
 from benchmarks.inputs import AWKWARD, overlapping_blobs
 from benchmarks.timing import best_time, print_table
 from clustering import metrics
-from clustering.algorithms.kmeans import kmeans
-from clustering.algorithms.steps import run
+from clustering.algorithms.kmeans.algorithm import kmeans
+from clustering.steps import run
 from clustering.catalog import ALGORITHMS
-from clustering.catalog.algorithm import Algorithm
+from clustering.declaration.algorithm import Algorithm
 from clustering.data.cloud import EMPTY
 from clustering.data.selection import Selection, make_cloud
-from clustering.geometry.compiled import Floats
+from clustering.arrays import Floats
 from clustering.parameters import Choice, Values
 
 K = 8

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from clustering.geometry.compiled import Floats
+from clustering.arrays import Floats
 
 BLOBS = 30
 DISTINCT_POINTS = 200

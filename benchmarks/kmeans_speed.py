@@ -7,8 +7,8 @@ from sklearn.cluster import KMeans
 
 from benchmarks.inputs import overlapping_blobs
 from benchmarks.timing import best_time, print_table
-from clustering.algorithms.kmeans import kmeans
-from clustering.algorithms.steps import run
+from clustering.algorithms.kmeans.algorithm import kmeans
+from clustering.steps import run
 
 ROUNDS = 50
 REPEATS = {1_000: 30, 100_000: 7, 1_000_000: 3}

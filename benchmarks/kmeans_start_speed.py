@@ -9,9 +9,9 @@ from sklearn.cluster import KMeans
 
 from benchmarks.inputs import overlapping_blobs
 from benchmarks.timing import best_time, print_table
-from clustering.algorithms.kmeans import kmeans
-from clustering.algorithms.steps import run
-from clustering.geometry.compiled import Floats
+from clustering.algorithms.kmeans.algorithm import kmeans
+from clustering.steps import run
+from clustering.arrays import Floats
 
 
 def _blobs(n: int, d: int, k: int, width: float) -> Floats:

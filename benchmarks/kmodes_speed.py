@@ -14,9 +14,12 @@ from kmodes.kmodes import KModes
 from kmodes.kprototypes import KPrototypes
 
 from benchmarks.timing import best_time, print_table
-from clustering.algorithms.kmodes import KModesResult, kmodes, kprototypes
-from clustering.algorithms.steps import run
-from clustering.geometry.compiled import Floats, Integers
+from clustering.algorithms.kmodes.algorithm import KModesResult
+from clustering.algorithms.kmodes.algorithm import kmodes
+from clustering.algorithms.kmodes.algorithm import kprototypes
+from clustering.steps import run
+from clustering.arrays import Floats
+from clustering.arrays import Integers
 
 K = 8
 CATEGORIES = 10

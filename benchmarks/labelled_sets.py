@@ -13,7 +13,8 @@ import numpy as np
 from numpy.random import Generator
 from scipy.spatial.distance import cdist
 
-from clustering.geometry.compiled import Floats, Integers
+from clustering.arrays import Floats
+from clustering.arrays import Integers
 
 Family = Callable[[Generator], list[Floats]]
 FIRST_UNSEEN_SEED = 100

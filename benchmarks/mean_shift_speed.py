@@ -7,9 +7,10 @@ from sklearn.cluster import MeanShift
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.timing import best_time, print_table
-from clustering.algorithms.mean_shift import KERNELS, mean_shift
-from clustering.algorithms.steps import run
-from clustering.geometry.compiled import Floats
+from clustering.algorithms.mean_shift.algorithm import KERNELS
+from clustering.algorithms.mean_shift.algorithm import mean_shift
+from clustering.steps import run
+from clustering.arrays import Floats
 
 LEAST_AGREEMENT = 0.99  # the seeds differ, so a mode may too, a little
 

@@ -11,15 +11,17 @@ import pandas as pd
 
 from benchmarks.timing import print_table
 from clustering.catalog import PAGES
-from clustering.catalog.algorithm import Algorithm, Steps
+from clustering.declaration.algorithm import Algorithm
+from clustering.declaration.algorithm import Steps
 from clustering.data.selection import Selection
-from clustering.insights import TABS
-from clustering.insights.answers import Question, Tab
+from clustering.catalog import TABS
+from clustering.tabs.answers import Question
+from clustering.tabs.answers import Tab
 from clustering.job import Job, make_job
 from clustering.pauses import ON_PAUSE, pause
 from clustering.source import Source
-from clustering.views.colors import match_colors
-from clustering.views.scene import Scene
+from clustering.timeline.colors import match_colors
+from clustering.timeline.scene import Scene
 
 SHAPES = ((2_000_000, 2), (20_000, 30), (5000, 400))  # an algorithm with a lower limit gets a sample
 FOLLOWED_SECONDS = 5

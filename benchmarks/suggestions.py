@@ -12,8 +12,9 @@ from sklearn.metrics import adjusted_rand_score
 import clustering as cl
 from benchmarks import labelled_sets as sets
 from benchmarks.timing import print_table
-from clustering.geometry.compiled import Floats, Integers
-from clustering.tuning.eps import k_distances
+from clustering.arrays import Floats
+from clustering.arrays import Integers
+from clustering.algorithms.dbscan.eps import k_distances
 
 MIN_PTS = 5
 SEEDS = range(sets.FIRST_UNSEEN_SEED, sets.FIRST_UNSEEN_SEED + 8)

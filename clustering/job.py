@@ -3,7 +3,7 @@
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from clustering.catalog.algorithm import Algorithm
+from clustering.declaration.algorithm import Algorithm
 from clustering.data.cloud import EMPTY, Cloud
 from clustering.data.names import file_stem
 from clustering.data.selection import Needs

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
-from clustering.algorithms.checks import LARGEST_VALUE
+from clustering.checks import LARGEST_VALUE
 from clustering.data.cloud import Cloud
 from clustering.errors import InputError
 

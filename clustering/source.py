@@ -7,7 +7,7 @@ from uuid import uuid4
 
 import pandas as pd
 
-from clustering.algorithms.checks import as_columns
+from clustering.checks import as_columns
 from clustering.data.cloud import Cloud
 from clustering.data.columns import choose_points, numeric_columns
 from clustering.data.longitudes import with_unbroken_longitudes

@@ -1,4 +1,4 @@
-from clustering.catalog.bisecting import BISECTING_KMEANS
+from clustering.algorithms.bisecting_kmeans.page import BISECTING_KMEANS
 from clustering.ui.page import show_algorithm
 
 show_algorithm(BISECTING_KMEANS)

@@ -1,4 +1,4 @@
-from clustering.catalog.density import DBSCAN
+from clustering.algorithms.dbscan.page import DBSCAN
 from clustering.ui.page import show_algorithm
 
 show_algorithm(DBSCAN)

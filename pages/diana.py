@@ -1,4 +1,4 @@
-from clustering.catalog.hierarchy import DIANA
+from clustering.algorithms.diana.page import DIANA
 from clustering.ui.page import show_algorithm
 
 show_algorithm(DIANA)

@@ -1,4 +1,4 @@
-from clustering.catalog.medoids import KMEDOIDS
+from clustering.algorithms.kmedoids.page import KMEDOIDS
 from clustering.ui.page import show_algorithm
 
 show_algorithm(KMEDOIDS)

@@ -1,4 +1,4 @@
-from clustering.catalog.categories import KMODES
+from clustering.algorithms.kmodes.page import KMODES
 from clustering.ui.page import show_algorithm
 
 show_algorithm(KMODES)

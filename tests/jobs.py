@@ -3,14 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from clustering import insights
+from clustering import tabs as insights
 from clustering.data.selection import Needs, Selection
-from clustering.insights.answers import Question
+from clustering.tabs.answers import Question
 from clustering.job import make_job
-from clustering.practice.predict import PREDICT
+from clustering.tabs.predict import PREDICT
 from clustering.source import Source
 from clustering.ui.packing import pack
-from clustering.views.colors import match_colors
+from clustering.timeline.colors import match_colors
 
 TABS = insights.TABS | {PREDICT.name: PREDICT}
 

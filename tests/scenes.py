@@ -11,8 +11,8 @@ from clustering.data.tables import load_sample, sample_selection
 from clustering.server.files import File
 from clustering.ui.packing import pack
 from clustering.ui.upload import Upload
-from clustering.views.layers import Layer
-from clustering.views.timeline import LOOKS_PER_CLUSTER
+from clustering.timeline.layers import Layer
+from clustering.timeline.timeline import LOOKS_PER_CLUSTER
 
 
 def cloud_of(points, needs=Needs.NUMBERS):

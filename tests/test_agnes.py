@@ -9,9 +9,9 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn.metrics.pairwise import haversine_distances
 
 import clustering as cl
-from clustering.algorithms.agnes import LINKAGES
-from clustering.algorithms.metric import EARTH_RADIUS_KM
-from clustering.catalog.hierarchy import AGNES
+from clustering.algorithms.agnes.algorithm import LINKAGES
+from clustering.distances.metric import EARTH_RADIUS_KM
+from clustering.algorithms.agnes.page import AGNES
 from clustering.data.samples import watermelon
 from tests.scenes import cloud_of, frames_saying, replay, scene_of, shapes
 

@@ -1,6 +1,8 @@
 import numpy as np
 
-from clustering.views.agreement import disagreeing, pair_clusters, partner_colors
+from clustering.timeline.agreement import disagreeing
+from clustering.timeline.agreement import pair_clusters
+from clustering.timeline.agreement import partner_colors
 
 
 def test_numbering_makes_no_difference():

@@ -13,15 +13,19 @@ from benchmarks.labelled_sets import COMPACT_HELD_OUT, FIRST_UNSEEN_SEED, draw
 from benchmarks.suggestions import k_is_right
 from clustering.catalog import ALGORITHMS
 from clustering.data.tables import load_sample
-from clustering.insights import TABS, choose_k, reruns, starts
-from clustering.insights.answers import Figure, Question
+from clustering.catalog import TABS
+from clustering.tabs import choose_k
+from clustering.tabs import reruns
+from clustering.tabs import starts
+from clustering.tabs.answers import Figure
+from clustering.tabs.answers import Question
 from clustering.job import Job
 from clustering.locales import texts
 from clustering.metrics import estimates
 from clustering.parameters import parse_settings
 from clustering.tuning import k as tuning_k
 from clustering.tuning.attempts import Outcome, local_optima
-from clustering.tuning.bic import bic
+from clustering.algorithms.gaussian_mixture.bic import bic
 from clustering.tuning.elbow import bic_elbow, cost_elbow, widest_gap
 from tests.scenes import cloud_of, pack_finite
 

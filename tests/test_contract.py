@@ -18,7 +18,7 @@ from clustering.catalog import ALGORITHMS
 from clustering.data.selection import Needs
 from clustering.locales import texts
 from clustering.parameters import Choice, Length, Number
-from clustering.takeaway.calls import job_of
+from clustering.export.calls import job_of
 from tests.scenes import cloud_of, pack_finite, replay, scene_of
 
 ROOT = Path(__file__).parents[1]

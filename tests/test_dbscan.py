@@ -6,8 +6,9 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import DBSCAN
 
 from clustering import GreatCircle, InputError, Minkowski, run
-from clustering.algorithms.dbscan import State, dbscan
-from clustering.algorithms.metric import EARTH_RADIUS_KM
+from clustering.algorithms.dbscan.algorithm import State
+from clustering.algorithms.dbscan.algorithm import dbscan
+from clustering.distances.metric import EARTH_RADIUS_KM
 from clustering.data.samples import watermelon
 
 

@@ -6,9 +6,9 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist
 
 import clustering as cl
-from clustering.algorithms.diana import Split
-from clustering.catalog.hierarchy import DIANA
-from clustering.views.divisive import SPLINTER
+from clustering.algorithms.diana.algorithm import Split
+from clustering.algorithms.diana.page import DIANA
+from clustering.algorithms.diana.view import SPLINTER
 from tests.scenes import frames_saying, replay, scene_of, shapes
 
 

@@ -10,12 +10,13 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import haversine_distances
 
 import clustering as cl
-from clustering.algorithms.metric import EARTH_RADIUS_KM
-from clustering.catalog.basics import DISTANCES
-from clustering.catalog.density import DBSCAN
+from clustering.distances.metric import EARTH_RADIUS_KM
+from clustering.algorithms.distances.page import DISTANCES
+from clustering.algorithms.dbscan.page import DBSCAN
 from clustering.data.selection import Needs, Selection, make_cloud
 from clustering.ui.visitor import Visitor
-from clustering.views.balls import globe_outlines, minkowski_outline
+from clustering.timeline.balls import globe_outlines
+from clustering.timeline.balls import minkowski_outline
 from tests.scenes import built_in_table, cloud_of, frames_saying, pack_finite, replay, scene_of, shapes
 
 POINTS = np.random.default_rng(0).normal(size=(80, 2))

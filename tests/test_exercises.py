@@ -6,10 +6,12 @@ from sklearn.cluster import DBSCAN, KMeans
 from sklearn.metrics import rand_score
 
 from clustering.locales import LANGUAGES
-from clustering.practice.marking import find_mistakes
-from clustering.practice.paper import sheet_html, solution_html
-from clustering.practice.problems import RECIPES, make_problem
-from clustering.practice.wording import spell_out
+from clustering.teaching.exercises.marking import find_mistakes
+from clustering.teaching.exercises.paper import sheet_html
+from clustering.teaching.exercises.paper import solution_html
+from clustering.teaching.exercises.problems import RECIPES
+from clustering.teaching.exercises.problems import make_problem
+from clustering.timeline.wording import spell_out
 
 SEEDS = range(6)
 

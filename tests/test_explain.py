@@ -11,11 +11,14 @@ from scipy.stats import multivariate_normal
 import clustering as cl
 from clustering.catalog import ALGORITHMS
 from clustering.data.selection import make_cloud
-from clustering.insights.answers import Note, Question
-from clustering.insights.point import EXPLAINERS, POINT
+from clustering.tabs.answers import Note
+from clustering.tabs.answers import Question
+from clustering.tabs.point import EXPLAINERS
+from clustering.tabs.point import POINT
 from clustering.job import Job
 from clustering.locales import text
-from clustering.views.panels import Cell, Table
+from clustering.timeline.panels import Cell
+from clustering.timeline.panels import Table
 from tests.scenes import built_in_table, cloud_of, frames_saying, pack_finite, replay, shapes
 
 POINTS = np.random.default_rng(1).normal(size=(40, 2))

@@ -6,7 +6,7 @@ import pytest
 from clustering.catalog import ALGORITHMS
 from clustering.data.samples import make_sample
 from clustering.ui.packing import pack
-from clustering.views import timeline as timelines
+from clustering.timeline import timeline as timelines
 from tests.scenes import replay, scene_of
 
 POINTS = make_sample("blobs", 150, 0.8, 0)[["x", "y"]].to_numpy()

@@ -4,13 +4,16 @@ from scipy.stats import multivariate_normal
 from sklearn.mixture import GaussianMixture
 
 import clustering as cl
-from clustering.algorithms.gaussian_mixture import COVARIANCES, Expected, Maximized
-from clustering.catalog.mixture import GAUSSIAN_MIXTURE
+from clustering.algorithms.gaussian_mixture.algorithm import COVARIANCES
+from clustering.algorithms.gaussian_mixture.algorithm import Expected
+from clustering.algorithms.gaussian_mixture.algorithm import Maximized
+from clustering.algorithms.gaussian_mixture.page import GAUSSIAN_MIXTURE
 from clustering.data.samples import make_sample, watermelon
-from clustering.geometry.vectorised import decay
+from clustering.compiled.vectorised import decay
 from clustering.ui.links import follow_link
 from clustering.ui.visitor import Visitor
-from clustering.views.timeline import BLEND_LEVELS, LOOKS_PER_CLUSTER
+from clustering.timeline.timeline import BLEND_LEVELS
+from clustering.timeline.timeline import LOOKS_PER_CLUSTER
 from tests.scenes import cloud_of, frames_saying, scene_of, shapes
 
 MELONS = watermelon()[["density", "sugar"]].to_numpy()
@@ -204,7 +207,7 @@ def test_the_exported_posterior_is_that_of_the_label():
 
 def test_a_run_whose_steps_would_fill_the_memory_keeps_fewer_rounds(monkeypatch):
     whole = scene_of(GAUSSIAN_MIXTURE, MELONS, tol=0.0)
-    monkeypatch.setattr("clustering.views.mixture.MOST_COVARIANCES", 20 * 3 * 2 * 2)
+    monkeypatch.setattr("clustering.algorithms.gaussian_mixture.view.MOST_COVARIANCES", 20 * 3 * 2 * 2)
     thinned = scene_of(GAUSSIAN_MIXTURE, MELONS, tol=0.0)
     rounds = [values["round"] for _, values in frames_saying(thinned.timeline, "gaussian_mixture.maximized")]
     assert len(rounds) < 10 and (rounds[0], rounds[-1]) == (1, 300)
@@ -213,6 +216,6 @@ def test_a_run_whose_steps_would_fill_the_memory_keeps_fewer_rounds(monkeypatch)
 
 
 def test_a_run_with_no_room_for_its_covariances_is_refused(monkeypatch):
-    monkeypatch.setattr("clustering.views.mixture.MOST_COVARIANCES", 100)
+    monkeypatch.setattr("clustering.algorithms.gaussian_mixture.view.MOST_COVARIANCES", 100)
     with pytest.raises(cl.InputError, match="fewer columns"):
         scene_of(GAUSSIAN_MIXTURE, MELONS, tol=0.0)

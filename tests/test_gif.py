@@ -5,7 +5,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from clustering.ui.gif import LARGEST_SIZE, MOST_FRAMES, BadFramesError, encode_gif
+from clustering.export.gif import LARGEST_SIZE
+from clustering.export.gif import MOST_FRAMES
+from clustering.export.gif import BadFramesError
+from clustering.export.gif import encode_gif
 
 
 def frame(picture, milliseconds=100, kind="PNG"):

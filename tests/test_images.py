@@ -14,7 +14,7 @@ from clustering.images.palette import as_palette, find_palette
 from clustering.images.photo import SAMPLE_FILE, open_photo
 from clustering.images.repainting import repaint
 from clustering.locales import text
-from clustering.views.compression import PhotoView
+from clustering.images.view import PhotoView
 
 RED, BLUE = (200, 30, 30), (10, 20, 220)
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from clustering.catalog import ALGORITHMS
-from clustering.insights import TABS
-from clustering.insights.answers import Note, Question
+from clustering.catalog import TABS
+from clustering.tabs.answers import Note
+from clustering.tabs.answers import Question
 from clustering.locales import texts
 from clustering.ui.links import follow_link
 from clustering.ui.runs import Runs

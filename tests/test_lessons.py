@@ -18,9 +18,9 @@ from sklearn import metrics
 import clustering as cl
 from clustering import locales
 from clustering.catalog import PAGES
-from clustering.insights import TABS
-from clustering.lessons import built_in_lessons
-from clustering.tuning.eps import knee
+from clustering.catalog import TABS
+from clustering.teaching.lessons import built_in_lessons
+from clustering.algorithms.dbscan.eps import knee
 from clustering.ui.classroom import Classroom
 from clustering.ui.runs import Runs
 from tests.scenes import replay, shapes

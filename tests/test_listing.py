@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 import clustering
-from clustering.algorithms.dbscan import State
+from clustering.algorithms.dbscan.algorithm import State
 from clustering.catalog import PAGES
 from clustering.parameters import Choice
 from clustering.takeaway import quotes
-from clustering.takeaway.listing import listing_of
+from clustering.export.listing import listing_of
 from clustering.takeaway.quotes import QUOTES, Quote
 from tests.scenes import cloud_of
 

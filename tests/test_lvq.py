@@ -4,7 +4,7 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 import clustering as cl
-from clustering.catalog.lvq import LVQ
+from clustering.algorithms.lvq.page import LVQ
 from clustering.data.samples import make_sample, watermelon
 from clustering.data.selection import Selection, make_cloud
 from clustering.ui.links import follow_link

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import clustering as cl
-from clustering.takeaway.calls import job_of
+from clustering.export.calls import job_of
 from tests.scenes import replay
 
 RNG = np.random.default_rng(5)

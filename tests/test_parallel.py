@@ -7,8 +7,8 @@ from contextvars import Context
 
 import pytest
 
-from clustering.geometry import parallel
-from clustering.geometry.parallel import in_parallel
+from clustering.compiled import parallel
+from clustering.compiled.parallel import in_parallel
 from clustering.pauses import ON_PAUSE, pause
 
 

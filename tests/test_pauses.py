@@ -13,7 +13,7 @@ from numpy.lib import tracemalloc_domain
 
 from clustering import pauses
 from clustering.catalog import ALGORITHMS, PAGES
-from clustering.geometry import parallel
+from clustering.compiled import parallel
 from tests.as_python import kernels_as_python
 from tests.jobs import TABS, job_on, question_about
 from tests.test_contract import blobs, grid, record, start, variants

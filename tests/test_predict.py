@@ -4,8 +4,9 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import cdist
 
 from clustering.catalog import ALGORITHMS
-from clustering.insights.answers import Question
-from clustering.practice.predict import PREDICT, PUZZLES
+from clustering.tabs.answers import Question
+from clustering.tabs.predict import PREDICT
+from clustering.tabs.predict import PUZZLES
 from clustering.ui.links import follow_link
 from clustering.ui.visitor import Visitor
 from tests.scenes import pack_finite

@@ -23,7 +23,7 @@ from clustering.ui.message import describe_run
 from clustering.ui.runs import ON_SCREEN, Runs
 from clustering.ui.sessions import IDLE_SECONDS, Session, free_some
 from clustering.ui.visitor import Visitor
-from clustering.views.centroids import kmeans_scene
+from clustering.algorithms.kmeans.view import kmeans_scene
 from tests.scenes import upload_of
 from tests.test_queue import until
 

@@ -7,7 +7,7 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import minmax_scale, scale
 
 import clustering as cl
-from clustering.catalog.density import DBSCAN
+from clustering.algorithms.dbscan.page import DBSCAN
 from clustering.data.editing import add_rows, move_rows
 from clustering.data.export import labelled_csv
 from clustering.data.selection import Selection, first_selection

@@ -1,1 +1,1 @@
-"""One file per algorithm: its steps, its generator and the kernels that only it uses."""
+"""One folder for each algorithm. Start with its `algorithm.py`: the steps, the result and the book's loop."""

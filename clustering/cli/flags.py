@@ -3,7 +3,7 @@
 import argparse
 
 from clustering.catalog import ALGORITHMS
-from clustering.catalog.algorithm import Algorithm
+from clustering.declaration.algorithm import Algorithm
 from clustering.cli.parser import Parser
 from clustering.data.reading import Reading
 from clustering.data.scaling import SCALINGS

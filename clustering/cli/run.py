@@ -7,7 +7,7 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from clustering.algorithms.steps import run
+from clustering.steps import run
 from clustering.catalog import ALGORITHMS
 from clustering.cli.flags import READING_FLAGS, flag_of, reading_note, run_parser
 from clustering.cli.output import open_output
@@ -18,7 +18,8 @@ from clustering.errors import InputError
 from clustering.job import PAST_LIMIT, Job, make_job, uses_data_units
 from clustering.parameters import parse_settings, spell
 from clustering.source import from_reading
-from clustering.takeaway.results import rows_csv, summary_csv
+from clustering.export.results import rows_csv
+from clustering.export.results import summary_csv
 
 COLUMNS_LISTED = 30
 WAYS_OUT = {

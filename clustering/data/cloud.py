@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clustering.geometry.compiled import Floats, Integers
+from clustering.arrays import Floats
+from clustering.arrays import Integers
 
 MOST_KEYS, REMEMBERED_VALUES = 32, 100_000
 

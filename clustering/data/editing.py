@@ -10,7 +10,7 @@ import pandas as pd
 from pandas.api.types import is_bool_dtype, is_integer_dtype, is_numeric_dtype
 
 from clustering.data.limits import check_shape
-from clustering.geometry.compiled import Floats
+from clustering.arrays import Floats
 
 
 def add_rows(

@@ -7,7 +7,7 @@ import pandas as pd
 
 from clustering.coordinates import LATITUDE, LONGITUDE, first_named
 from clustering.data.columns import positions
-from clustering.geometry.compiled import Floats
+from clustering.arrays import Floats
 
 NARROWEST_CUT = 2  # degrees. Places that leave no wider gap go all round the Earth, and no cut is better
 

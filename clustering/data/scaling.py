@@ -8,7 +8,7 @@ import numpy as np
 from clustering.coordinates import words_of
 from clustering.data.roles import coordinate_names
 from clustering.errors import InputError
-from clustering.geometry.compiled import Floats
+from clustering.arrays import Floats
 
 # Each gives the columns' origins and units.
 SCALINGS: dict[str, Callable[[Floats], tuple[Floats, Floats]] | None] = {

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from clustering.errors import InputError
-from clustering.geometry.compiled import Integers
+from clustering.arrays import Integers
 from clustering.images.decoding import Pixels, decode, is_visible
 from clustering.pauses import pause
 

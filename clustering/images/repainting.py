@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from clustering.geometry.centers import nearest_center
-from clustering.geometry.means import cluster_means
+from clustering.distances.centers import nearest_center
+from clustering.distances.means import cluster_means
 from clustering.images.decoding import PIXEL_WORK, Pixels, is_visible
 from clustering.images.files import PausingFile
 from clustering.images.palette import MOST_COLORS

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.geometry.compiled import Floats, Integers
-from clustering.geometry.distances import POWER_WORK
-from clustering.geometry.parallel import in_parallel
+from clustering.arrays import Floats
+from clustering.arrays import Integers
+from clustering.distances.space import POWER_WORK
+from clustering.compiled.parallel import in_parallel
 from clustering.metrics.centroids import Centroids
 from clustering.metrics.extremes import diameter, separation
 from clustering.metrics.internal import dunn_ratio, pairwise_scatters, silhouette_ratios

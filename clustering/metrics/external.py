@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from clustering.geometry.compiled import Integers
+from clustering.arrays import Integers
 from clustering.metrics.labels import MISSING, Coded, check_length, code, code_labels, is_noise
 
 

@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.algorithms import checks
-from clustering.algorithms.metric import Metric
-from clustering.geometry.compiled import Floats, Integers
+from clustering import checks
+from clustering.distances.metric import Metric
+from clustering.arrays import Floats
+from clustering.arrays import Integers
 from clustering.metrics.centroids import Centroids
 from clustering.metrics.extremes import diameter, separation
 from clustering.metrics.labels import code_labels

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from clustering.algorithms.checks import is_missing
-from clustering.algorithms.steps import NO_CLUSTER
+from clustering.checks import is_missing
+from clustering.steps import NO_CLUSTER
 from clustering.errors import InputError
-from clustering.geometry.compiled import Integers, Mask
+from clustering.arrays import Integers
+from clustering.arrays import Mask
 
 MISSING = -1
 

@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from clustering.algorithms.metric import Metric, as_space
-from clustering.geometry.compiled import Floats, Integers, kernel
-from clustering.geometry.distances import Space
+from clustering.distances.metric import Metric
+from clustering.distances.metric import as_space
+from clustering.arrays import Floats
+from clustering.arrays import Integers
+from clustering.compiled.jit import kernel
+from clustering.distances.space import Space
 from clustering.metrics.labels import Coded, check_length, is_noise
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from clustering.geometry.compiled import Integers
+from clustering.arrays import Integers
 
 ALIKE = 0.99  # of the points: on large data, nearly every start leaves a few border points differently
 

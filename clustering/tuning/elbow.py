@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clustering.geometry.compiled import Floats
+from clustering.arrays import Floats
 
 AHEAD = 3  # the steps after an elbow that must be flat
 SHARP = 2.5  # evenly spread points seldom pass 2

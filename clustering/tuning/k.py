@@ -7,11 +7,13 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.algorithms import checks
-from clustering.algorithms.kmeans import KMeansResult, kmeans
-from clustering.algorithms.steps import run
+from clustering import checks
+from clustering.algorithms.kmeans.algorithm import KMeansResult
+from clustering.algorithms.kmeans.algorithm import kmeans
+from clustering.steps import run
 from clustering.errors import InputError
-from clustering.geometry.compiled import Floats, Integers
+from clustering.arrays import Floats
+from clustering.arrays import Integers
 from clustering.metrics import silhouette_profile
 from clustering.pauses import pause
 from clustering.tuning.elbow import AHEAD, cost_elbow

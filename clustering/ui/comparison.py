@@ -9,7 +9,7 @@ import numpy as np
 import streamlit as st
 
 from clustering.catalog import ALGORITHMS
-from clustering.catalog.algorithm import DataUse
+from clustering.declaration.algorithm import DataUse
 from clustering.job import Job
 from clustering.locales import texts
 from clustering.parameters import Choice
@@ -26,10 +26,14 @@ from clustering.ui.message import describe_run
 from clustering.ui.parts import with_status
 from clustering.ui.runs import PATIENCE_SECONDS, Run
 from clustering.ui.session import language, read_address, runs, say, visitor
-from clustering.ui.stage import latest_request, mount, obey_settings
+from clustering.ui.live_player import latest_request
+from clustering.ui.live_player import mount
+from clustering.ui.live_player import obey_settings
 from clustering.ui.toolbar import show_toolbar
-from clustering.views.agreement import disagreeing, pair_clusters, partner_colors
-from clustering.views.colors import COLOR_COUNT
+from clustering.timeline.agreement import disagreeing
+from clustering.timeline.agreement import pair_clusters
+from clustering.timeline.agreement import partner_colors
+from clustering.timeline.colors import COLOR_COUNT
 
 COMPARE = DataUse(name="compare", opens_on={"sample": "moons"})
 SIDES = ("a", "b")

@@ -12,8 +12,13 @@ from msgspec import Struct
 
 from clustering.data.selection import Selection
 from clustering.errors import InputError
-from clustering.lessons.file import Columns, Lesson, LessonScene, read_lesson, write_lesson
-from clustering.lessons.stored_table import restore_table, store_table
+from clustering.teaching.lessons.file import Columns
+from clustering.teaching.lessons.file import Lesson
+from clustering.teaching.lessons.file import LessonScene
+from clustering.teaching.lessons.file import read_lesson
+from clustering.teaching.lessons.file import write_lesson
+from clustering.teaching.lessons.stored_table import restore_table
+from clustering.teaching.lessons.stored_table import store_table
 from clustering.server.files import File
 from clustering.server.memory import count_tables
 from clustering.server.tasks import compute

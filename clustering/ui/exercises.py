@@ -8,14 +8,20 @@ from operator import setitem
 import pandas as pd
 import streamlit as st
 
-from clustering.algorithms.steps import NO_CLUSTER
+from clustering.steps import NO_CLUSTER
 from clustering.catalog import ALGORITHMS
 from clustering.data.selection import Selection
 from clustering.parameters import Choice, Number, spell
-from clustering.practice.marking import find_mistakes
-from clustering.practice.paper import STYLES, plot_svg, sheet_html, solution_html, statement_html
-from clustering.practice.problems import RECIPES, Problem, make_problem
-from clustering.practice.wording import spell_out
+from clustering.teaching.exercises.marking import find_mistakes
+from clustering.teaching.exercises.paper import STYLES
+from clustering.teaching.exercises.paper import plot_svg
+from clustering.teaching.exercises.paper import sheet_html
+from clustering.teaching.exercises.paper import solution_html
+from clustering.teaching.exercises.paper import statement_html
+from clustering.teaching.exercises.problems import RECIPES
+from clustering.teaching.exercises.problems import Problem
+from clustering.teaching.exercises.problems import make_problem
+from clustering.timeline.wording import spell_out
 from clustering.server.tasks import compute
 from clustering.source import Source
 from clustering.ui.drawing import Drawing

@@ -11,9 +11,10 @@ from clustering.locales import texts
 from clustering.ui.message import describe_cloud
 from clustering.ui.transfers import finish
 from clustering.ui.visitor import Visitor
-from clustering.views.colors import PALETTES
-from clustering.views.figures import PICTURES, Figure
-from clustering.views.scene import Scene
+from clustering.timeline.colors import PALETTES
+from clustering.timeline.figures import PICTURES
+from clustering.timeline.figures import Figure
+from clustering.timeline.scene import Scene
 
 
 def describe_figures(topic: str, scene: Scene, figures: Sequence[Figure], visitor: Visitor) -> dict[str, Any]:

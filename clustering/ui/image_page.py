@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from clustering.catalog.algorithm import SEED, new_seed
+from clustering.declaration.algorithm import SEED
+from clustering.declaration.algorithm import new_seed
 from clustering.data.names import file_stem
 from clustering.errors import InputError
 from clustering.images.decoding import MOST_MEGAPIXELS, decode, pixel_count
@@ -17,10 +18,13 @@ from clustering.ui.figures import describe_figures
 from clustering.ui.parts import with_status
 from clustering.ui.session import read_address, say, session, visitor
 from clustering.ui.sessions import NamedFile, Session
-from clustering.ui.stage import mount
+from clustering.ui.live_player import mount
 from clustering.ui.storage import upload_button
-from clustering.views.compression import Compression, PhotoView, describe_error, file_size
-from clustering.views.panels import Sentence
+from clustering.images.view import Compression
+from clustering.images.view import PhotoView
+from clustering.images.view import describe_error
+from clustering.images.view import file_size
+from clustering.timeline.panels import Sentence
 
 PAGE = "image"
 PARAMETERS = (

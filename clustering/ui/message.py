@@ -6,24 +6,25 @@ from typing import Any
 import numpy as np
 
 from clustering.data.cloud import Cloud
-from clustering.insights import TABS
+from clustering.catalog import TABS
 from clustering.job import PAST_LIMIT, Job
 from clustering.locales import text, texts
-from clustering.practice.predict import PREDICT
+from clustering.tabs.predict import PREDICT
 from clustering.server.files import File
 from clustering.server.tasks import compute
 from clustering.source import UPLOAD
-from clustering.takeaway.listing import listing_of
+from clustering.export.listing import listing_of
 from clustering.ui.classroom import Classroom
 from clustering.ui.controls import describe_controls
 from clustering.ui.drawing import can_draw
-from clustering.ui.gif import MOST_FRAMES
+from clustering.export.gif import MOST_FRAMES
 from clustering.ui.links import exact_link
 from clustering.ui.packing import pack
 from clustering.ui.remarks import remarks_on
 from clustering.ui.runs import Run
 from clustering.ui.visitor import Visitor
-from clustering.views.colors import COLOR_COUNT, PALETTES
+from clustering.timeline.colors import COLOR_COUNT
+from clustering.timeline.colors import PALETTES
 
 MOST_NAMES = 200_000
 LONGEST_NAME = 80

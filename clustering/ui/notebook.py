@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
-from clustering.algorithms import checks
-from clustering.catalog.algorithm import Steps
+from clustering import checks
+from clustering.declaration.algorithm import Steps
 from clustering.locales import LANGUAGES
-from clustering.takeaway.calls import job_of
+from clustering.export.calls import job_of
 from clustering.ui.offline_page import offline_page
 from clustering.ui.runs import Runs
 

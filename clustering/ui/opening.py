@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from uuid import uuid4
 
 from clustering.errors import InputError
-from clustering.insights import TABS
-from clustering.lessons.picture import ZOOM, Zoom
+from clustering.catalog import TABS
+from clustering.teaching.lessons.picture import ZOOM
+from clustering.teaching.lessons.picture import Zoom
 from clustering.parameters import Choice, Number, parse_settings
 
 STEP = Number("step", default=0, least=0, most=10_000_000)

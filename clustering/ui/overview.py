@@ -3,15 +3,16 @@
 import numpy as np
 import streamlit as st
 
-from clustering.algorithms.checks import as_columns
-from clustering.algorithms.starts import check_k
-from clustering.algorithms.steps import run
+from clustering.checks import as_columns
+from clustering.algorithms.kmeans.starts import check_k
+from clustering.steps import run
 from clustering.catalog import ALGORITHMS
-from clustering.catalog.algorithm import Algorithm, DataUse
+from clustering.declaration.algorithm import Algorithm
+from clustering.declaration.algorithm import DataUse
 from clustering.data.cloud import Cloud
 from clustering.data.selection import Needs
 from clustering.errors import InputError
-from clustering.geometry.compiled import Integers
+from clustering.arrays import Integers
 from clustering.parameters import Number, Values, spell
 from clustering.server.tasks import compute
 from clustering.source import Source

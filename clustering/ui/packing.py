@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from clustering.server.files import File
-from clustering.views.layers import Layer
+from clustering.timeline.layers import Layer
 
 _BROWSER_TYPES = ("uint8", "uint16", "uint32", "float64")
 

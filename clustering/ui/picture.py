@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from clustering.geometry.compiled import Floats, Integers
-from clustering.views.colors import COLOR_COUNT, PALETTES
-from clustering.views.panels import CHART_GREY
+from clustering.arrays import Floats
+from clustering.arrays import Integers
+from clustering.timeline.colors import COLOR_COUNT
+from clustering.timeline.colors import PALETTES
+from clustering.timeline.panels import CHART_GREY
 
 
 def picture_svg(xy: Floats, labels: Integers, width: int, height: int) -> str:

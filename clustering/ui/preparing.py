@@ -1,6 +1,6 @@
 """Making a source's cloud and suggested settings, through the queue. A class on one sample shares both."""
 
-from clustering.catalog.algorithm import Algorithm
+from clustering.declaration.algorithm import Algorithm
 from clustering.data.cloud import Cloud
 from clustering.data.selection import Needs
 from clustering.errors import InputError

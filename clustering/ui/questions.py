@@ -9,11 +9,14 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
 from clustering.errors import InputError
-from clustering.insights import TABS
-from clustering.insights.answers import Answer, Note, Question, Tab
+from clustering.catalog import TABS
+from clustering.tabs.answers import Answer
+from clustering.tabs.answers import Note
+from clustering.tabs.answers import Question
+from clustering.tabs.answers import Tab
 from clustering.locales import LANGUAGES, text, texts
 from clustering.pauses import pause
-from clustering.practice.predict import PREDICT
+from clustering.tabs.predict import PREDICT
 from clustering.server.tasks import Task
 from clustering.ui.packing import pack
 from clustering.ui.runs import ON_SCREEN

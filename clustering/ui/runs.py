@@ -9,9 +9,9 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from clustering.catalog.algorithm import Steps
+from clustering.declaration.algorithm import Steps
 from clustering.errors import InputError
-from clustering.geometry.compiled import Integers
+from clustering.arrays import Integers
 from clustering.job import Job
 from clustering.pauses import pause
 from clustering.server.files import File
@@ -19,8 +19,8 @@ from clustering.server.memory import counted
 from clustering.server.tasks import Progress, Task, count_step, shared_task
 from clustering.ui.color_memory import ColorMemory
 from clustering.ui.packing import pack
-from clustering.views.scene import Scene
-from clustering.views.timeline import Timeline
+from clustering.timeline.scene import Scene
+from clustering.timeline.timeline import Timeline
 
 PATIENCE_SECONDS = 0.5  # after this a page shows progress, and can take newer settings
 STOPPED = "player.stopped"

@@ -9,7 +9,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from clustering.catalog.algorithm import DataUse
+from clustering.declaration.algorithm import DataUse
 from clustering.data.selection import Needs, Selection
 from clustering.locales import LANGUAGES
 from clustering.parameters import parse_settings, spell

@@ -6,7 +6,7 @@ from typing import Any, Self
 from msgspec import Struct
 
 from clustering.catalog import PAGES
-from clustering.catalog.algorithm import Algorithm
+from clustering.declaration.algorithm import Algorithm
 from clustering.job import PAST_LIMIT, Job, uses_data_units
 from clustering.parameters import Choice, Length, Values, parse_settings, spell
 from clustering.source import Source

@@ -7,17 +7,18 @@ from collections.abc import Callable
 from functools import partial
 
 from clustering.catalog import HEADLINE, PAGES
-from clustering.catalog.algorithm import Algorithm
+from clustering.declaration.algorithm import Algorithm
 from clustering.images.palette import MOST_COLORS, find_palette
 from clustering.images.photo import SAMPLE_FILE, open_photo
-from clustering.insights import TABS
-from clustering.insights.answers import Question
+from clustering.catalog import TABS
+from clustering.tabs.answers import Question
 from clustering.job import make_job
 from clustering.pauses import ON_PAUSE
 from clustering.server.scheduler import SCHEDULER, StoppedError
 from clustering.source import open_sample
 from clustering.ui.visitor import SHAPE_DEFAULTS
-from clustering.views.colors import COLOR_COUNT, match_colors
+from clustering.timeline.colors import COLOR_COUNT
+from clustering.timeline.colors import match_colors
 
 QUIET_SECONDS = 2  # a visitor's picture is still being drawn so long after its run
 BUSY_SECONDS = 10  # after this, the headline algorithms are compiled even if the server is never quiet

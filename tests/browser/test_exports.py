@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import clustering as cl
 from benchmarks.real_app import serve
-from clustering.views.colors import PALETTES
+from clustering.timeline.colors import PALETTES
 
 SVG = "{http://www.w3.org/2000/svg}"
 MARKUP = "</script><img src=x onerror=alert(1)>"

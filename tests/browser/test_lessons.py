@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from clustering.lessons import built_in_lessons
+from clustering.teaching.lessons import built_in_lessons
 from clustering.locales import text
 
 IS_ON_SCREEN = "({ en }) => document.querySelector('[data-testid=lesson-text]').textContent === en"

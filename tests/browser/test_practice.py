@@ -3,7 +3,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 from sklearn.cluster import KMeans
 
-from clustering.practice.problems import make_problem
+from clustering.teaching.exercises.problems import make_problem
 
 
 def first_question(visit, path):

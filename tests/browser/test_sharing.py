@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from clustering.lessons import built_in_lessons
+from clustering.teaching.lessons import built_in_lessons
 
 MARKUP = "<img src=//example.invalid/a> **not bold**"
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from clustering.catalog import ALGORITHMS
-from clustering.catalog.algorithm import DataUse
+from clustering.declaration.algorithm import DataUse
 from clustering.ui.session import say
 from clustering.ui.toolbar.columns import choose_columns, choose_scaling
 from clustering.ui.toolbar.downloads import offer_downloads

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from clustering.catalog.algorithm import DataUse
+from clustering.declaration.algorithm import DataUse
 from clustering.data.scaling import SCALINGS
 from clustering.data.selection import Needs
 from clustering.ui.session import language, say, visitor

@@ -5,11 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from clustering.catalog.algorithm import Algorithm
+from clustering.declaration.algorithm import Algorithm
 from clustering.job import Job
 from clustering.server.tasks import compute
-from clustering.takeaway.results import rows_csv, summary_csv, summary_table
-from clustering.takeaway.snippet import python_snippet
+from clustering.export.results import rows_csv
+from clustering.export.results import summary_csv
+from clustering.export.results import summary_table
+from clustering.export.snippet import python_snippet
 from clustering.ui.parts import with_status
 from clustering.ui.runs import PATIENCE_SECONDS
 from clustering.ui.session import runs, say, session, visitor

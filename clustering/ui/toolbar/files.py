@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from clustering.catalog.algorithm import DataUse
+from clustering.declaration.algorithm import DataUse
 from clustering.server.files import File
 from clustering.ui.parts import with_status
 from clustering.ui.session import say, session, visitor

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from clustering.catalog.algorithm import DataUse
+from clustering.declaration.algorithm import DataUse
 from clustering.data.encodings import ENCODINGS
 from clustering.source import UPLOAD
 from clustering.ui.parts import with_status

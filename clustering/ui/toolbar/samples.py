@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from clustering.catalog.algorithm import DataUse
+from clustering.declaration.algorithm import DataUse
 from clustering.data.samples import SHAPES
 from clustering.data.tables import TABLES
 from clustering.source import DRAWINGS, SHAPE_PARAMETERS, UPLOAD

@@ -1,0 +1,1 @@
+"""AGNES: agglomerative clustering."""

@@ -1,0 +1,24 @@
+"""Bisecting k-means."""
+
+from clustering.algorithms.bisecting_kmeans.algorithm import bisecting_kmeans
+from clustering.declaration.algorithm import SEED
+from clustering.declaration.algorithm import Algorithm
+from clustering.declaration.algorithm import Objective
+from clustering.declaration.memory import frames_memory
+from clustering.parameters import Number
+from clustering.algorithms.bisecting_kmeans.view import bisecting_scene
+
+BISECTING_KMEANS = Algorithm(
+    generator=bisecting_kmeans,
+    family="prototype",
+    parameters=(
+        Number("k", default=4, least=1, most=100, slider=(1, 15, 1)),
+        Number("trials", default=3, least=1, most=50, slider=(1, 10, 1)),
+        SEED,
+    ),
+    view=bisecting_scene,
+    opens_on={"sample": "blobs"},
+    extra_memory=lambda rows, columns, values: frames_memory(4 * values["k"], values["k"], rows, columns),
+    reshuffle=lambda values: {},
+    objective=Objective("sse", lambda result, values: result.sse, effort=20),
+)

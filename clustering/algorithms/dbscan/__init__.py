@@ -1,0 +1,1 @@
+"""DBSCAN, and help with choosing its eps."""

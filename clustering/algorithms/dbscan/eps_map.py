@@ -1,0 +1,110 @@
+"""What DBSCAN finds over a grid of eps and MinPts, for far less work than a run in every cell."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import ArrayLike
+
+from clustering import checks
+from clustering.algorithms.dbscan.algorithm import dbscan
+from clustering.distances.metric import Metric
+from clustering.distances.metric import as_space
+from clustering.steps import NO_CLUSTER
+from clustering.steps import run
+from clustering.arrays import Floats
+from clustering.arrays import Integers
+from clustering.arrays import Mask
+from clustering.distances.kd_tree import Tree
+from clustering.distances.kd_tree import build_tree
+from clustering.distances.neighbourhoods import ROUNDING
+from clustering.pauses import pause
+from clustering.distances.core_distances import core_eps_table
+from clustering.distances.spanning_forest import RUNG
+from clustering.distances.spanning_forest import grow_forest
+
+STABLE_BLOCK = (3, 3)  # values of MinPts, values of eps
+MOST_NOISE = 0.5
+BATCH = 50_000  # points whose k-distances are held at once, as a rung takes an eighth of the room
+
+
+@dataclass(frozen=True, slots=True)
+class MapRow:
+    """One MinPts. The arrays have a value for each eps, in the order given."""
+
+    min_pts: int
+    counts: Integers  # of clusters
+    noise: Floats  # a share of the points, from 0 to 1
+
+
+def eps_map(
+    points: ArrayLike,
+    eps_values: Iterable[float],
+    min_pts_values: Iterable[int],
+    *,
+    metric: Metric = "euclidean",
+) -> Iterator[MapRow]:
+    """For each MinPts in turn, the number of clusters and the share of noise that `dbscan` gives at each eps.
+
+    One spanning forest serves a whole row: at any eps, the clusters are the core points less the joins.
+    Cost, with few columns and whatever the eps: about O(n · the largest MinPts) time once, then O(n) memory
+    and about O(n log² n) time for each row.
+    """
+    space = as_space(points, metric)
+    eps_values = [checks.positive("eps", eps) for eps in eps_values]
+    min_pts_values = [checks.whole_number("min_pts", min_pts) for min_pts in min_pts_values]
+    tree = build_tree(space.columns, space.p)
+    count = len(tree.rows)
+    # DBSCAN's allowance for rounding varies by point, so in the last bits of eps one point may reach another
+    # that does not reach it back. A rung on each side of every eps shows such cells, which are run in full.
+    margin = ROUNDING * (len(tree.axes) + 1)
+    sides = np.outer([1 - margin, 1 + margin], [space.straight(eps) for eps in eps_values])
+    ladder = np.unique(sides)
+    below, above = np.searchsorted(ladder, sides)
+    del space  # the tree has its own copy of the points
+
+    def so_far(rungs: Integers) -> Integers:
+        return np.bincount(rungs, minlength=len(ladder)).cumsum()
+
+    core_rungs = _core_rungs(tree, ladder, sorted(set(min_pts_values)))
+    for min_pts in min_pts_values:
+        forest = grow_forest(tree, ladder, core_rungs[min_pts])
+        cores, members = so_far(core_rungs[min_pts]), so_far(forest.entries[:, RUNG])
+        links, joins = so_far(forest.links[:, RUNG]), so_far(forest.links[forest.joins, RUNG])
+        counts, noise = cores[below] - joins[below], count - members[below]
+        changed = np.any([total[below] != total[above] for total in (cores, members, links)], axis=0)
+        for cell in np.flatnonzero(changed):
+            labels = run(
+                dbscan(points, eps_values[cell], min_pts, metric=metric), lambda step: pause()
+            ).labels
+            counts[cell], noise[cell] = labels.max() + 1, np.count_nonzero(labels == NO_CLUSTER)
+        yield MapRow(min_pts, counts, noise / count)
+
+
+def _core_rungs(tree: Tree, ladder: Floats, min_pts_values: list[int]) -> dict[int, Integers]:
+    """By MinPts, the first rung that makes each point core. One search from each point serves them all."""
+    count = len(tree.rows)
+    rungs = np.empty((len(min_pts_values), count), np.min_scalar_type(len(ladder)))
+    for batch in np.split(np.arange(count), range(BATCH, count, BATCH)):
+        pause()
+        rungs[:, batch] = ladder.searchsorted(core_eps_table(tree, batch, min_pts_values))
+    return dict(zip(min_pts_values, rungs, strict=True))
+
+
+def stable_cells(counts: ArrayLike, noise: ArrayLike) -> Mask:
+    """The cells that lie in a block with one count throughout, of 2 or more, and never mostly noise.
+
+    Both tables have a row for each MinPts and a column for each eps, in order. The block is `STABLE_BLOCK`,
+    or as much of it as the map has room for.
+    """
+    usable = np.where(np.asarray(noise) <= MOST_NOISE, counts, 0)
+    stable = np.zeros(usable.shape, np.bool_)
+    if usable.size == 0:
+        return stable
+    height, width = np.minimum(STABLE_BLOCK, usable.shape)
+    blocks = sliding_window_view(usable, (height, width))
+    least, most = blocks.min(axis=(2, 3)), blocks.max(axis=(2, 3))
+    for row, column in np.argwhere((least == most) & (least >= 2)):
+        stable[row : row + height, column : column + width] = True
+    return stable

@@ -1,0 +1,1 @@
+"""What AGNES and DIANA share: the tree, its cut and its dendrogram."""

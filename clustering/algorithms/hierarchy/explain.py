@@ -1,0 +1,109 @@
+"""A point in AGNES or DIANA: its cluster now, and the height at which that next joins or parts."""
+
+import numpy as np
+from scipy.spatial import ConvexHull, QhullError
+
+from clustering.steps import NO_CLUSTER
+from clustering.arrays import Floats
+from clustering.tabs.answers import Answer
+from clustering.tabs.answers import Note
+from clustering.tabs.point.centers import distances_to
+from clustering.tabs.point.subject import Subject
+from clustering.algorithms.hierarchy.branches import Level
+from clustering.timeline.layers import Layer
+from clustering.timeline.layers import layer_of
+from clustering.timeline.panels import Row
+from clustering.timeline.panels import Sentence
+from clustering.timeline.panels import Table
+from clustering.timeline.panels import Words
+
+FORKS_EACH_WAY = 4  # listed before and after the next one
+
+
+def explain_merging(subject: Subject) -> Answer:
+    line = _Lineage(subject)
+    now, forks = line.now, range(1, len(line.nodes))
+    if now + 1 not in forks:
+        return line.answer([subject.say("all_merged")], forks, None, "joins")
+    says = subject.say("next_joins", other=line.name(line.other(now + 1)), height=line.height(now + 1))
+    return line.answer([says], forks, now + 1, "joins")
+
+
+def explain_splitting(subject: Subject) -> Answer:
+    line = _Lineage(subject)
+    now, forks = line.now, range(len(line.nodes) - 1, 0, -1)
+    if now not in forks:
+        return line.answer([], forks, None, "parts_from")
+    says = subject.say("next_parts", other=line.name(line.other(now)), height=line.height(now))
+    return line.answer([says, *_pulls(subject)], forks, now, "parts_from")
+
+
+def _pulls(subject: Subject) -> list[Sentence]:
+    """The mean distances that DIANA compares, if it is splitting the point's cluster."""
+    level: Level = subject.fact
+    if level.sides is None or not any(subject.point in side for side in level.sides):
+        return []
+    rest, group = (
+        distances_to(subject, subject.cloud.points[side[side != subject.point]]) for side in level.sides
+    )
+    if subject.point in level.sides[1]:
+        return [subject.say("in_splinter")]
+    if not len(rest):
+        return []
+    if not len(group):
+        return [subject.say("mean_to_others", rest=rest.mean())]
+    return [subject.say("mean_to_sides", rest=rest.mean(), group=group.mean())]
+
+
+class _Lineage:
+    """The nodes that hold the point, from its leaf up. A fork is any place in that list but 0."""
+
+    def __init__(self, subject: Subject) -> None:
+        level: Level = subject.fact
+        self.subject, self.branches = subject, level.branches
+        self.nodes = self.branches.holding(subject.point)
+        self.now = int(self.nodes.searchsorted(2 * self.branches.count - level.clusters)) - 1
+
+    def name(self, node: int) -> Words:
+        return self.branches.name(node, self.subject.cloud)
+
+    def height(self, fork: int) -> float:
+        return float(self.branches.heights[self.nodes[fork]])
+
+    def other(self, fork: int) -> int:
+        """The fork's branch that does not hold the point."""
+        children = self.branches.children[self.nodes[fork] - self.branches.count]
+        return int(children.sum() - self.nodes[fork - 1])
+
+    def answer(self, says: list[Sentence], forks: range, coming: int | None, verb: str) -> Answer:
+        subject, node = self.subject, self.nodes[self.now]
+        standing = subject.say("member", name=self.name(node)) if self.now else subject.say("alone")
+        done = len(forks) if coming is None else forks.index(coming)
+        shown = forks[max(done - FORKS_EACH_WAY, 0) : done + FORKS_EACH_WAY + 1]
+        rows = [
+            Row(
+                [self.height(fork), self.name(self.other(fork))],
+                style="lit" if fork == coming else "faint" if forks.index(fork) < done else "",
+            )
+            for fork in shown
+        ]
+        title = subject.say("some_forks", shown=len(shown), count=len(forks)) if shown != forks else None
+        table = Table(title, [subject.say("height"), subject.say(verb)], rows)
+        layers = [self._blob(node, subject.cluster)]
+        if coming is not None:
+            layers.append(self._blob(self.other(coming), NO_CLUSTER, "faint"))
+        blocks = Note([standing, *says]), table, Note(subject.caveats())
+        return Answer(blocks if rows else blocks[:1], layers=layers)
+
+    def _blob(self, node: int, color: int, style: str = "") -> Layer:
+        corners = _outline(self.subject.cloud.xy[self.branches.members(node)])
+        return layer_of("polygons", f"blob {style}", [(*corner, 0, color) for corner in corners])
+
+
+def _outline(places: Floats) -> Floats:
+    try:
+        corners = ConvexHull(places - places[0]).vertices
+    except QhullError:  # they lie on a line, so its two ends will do
+        corners = np.lexsort(places.T)[[0, -1]]
+    outline: Floats = places[corners]
+    return outline

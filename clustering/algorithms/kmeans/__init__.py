@@ -1,0 +1,1 @@
+"""k-means, and the starts that other algorithms share with it."""

@@ -1,0 +1,62 @@
+"""k-medoids."""
+
+import numpy as np
+
+from clustering.algorithms.kmedoids.algorithm import METHODS
+from clustering.algorithms.kmedoids.algorithm import KMedoidsResult
+from clustering.algorithms.kmedoids.algorithm import kmedoids
+from clustering.algorithms.kmedoids.starts import MEDOID_STARTS
+from clustering.algorithms.kmedoids.starts import extend_farthest_rows
+from clustering.distances.metric import as_space
+from clustering.algorithms.kmeans.starts import check_k
+from clustering.declaration.algorithm import SEED
+from clustering.declaration.algorithm import Algorithm
+from clustering.declaration.algorithm import Objective
+from clustering.algorithms.kmeans.page import use_a_random_start
+from clustering.declaration.distance import distance_parameters
+from clustering.declaration.distance import with_distance
+from clustering.declaration.memory import frames_memory
+from clustering.data.cloud import Cloud
+from clustering.distances.centers import distinct_rows
+from clustering.parameters import MOST_PICKS, Choice, Number, Values
+from clustering.algorithms.kmedoids.view import kmedoids_scene
+
+MOST_ROWS = 20_000
+
+
+def with_picked_medoids(cloud: Cloud, values: Values) -> Values:
+    """Picks outlive a change of k or of the data: use the first k that are valid, or add far-off points."""
+    arguments = with_distance(cloud, values)
+    picks = [] if isinstance(values["init"], str) else [row for row in values["init"] if row < len(cloud)]
+    if not picks:
+        return arguments
+    space = as_space(arguments["points"], arguments["metric"])
+    k = check_k(space.columns, values["k"])
+    rows = distinct_rows(space.columns, np.array(picks), k).tolist()
+    return {**arguments, "init": extend_farthest_rows(space, rows, k)}
+
+
+def _roles(result: KMedoidsResult) -> dict[str, np.ndarray]:
+    return {"role": np.where(np.isin(np.arange(len(result.labels)), result.medoids), "medoid", "member")}
+
+
+KMEDOIDS = Algorithm(
+    generator=kmedoids,
+    family="prototype",
+    parameters=(
+        Number("k", default=3, least=1, most=MOST_PICKS, slider=(1, 15, 1)),
+        Choice("method", options=METHODS),
+        Choice("init", options=MEDOID_STARTS, picks="points", counted_by="k"),
+        *distance_parameters(with_vdm=True, rare=True),
+        Number("max_iter", default=100, least=1, most=1000, rare=True),
+        SEED,
+    ),
+    view=kmedoids_scene,
+    opens_on={"sample": "far_outliers", "size": 60, "noise": 0.15},
+    most_rows=lambda values: MOST_ROWS,
+    extra_memory=lambda rows, columns, values: frames_memory(8 * values["k"], values["k"], rows, columns=0),
+    arguments=with_picked_medoids,
+    reshuffle=use_a_random_start,
+    objective=Objective("cost", lambda result, values: result.cost, effort=12),
+    extra_columns=_roles,
+)

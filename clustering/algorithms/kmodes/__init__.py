@@ -1,0 +1,1 @@
+"""k-modes and k-prototypes."""

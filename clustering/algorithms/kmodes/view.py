@@ -1,0 +1,172 @@
+"""How k-modes and k-prototypes look: a grid that regroups, prototypes on the scatter, and cost by round."""
+
+from collections.abc import Generator, Mapping
+from typing import Any
+
+import numpy as np
+
+from clustering.algorithms.kmodes.algorithm import Assigned
+from clustering.algorithms.kmodes.algorithm import BestKept
+from clustering.algorithms.kmodes.algorithm import KModesResult
+from clustering.algorithms.kmodes.algorithm import Partition
+from clustering.algorithms.kmodes.algorithm import Reseeded
+from clustering.algorithms.kmodes.algorithm import Started
+from clustering.algorithms.kmodes.algorithm import Stopped
+from clustering.algorithms.kmodes.algorithm import Updated
+from clustering.algorithms.kmodes.mixed_table import Cells
+from clustering.steps import NO_CLUSTER
+from clustering.steps import run
+from clustering.data.cloud import Cloud
+from clustering.arrays import Mask
+from clustering.algorithms.kmodes.category_grid import CategoryGrid
+from clustering.timeline.layers import Layer
+from clustering.timeline.layers import by_cluster
+from clustering.timeline.panels import Sentence
+from clustering.timeline.panels import Words
+from clustering.timeline.rounds import rounds_chart
+from clustering.timeline.rounds import rounds_taken
+from clustering.timeline.scene import Scene
+from clustering.timeline.timeline import Look
+from clustering.timeline.timeline import Timeline
+from clustering.timeline.timeline import point_codes
+
+WAITING, MATCHING, MISMATCHED, CHANGED = range(4)
+LOOKS = [
+    Look(),
+    Look("kprototypes.matching"),
+    Look("kprototypes.mismatched", "ring"),
+    Look("kprototypes.changed", "outlined", scale=1.35, on_top=True),
+]
+NO_LEGEND = [Look()] * len(LOOKS)
+MOST_ROWS_NAMED = 5
+
+START_LINE, ASSIGN_LINE, RESEED_LINE, STOP_LINE, UPDATE_LINE, BEST_LINE = 0, 2, 3, 4, 5, 6
+
+
+def categories_scene(
+    steps: Generator[Any, None, KModesResult], cloud: Cloud, settings: Mapping[str, Any]
+) -> Scene:
+    painter = _CategoriesPainter(cloud, settings)
+    result = run(steps, painter.draw)
+    summary: list[Sentence] = [
+        ("player.clusters", {"count": len(result.centers)}),
+        (f"{painter.topic}.total", {"cost": result.cost}),
+        rounds_taken(result.iterations, result.converged),
+    ]
+    chart = rounds_chart((f"{painter.topic}.chart", {}), painter.curves, painter.best_restart)
+    return Scene(painter.timeline, result, summary, chart)
+
+
+class _CategoriesPainter:
+    """Turns each step into a frame. A cloud with no numbers is k-modes', and has no scatter."""
+
+    state: Partition  # the latest
+
+    def __init__(self, cloud: Cloud, settings: Mapping[str, Any]) -> None:
+        self.cloud = cloud
+        self.settings = settings
+        self.grid = CategoryGrid(cloud)
+        self.topic = self.grid.topic
+        self.timeline = timeline = Timeline(len(cloud), LOOKS if cloud.axes else NO_LEGEND)
+        timeline.table_share = 0.44 if len(cloud.categories) <= 3 else 0.6
+        timeline.steps_per_second = 1.0 if cloud.axes else 0.5  # a grid takes longer to read
+        self.trails = timeline.layer(Layer("segments", "trail", glides=True))
+        self.markers = timeline.layer(Layer("markers", "center", glides=True))
+
+        self.places = np.empty((0, 2))
+        self.curves: list[list[tuple[float, float]]] = []  # (round, cost) for each restart
+        self.best_restart = 1
+        timeline.table(self.grid.ungrouped())
+        timeline.frame(self._say("ready", count=len(cloud), k=settings["k"]), chapter=True)
+
+    def draw(self, step: object) -> None:
+        match step:
+            case Started():
+                self._start(step)
+            case Assigned():
+                self._assign(step)
+            case Reseeded():
+                self._show(step, moved=step.labels != self.state.labels)
+                said = self._say("reseeded", cluster=step.cluster, row=self._row(step.row))
+                self.timeline.frame(said, lines=[RESEED_LINE], cursor=self.curves[-1][-1])
+            case Updated():
+                self._update(step)
+            case Stopped():
+                self._show(self.state)
+                said = self._say("settled" if step.converged else "cut_short", rounds=step.iterations)
+                self.timeline.frame(said, self._cost(), lines=[STOP_LINE], cursor=self.curves[-1][-1])
+            case BestKept():
+                self.best_restart = step.restart
+                self.trails.hide()
+                self._show(step)
+                said = ("kmodes.best_kept", {"restart": step.restart, "of": len(self.curves)})
+                cursor = self.curves[step.restart - 1][-1]
+                self.timeline.frame(said, self._cost(), lines=[BEST_LINE], cursor=cursor)
+
+    def _start(self, step: Started) -> None:
+        self.curves.append([])
+        self.trails.hide()
+        self._place(step.centers)
+        self.timeline.paint(point_codes(np.full(len(self.cloud), NO_CLUSTER), WAITING))
+        self.timeline.table(self.grid.ungrouped(step.centers, step.rows.tolist()))
+
+        sentences: list[Sentence] = [("kmodes.given", {})]
+        if step.start:
+            named = self._row(step.rows[0])
+            for point in step.rows[1:MOST_ROWS_NAMED]:
+                named = ("kmodes.listed", {"first": named, "next": self._row(point)})
+            if len(step.rows) > MOST_ROWS_NAMED:
+                named = ("kmodes.listed", {"first": named, "next": "…"})
+            sentences = [self._say("started", rows=named), (f"kmodes.by_{step.start}", {})]
+        if step.restart > 1:
+            values = {"restart": step.restart, "of": self.settings["restarts"]}
+            sentences.insert(0, ("kmeans.restart", values))
+        self.timeline.frame(*sentences, lines=[START_LINE], chapter=True)
+
+    def _assign(self, step: Assigned) -> None:
+        if step.round == 1:
+            self._show(step)
+            said = self._say("first_assigned")
+        else:
+            self._show(step, moved=step.labels != self.state.labels)
+            said = self._say("assigned", round=step.round, changed=step.changed)
+        self.curves[-1].append((step.round, step.cost))
+        self.timeline.frame(said, self._cost(), lines=[ASSIGN_LINE], chapter=True, cursor=self.curves[-1][-1])
+
+    def _update(self, step: Updated) -> None:
+        renewed = self.grid.modes(step.centers) != self.grid.modes(self.state.centers)
+        before = self.places
+        self._show(step, renewed=renewed)
+        self.trails.add(by_cluster(np.hstack([before, self.places])))
+        self.curves[-1].append((step.round + 0.5, step.cost))
+        said = self._say("updated", round=step.round, changed=int(renewed.sum()))
+        self.timeline.frame(said, self._cost(), lines=[UPDATE_LINE], cursor=self.curves[-1][-1])
+
+    def _show(self, step: Partition, moved: Mask | None = None, renewed: Mask | None = None) -> None:
+        self.state = step
+        looks = np.where(step.mismatches > 0, MISMATCHED, MATCHING).astype(np.int32)
+        if moved is not None:
+            looks[moved] = CHANGED
+        self.timeline.paint(point_codes(step.labels, looks))
+        self.timeline.table(self.grid.grouped(step, moved, renewed))
+        self._place(step.centers)
+
+    def _place(self, centers: Cells) -> None:
+        self.timeline.fact = centers
+        if width := len(self.cloud.axes):
+            self.places = self.cloud.project(centers[:, :width].astype(float))
+            self.markers.show(by_cluster(self.places))
+
+    def _row(self, point: int) -> Words:
+        name = self.grid.name(point)
+        return name if isinstance(name, str) else ("kmodes.numbered", {"number": name})
+
+    def _cost(self) -> Sentence:
+        state = self.state
+        if not self.cloud.axes:
+            return self._say("cost", cost=state.cost)
+        gamma, mismatches = self.settings["gamma"], int(state.mismatches.sum())
+        return self._say("cost", cost=state.cost, sse=state.sse, gamma=gamma, mismatches=mismatches)
+
+    def _say(self, name: str, **values: Any) -> Sentence:
+        return (f"{self.topic}.{name}", values)

@@ -1,0 +1,202 @@
+"""Round windows on a k-d tree: the mean of the points in one, and points that lie in each other's.
+
+A window reaches a little past its radius, by the rounding of the coordinates, so that a point on its rim on
+paper is still inside after the data is shifted or its unit is changed.
+"""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from clustering.distances.centers import ARITHMETIC_ERROR
+from clustering.distances.centers import COORDINATE_ERROR
+from clustering.arrays import Floats
+from clustering.arrays import Integers
+from clustering.compiled.jit import inlined
+from clustering.compiled.jit import kernel
+from clustering.distances.kd_tree import HIGH
+from clustering.distances.kd_tree import LEAF_SIZE
+from clustering.distances.kd_tree import LOW
+from clustering.distances.kd_tree import ROOT
+from clustering.distances.kd_tree import build_tree
+from clustering.compiled.parallel import CORES
+from clustering.compiled.parallel import in_parallel
+from clustering.compiled.vectorised import decay
+from clustering.compiled.vectorised import row_dot
+from clustering.compiled.vectorised import row_sum
+from clustering.pauses import SCALAR_WORK, pause, piece_size, pieces
+
+GAUSSIAN_REACH = 6  # bandwidths. A point beyond would weigh less than 2e-8.
+PARALLEL_WORK = 1_000_000  # windows × points
+UNCLAIMED = -1
+
+
+class Windows:
+    def __init__(self, columns: Floats) -> None:
+        # Passing the arrays apart, without the tree's `axes`, compiles each kernel once for any width.
+        self._tree = tree = build_tree(columns)
+        starts, sizes, after = np.array([tree.start, tree.size, tree.after], np.int64)
+        self._nodes = tree.columns, tree.boxes, starts, sizes, after
+        self._sums = _node_sums(*self._nodes)
+
+    def means(self, places: Floats, bandwidth: float, gaussian: bool) -> tuple[Floats, Floats]:
+        """The weighted mean of the points in the window about each place, and their total weight."""
+        means, weights = np.empty_like(places), np.empty(len(places))
+        parts = CORES if len(places) * len(self._tree.rows) > PARALLEL_WORK else 1
+        for start, end in pieces(len(places), SCALAR_WORK * self._tree.columns.size // parts):
+            given = (*self._nodes, self._sums, places[:end], bandwidth, gaussian, means, weights, parts)
+            in_parallel(partial(_fill_means, *given), range(start, start + parts))
+        return means, weights
+
+    def claim(self, order: Integers, radius: float, most_claims: int) -> Integers:
+        """Each row in `order` that is still free claims itself and the free rows within `radius`.
+
+        Returns who claimed each row, or `UNCLAIMED` for those that were left after `most_claims`.
+        """
+        tree = self._tree
+        owners = np.full(len(order), UNCLAIMED)
+        points, piece = tree.points[order], piece_size(SCALAR_WORK * tree.columns.size)
+        for done in range(0, most_claims, piece):
+            pause()
+            claims = min(piece, most_claims - done)
+            points = points[_fill_owners(*self._nodes, tree.rows, points, radius, claims, owners) :]
+        return owners[tree.points]
+
+
+@inlined
+def _squared_reach(place: Floats, radius: float) -> float:
+    magnitude = 0.0
+    for axis in range(len(place)):
+        magnitude += abs(place[axis])
+    reach = radius * (1 + ARITHMETIC_ERROR) + COORDINATE_ERROR * magnitude
+    return reach * reach
+
+
+@inlined
+def _box_distances(boxes: Floats, node: int, place: Floats) -> tuple[float, float]:
+    """The squared distances to the nearest and the farthest part of a node's box."""
+    nearest = farthest = 0.0
+    for axis in range(len(place)):
+        below, above = boxes[node, LOW, axis] - place[axis], place[axis] - boxes[node, HIGH, axis]
+        outside, across = max(below, above, 0.0), min(below, above)
+        nearest += outside * outside
+        farthest += across * across
+    return nearest, farthest
+
+
+@kernel
+def _node_sums(columns: Floats, boxes: Floats, starts: Integers, sizes: Integers, after: Integers) -> Floats:
+    """The sum of each node's points, as offsets from its lowest corner, which loses no digits."""
+    sums = np.zeros((len(starts), len(columns)))
+    for node in range(len(starts) - 1, -1, -1):
+        for axis in range(len(columns)):
+            corner = boxes[node, LOW, axis]
+            if sizes[node] <= LEAF_SIZE:
+                for point in range(starts[node], starts[node] + sizes[node]):
+                    sums[node, axis] += columns[axis, point] - corner
+            else:
+                for child in (node + 1, after[node + 1]):
+                    sums[node, axis] += sums[child, axis] + sizes[child] * (boxes[child, LOW, axis] - corner)
+    return sums
+
+
+@kernel
+def _fill_means(
+    columns: Floats,
+    boxes: Floats,
+    starts: Integers,
+    sizes: Integers,
+    after: Integers,
+    sums: Floats,
+    places: Floats,
+    bandwidth: float,
+    gaussian: bool,
+    means: Floats,
+    totals: Floats,
+    stride: int,
+    first: int,
+) -> None:
+    """A node wholly inside a flat window counts by its sum, so only the rim is taken point by point."""
+    d = len(columns)
+    pull, gaps, weights = np.empty(d), np.empty((d, LEAF_SIZE)), np.empty((1, LEAF_SIZE))
+    steepness = -0.5 / (bandwidth * bandwidth)
+    for window in range(first, len(places), stride):
+        place = places[window]
+        reach = _squared_reach(place, GAUSSIAN_REACH * bandwidth if gaussian else bandwidth)
+        for axis in range(d):
+            pull[axis] = 0.0
+        node, total = ROOT, 0.0
+        while node < len(starts):
+            nearest, farthest = _box_distances(boxes, node, place)
+            size = sizes[node]
+            if farthest <= reach and not gaussian:
+                total += size
+                for axis in range(d):
+                    pull[axis] += sums[node, axis] + size * (boxes[node, LOW, axis] - place[axis])
+            elif nearest <= reach and size > LEAF_SIZE:
+                node += 1
+                continue
+            elif nearest <= reach:
+                for i in range(size):
+                    weights[0, i] = 0.0
+                for axis in range(d):
+                    values, here = columns[axis, starts[node] :], place[axis]
+                    for i in range(size):
+                        gap = values[i] - here
+                        gaps[axis, i] = gap
+                        weights[0, i] += gap * gap
+                if gaussian:
+                    for i in range(size):
+                        squared = weights[0, i]
+                        weights[0, i] = decay(steepness * squared if squared <= reach else -math.inf)
+                else:
+                    for i in range(size):
+                        weights[0, i] = 1.0 if weights[0, i] <= reach else 0.0
+                total += row_sum(weights, 0, size)
+                for axis in range(d):
+                    pull[axis] += row_dot(weights, 0, gaps, axis, size)
+            node = after[node]
+        totals[window] = total
+        for axis in range(d):
+            means[window, axis] = place[axis] + (pull[axis] / total if total else 0.0)
+
+
+@kernel
+def _fill_owners(
+    columns: Floats,
+    boxes: Floats,
+    starts: Integers,
+    sizes: Integers,
+    after: Integers,
+    rows: Integers,
+    order: Integers,
+    radius: float,
+    most_claims: int,
+    owners: Integers,
+) -> int:
+    """`order` holds points of the tree, and `owners` gets a row for each point. Returns how far it got."""
+    place, claims = np.empty(len(columns)), 0
+    for turn, claimant in enumerate(order):
+        if owners[claimant] != UNCLAIMED:
+            continue
+        claims += 1
+        if claims > most_claims:
+            return turn
+        for axis in range(len(place)):
+            place[axis] = columns[axis, claimant]
+        node, reach = ROOT, _squared_reach(place, radius)
+        while node < len(starts):
+            if _box_distances(boxes, node, place)[0] > reach:
+                node = after[node]
+                continue
+            for point in range(starts[node], starts[node] + (sizes[node] if sizes[node] <= LEAF_SIZE else 0)):
+                if owners[point] == UNCLAIMED:
+                    distance = 0.0
+                    for axis in range(len(place)):
+                        gap = columns[axis, point] - place[axis]
+                        distance += gap * gap
+                    if distance <= reach:
+                        owners[point] = rows[claimant]
+            node += 1
+    return len(order)

@@ -1,0 +1,29 @@
+"""Mean shift."""
+
+from clustering.algorithms.mean_shift.algorithm import KERNELS
+from clustering.algorithms.mean_shift.algorithm import mean_shift
+from clustering.algorithms.mean_shift.algorithm import suggest_bandwidth
+from clustering.declaration.algorithm import Algorithm
+from clustering.data.cloud import Cloud
+from clustering.parameters import Choice, Length, Number, Values
+from clustering.algorithms.mean_shift.view import mean_shift_scene
+
+
+def _suggested_bandwidth(cloud: Cloud, values: Values) -> float:
+    kernel = values["kernel"]
+    return cloud.remember("bandwidth", kernel, lambda: suggest_bandwidth(cloud.points, kernel))
+
+
+MEAN_SHIFT = Algorithm(
+    generator=mean_shift,
+    family="density",
+    parameters=(
+        Length("bandwidth", suggest=_suggested_bandwidth, follows=("kernel",)),
+        Choice("kernel", options=KERNELS),
+        Number("max_iter", default=300, least=1, most=1000, rare=True),
+    ),
+    view=mean_shift_scene,
+    opens_on={"sample": "blobs"},
+    most_rows=lambda values: 100_000,
+    topics=("kmeans",),
+)

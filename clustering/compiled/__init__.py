@@ -1,0 +1,1 @@
+"""How kernels are compiled, paused and shared between the cores."""

@@ -1,0 +1,1 @@
+"""What an algorithm's `page.py` says about it, and the parts that several of them share."""

@@ -1,0 +1,1 @@
+"""Metrics, and the searches for neighbours and centres that the algorithms share."""

@@ -1,1 +1,0 @@
-"""Compiled geometry that the algorithms share."""

@@ -1,1 +1,0 @@
-"""What users take away from a run: their rows, a summary, and the code that repeats it."""

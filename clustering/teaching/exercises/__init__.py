@@ -1,0 +1,1 @@
+"""Problems to work on paper, their marking and their printed sheet."""

@@ -1,0 +1,1 @@
+"""What the player plays: frames and drawing primitives. Nothing here knows an algorithm."""
