@@ -7,10 +7,9 @@ import numpy as np
 
 from benchmarks.inputs import AWKWARD, overlapping_blobs
 from benchmarks.timing import best_time, print_table
-from clustering.algorithms.agnes.algorithm import LINKAGES
-from clustering.algorithms.agnes.algorithm import agnes
-from clustering.steps import run
+from clustering.algorithms.agnes.algorithm import LINKAGES, agnes
 from clustering.arrays import Floats
+from clustering.steps import run
 
 K = 15
 REPEATS = {1_000: 15, 10_000: 3}

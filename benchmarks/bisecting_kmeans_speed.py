@@ -9,8 +9,8 @@ from sklearn.cluster import BisectingKMeans
 from benchmarks.inputs import overlapping_blobs
 from benchmarks.timing import best_time, print_table
 from clustering.algorithms.bisecting_kmeans.algorithm import bisecting_kmeans
-from clustering.steps import run
 from clustering.arrays import Floats
+from clustering.steps import run
 
 SEEDS = {1_000: 20, 100_000: 12, 1_000_000: 3}
 

@@ -8,10 +8,8 @@ from sklearn.metrics import silhouette_score
 
 from benchmarks.inputs import overlapping_blobs
 from benchmarks.timing import best_time, print_table
-from clustering.algorithms.kmeans.algorithm import Started
-from clustering.algorithms.kmeans.algorithm import kmeans
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.algorithms.kmeans.algorithm import Started, kmeans
+from clustering.arrays import Floats, Integers
 from clustering.metrics import silhouette_profile
 from clustering.tuning.attempts import Outcome, sweep_k
 

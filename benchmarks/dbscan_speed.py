@@ -12,8 +12,7 @@ from sklearn.cluster import DBSCAN
 
 from benchmarks.timing import best_time, print_table
 from clustering import run
-from clustering.algorithms.dbscan.algorithm import DbscanResult
-from clustering.algorithms.dbscan.algorithm import dbscan
+from clustering.algorithms.dbscan.algorithm import DbscanResult, dbscan
 from clustering.arrays import Floats
 
 MIN_PTS = 10

@@ -8,13 +8,11 @@ from scipy.spatial import KDTree
 from sklearn.cluster import DBSCAN
 
 from benchmarks.timing import best_time, print_table
-from clustering.distances.metric import as_space
-from clustering.data.samples import make_sample
-from clustering.arrays import Floats
-from clustering.algorithms.dbscan.eps import KDistances
-from clustering.algorithms.dbscan.eps import k_distances
-from clustering.algorithms.dbscan.eps import suggest_eps
+from clustering.algorithms.dbscan.eps import KDistances, k_distances, suggest_eps
 from clustering.algorithms.dbscan.eps_map import eps_map
+from clustering.arrays import Floats
+from clustering.data.samples import make_sample
+from clustering.distances.metric import as_space
 
 MIN_PTS = 5
 MIN_PTS_VALUES = range(3, 15)

@@ -16,13 +16,13 @@ from benchmarks.inputs import AWKWARD, overlapping_blobs
 from benchmarks.timing import best_time, print_table
 from clustering import metrics
 from clustering.algorithms.kmeans.algorithm import kmeans
-from clustering.steps import run
+from clustering.arrays import Floats
 from clustering.catalog import ALGORITHMS
-from clustering.declaration.algorithm import Algorithm
 from clustering.data.cloud import EMPTY
 from clustering.data.selection import Selection, make_cloud
-from clustering.arrays import Floats
+from clustering.declaration.algorithm import Algorithm
 from clustering.parameters import Choice, Values
+from clustering.steps import run
 
 K = 8
 ROUNDS = 10

@@ -10,12 +10,12 @@ from PIL import Image
 from sklearn.cluster import KMeans
 
 from benchmarks.timing import best_time, print_table
-from clustering.steps import run
 from clustering.images.decoding import decode
 from clustering.images.palette import as_palette, find_palette
 from clustering.images.photo import SAMPLE_FILE, open_photo
 from clustering.images.repainting import png_of, repaint
 from clustering.images.view import PhotoView
+from clustering.steps import run
 
 COLORS = 64
 SEEDS = range(10)  # either side's error depends on its luck, so the means are compared

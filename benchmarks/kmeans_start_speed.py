@@ -10,8 +10,8 @@ from sklearn.cluster import KMeans
 from benchmarks.inputs import overlapping_blobs
 from benchmarks.timing import best_time, print_table
 from clustering.algorithms.kmeans.algorithm import kmeans
-from clustering.steps import run
 from clustering.arrays import Floats
+from clustering.steps import run
 
 
 def _blobs(n: int, d: int, k: int, width: float) -> Floats:

@@ -9,12 +9,9 @@ from scipy.spatial.distance import cdist
 
 from benchmarks.inputs import overlapping_blobs
 from benchmarks.timing import best_time, print_table
-from clustering.algorithms.kmedoids.algorithm import KMedoidsResult
-from clustering.algorithms.kmedoids.algorithm import candidate_order
-from clustering.algorithms.kmedoids.algorithm import kmedoids
+from clustering.algorithms.kmedoids.algorithm import KMedoidsResult, candidate_order, kmedoids
+from clustering.arrays import Floats, Integers
 from clustering.steps import run
-from clustering.arrays import Floats
-from clustering.arrays import Integers
 
 REPEATS = {1_000: 10, 10_000: 2}
 

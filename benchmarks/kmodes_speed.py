@@ -14,12 +14,9 @@ from kmodes.kmodes import KModes
 from kmodes.kprototypes import KPrototypes
 
 from benchmarks.timing import best_time, print_table
-from clustering.algorithms.kmodes.algorithm import KModesResult
-from clustering.algorithms.kmodes.algorithm import kmodes
-from clustering.algorithms.kmodes.algorithm import kprototypes
+from clustering.algorithms.kmodes.algorithm import KModesResult, kmodes, kprototypes
+from clustering.arrays import Floats, Integers
 from clustering.steps import run
-from clustering.arrays import Floats
-from clustering.arrays import Integers
 
 K = 8
 CATEGORIES = 10

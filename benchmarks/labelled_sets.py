@@ -13,8 +13,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.spatial.distance import cdist
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.arrays import Floats, Integers
 
 Family = Callable[[Generator], list[Floats]]
 FIRST_UNSEEN_SEED = 100

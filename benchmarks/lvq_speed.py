@@ -4,10 +4,9 @@ import numpy as np
 
 from benchmarks.timing import best_time, print_table
 from clustering.algorithms.lvq.algorithm import lvq
-from clustering.steps import run
+from clustering.arrays import Floats, Integers
 from clustering.data.samples import make_sample
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.steps import run
 
 RATE = 0.1
 REPEATS = {1_000: 10, 100_000: 3, 1_000_000: 1}

@@ -7,10 +7,9 @@ from sklearn.cluster import MeanShift
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.timing import best_time, print_table
-from clustering.algorithms.mean_shift.algorithm import KERNELS
-from clustering.algorithms.mean_shift.algorithm import mean_shift
-from clustering.steps import run
+from clustering.algorithms.mean_shift.algorithm import KERNELS, mean_shift
 from clustering.arrays import Floats
+from clustering.steps import run
 
 LEAST_AGREEMENT = 0.99  # the seeds differ, so a mode may too, a little
 

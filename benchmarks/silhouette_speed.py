@@ -7,8 +7,7 @@ from scipy.spatial import KDTree
 from sklearn.metrics import silhouette_score
 
 from benchmarks.timing import best_time, print_table
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.arrays import Floats, Integers
 from clustering.metrics import score_all, silhouette
 
 REPORTS = [(1_000, 15), (10_000, 15), (100_000, 15), (1_000_000, 15), (1_000_000, 100_000)]

@@ -11,15 +11,13 @@ import pandas as pd
 
 from benchmarks.timing import print_table
 from clustering.catalog import PAGES
-from clustering.declaration.algorithm import Algorithm
-from clustering.declaration.algorithm import Steps
 from clustering.data.selection import Selection
-from clustering.catalog import TABS
-from clustering.tabs.answers import Question
-from clustering.tabs.answers import Tab
+from clustering.declaration.algorithm import Algorithm, Steps
 from clustering.job import Job, make_job
 from clustering.pauses import ON_PAUSE, pause
 from clustering.source import Source
+from clustering.tabs.answers import Question, Tab
+from clustering.tabs.offered import tabs_of
 from clustering.timeline.colors import match_colors
 from clustering.timeline.scene import Scene
 
@@ -77,7 +75,7 @@ def stretches(algorithm: Algorithm, source: Source) -> dict[str, float]:
 
     source.cloud(algorithm.needs)
     found = {"run": longest_stretch(run)}
-    tabs = [tab for tab in TABS.values() if made and tab.suits(algorithm)]
+    tabs = tabs_of(algorithm).values() if made else ()
     return found | {tab.name: longest_stretch(partial(ask, tab, *made[0])) for tab in tabs}
 
 
@@ -96,6 +94,6 @@ def main() -> None:
         for columns in (2, 3):
             job = make_job(algorithm, blobs(100, columns), {})
             scene = algorithm.scene(job.cloud, job.values)
-            for tab in (tab for tab in TABS.values() if tab.suits(algorithm)):
+            for tab in tabs_of(algorithm).values():
                 ask(tab, job, scene)
     print_table("The longest CPU time between pauses", ["Page", "Data", "Run, s", "Slowest tab, s"], rows())

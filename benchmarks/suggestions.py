@@ -12,9 +12,8 @@ from sklearn.metrics import adjusted_rand_score
 import clustering as cl
 from benchmarks import labelled_sets as sets
 from benchmarks.timing import print_table
-from clustering.arrays import Floats
-from clustering.arrays import Integers
 from clustering.algorithms.dbscan.eps import k_distances
+from clustering.arrays import Floats, Integers
 
 MIN_PTS = 5
 SEEDS = range(sets.FIRST_UNSEEN_SEED, sets.FIRST_UNSEEN_SEED + 8)

@@ -5,25 +5,21 @@ lazy import clustering.metrics as metrics
 lazy from clustering.algorithms.agnes.algorithm import agnes
 lazy from clustering.algorithms.bisecting_kmeans.algorithm import bisecting_kmeans
 lazy from clustering.algorithms.dbscan.algorithm import dbscan
+lazy from clustering.algorithms.dbscan.eps import suggest_eps
 lazy from clustering.algorithms.diana.algorithm import diana
 lazy from clustering.algorithms.gaussian_mixture.algorithm import gaussian_mixture
 lazy from clustering.algorithms.kmeans.algorithm import kmeans
 lazy from clustering.algorithms.kmedoids.algorithm import kmedoids
-lazy from clustering.algorithms.kmodes.algorithm import kmodes
-lazy from clustering.algorithms.kmodes.algorithm import kprototypes
+lazy from clustering.algorithms.kmodes.algorithm import kmodes, kprototypes
 lazy from clustering.algorithms.lvq.algorithm import lvq
-lazy from clustering.algorithms.mean_shift.algorithm import mean_shift
-lazy from clustering.algorithms.mean_shift.algorithm import suggest_bandwidth
-lazy from clustering.distances.metric import GreatCircle
-lazy from clustering.distances.metric import Minkowski
-lazy from clustering.steps import run
-lazy from clustering.distances.vdm import MinkovDM
-lazy from clustering.distances.vdm import vdm
+lazy from clustering.algorithms.mean_shift.algorithm import mean_shift, suggest_bandwidth
 lazy from clustering.data.reading import read_table
 lazy from clustering.data.selection import choose
 lazy from clustering.data.tables import load_sample
+lazy from clustering.distances.metric import GreatCircle, Minkowski
+lazy from clustering.distances.vdm import MinkovDM, vdm
 lazy from clustering.errors import InputError
-lazy from clustering.algorithms.dbscan.eps import suggest_eps
+lazy from clustering.steps import run
 lazy from clustering.tuning.k import suggest_k
 lazy from clustering.ui.notebook import show
 

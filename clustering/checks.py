@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from clustering.arrays import Floats, Integers
 from clustering.errors import InputError
-from clustering.arrays import Floats
-from clustering.arrays import Integers
 
 # Between these, even the fourth power of a distance fits in a float64.
 LARGEST_VALUE = 1e60

@@ -1,6 +1,6 @@
 """The one error that bad input raises."""
 
-from clustering.locales import text
+from clustering.locales import fill
 
 
 class InputError(ValueError):
@@ -12,7 +12,7 @@ class InputError(ValueError):
         self.values = values
 
     def message(self, language: str) -> str:
-        return text(self.key, language).format(**self.values)
+        return fill(self.key, language, self.values)
 
     def __str__(self) -> str:
         return self.message("en")

@@ -3,10 +3,10 @@
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from clustering.declaration.algorithm import Algorithm
 from clustering.data.cloud import EMPTY, Cloud
 from clustering.data.names import file_stem
 from clustering.data.selection import Needs
+from clustering.declaration.algorithm import Algorithm
 from clustering.errors import InputError
 from clustering.parameters import Choice, Length, Values
 from clustering.source import Source

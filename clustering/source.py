@@ -17,7 +17,7 @@ from clustering.data.scaling import AUTOMATIC, SCALINGS, needed_scaling
 from clustering.data.selection import Needs, Selection, first_selection, make_cloud
 from clustering.data.tables import DEFAULT_SHAPE, TABLES, load_sample, sample_selection
 from clustering.errors import InputError
-from clustering.locales import text
+from clustering.locales import fill, text
 from clustering.parameters import Choice, Number, Values
 
 UPLOAD = "upload"
@@ -122,7 +122,7 @@ class Source:
             return text(f"page.watermelon_{column}", language)
         if self.has_header or not column.isdigit():
             return column
-        return text("page.column", language).format(number=column)
+        return fill("page.column", language, {"number": column})
 
 
 def from_reading(name: str, reading: Reading, options: dict[str, Any] | None) -> Source:

@@ -3,16 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from clustering import tabs as insights
 from clustering.data.selection import Needs, Selection
-from clustering.tabs.answers import Question
 from clustering.job import make_job
-from clustering.tabs.predict import PREDICT
 from clustering.source import Source
-from clustering.ui.packing import pack
+from clustering.tabs.answers import Question
 from clustering.timeline.colors import match_colors
-
-TABS = insights.TABS | {PREDICT.name: PREDICT}
+from clustering.ui.packing import pack
 
 
 def job_on(algorithm, rows, columns, chosen=()):

@@ -9,10 +9,10 @@ import pandas as pd
 from clustering.data.selection import Needs, Selection, make_cloud
 from clustering.data.tables import load_sample, sample_selection
 from clustering.server.files import File
-from clustering.ui.packing import pack
-from clustering.ui.upload import Upload
 from clustering.timeline.layers import Layer
 from clustering.timeline.timeline import LOOKS_PER_CLUSTER
+from clustering.ui.packing import pack
+from clustering.ui.upload import Upload
 
 
 def cloud_of(points, needs=Needs.NUMBERS):

@@ -10,9 +10,9 @@ from sklearn.metrics.pairwise import haversine_distances
 
 import clustering as cl
 from clustering.algorithms.agnes.algorithm import LINKAGES
-from clustering.distances.metric import EARTH_RADIUS_KM
 from clustering.algorithms.agnes.page import AGNES
 from clustering.data.samples import watermelon
+from clustering.distances.metric import EARTH_RADIUS_KM
 from tests.scenes import cloud_of, frames_saying, replay, scene_of, shapes
 
 MELONS = watermelon().select_dtypes(float).to_numpy()

@@ -1,8 +1,6 @@
 import numpy as np
 
-from clustering.timeline.agreement import disagreeing
-from clustering.timeline.agreement import pair_clusters
-from clustering.timeline.agreement import partner_colors
+from clustering.timeline.agreement import disagreeing, pair_clusters, partner_colors
 
 
 def test_numbering_makes_no_difference():

@@ -9,10 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 from threadpoolctl import threadpool_limits
 
 import clustering as cl
-from clustering.algorithms.bisecting_kmeans.algorithm import LARGE_DATA
-from clustering.algorithms.bisecting_kmeans.algorithm import Indivisible
-from clustering.algorithms.bisecting_kmeans.algorithm import Split
-from clustering.algorithms.bisecting_kmeans.algorithm import Tried
+from clustering.algorithms.bisecting_kmeans.algorithm import LARGE_DATA, Indivisible, Split, Tried
 from clustering.algorithms.bisecting_kmeans.page import BISECTING_KMEANS
 from tests.scenes import frames_saying, replay, scene_of, shapes
 

@@ -4,12 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from clustering.algorithms.kmodes.page import KMODES
-from clustering.algorithms.kmodes.page import KPROTOTYPES
+from clustering.algorithms.kmodes.category_grid import LINES, MOST_COLUMNS
+from clustering.algorithms.kmodes.page import KMODES, KPROTOTYPES
 from clustering.data.selection import Selection, make_cloud
 from clustering.locales import LANGUAGES, text
-from clustering.algorithms.kmodes.category_grid import LINES
-from clustering.algorithms.kmodes.category_grid import MOST_COLUMNS
 from clustering.timeline.panels import Cell
 from tests.scenes import built_in_table, frames_saying, replay, shapes
 

@@ -11,21 +11,18 @@ from sklearn.preprocessing import scale
 import clustering as cl
 from benchmarks.labelled_sets import COMPACT_HELD_OUT, FIRST_UNSEEN_SEED, draw
 from benchmarks.suggestions import k_is_right
-from clustering.catalog import ALGORITHMS
+from clustering.algorithms.gaussian_mixture.bic import bic
+from clustering.catalog import ALGORITHMS, TABS
 from clustering.data.tables import load_sample
-from clustering.catalog import TABS
-from clustering.tabs import choose_k
-from clustering.tabs import reruns
-from clustering.tabs import starts
-from clustering.tabs.answers import Figure
-from clustering.tabs.answers import Question
 from clustering.job import Job
 from clustering.locales import texts
 from clustering.metrics import estimates
 from clustering.parameters import parse_settings
+from clustering.tabs import choose_k, reruns, starts
+from clustering.tabs.answers import Figure, Question
+from clustering.tabs.offered import tabs_of
 from clustering.tuning import k as tuning_k
 from clustering.tuning.attempts import Outcome, local_optima
-from clustering.algorithms.gaussian_mixture.bic import bic
 from clustering.tuning.elbow import bic_elbow, cost_elbow, widest_gap
 from tests.scenes import cloud_of, pack_finite
 
@@ -261,7 +258,7 @@ def test_an_estimated_silhouette_says_so(monkeypatch):
 def test_the_least_data_gets_an_answer(name, points, brief):
     question = ask(name, cloud_of(points, ALGORITHMS[name].needs), k=1)
     assert isinstance(blocks_of("choose_k", question)[1], Figure)
-    if TABS["starts"].suits(question.job.algorithm):
+    if "starts" in tabs_of(question.job.algorithm):
         assert len(blocks_of("starts", question)[1].tiles) == 1
 
 

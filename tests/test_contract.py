@@ -16,9 +16,9 @@ import pytest
 import clustering as cl
 from clustering.catalog import ALGORITHMS
 from clustering.data.selection import Needs
+from clustering.export.calls import job_of
 from clustering.locales import texts
 from clustering.parameters import Choice, Length, Number
-from clustering.export.calls import job_of
 from tests.scenes import cloud_of, pack_finite, replay, scene_of
 
 ROOT = Path(__file__).parents[1]

@@ -6,10 +6,9 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import DBSCAN
 
 from clustering import GreatCircle, InputError, Minkowski, run
-from clustering.algorithms.dbscan.algorithm import State
-from clustering.algorithms.dbscan.algorithm import dbscan
-from clustering.distances.metric import EARTH_RADIUS_KM
+from clustering.algorithms.dbscan.algorithm import State, dbscan
 from clustering.data.samples import watermelon
+from clustering.distances.metric import EARTH_RADIUS_KM
 
 
 def scattered(count, dimensions=2, seed=0):

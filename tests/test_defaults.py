@@ -12,11 +12,11 @@ from clustering.catalog import ALGORITHMS, PAGES
 from clustering.export.results import summary_table
 from clustering.ui.classroom import Classroom
 from clustering.ui.links import exact_link, follow_link
+from clustering.ui.live_player import obey_settings
 from clustering.ui.message import describe_run
 from clustering.ui.opening import Opening
 from clustering.ui.runs import Runs
 from clustering.ui.settings import Settings
-from clustering.ui.live_player import obey_settings
 from clustering.ui.visitor import Visitor
 from tests.scenes import upload_of
 

@@ -10,13 +10,12 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import haversine_distances
 
 import clustering as cl
-from clustering.distances.metric import EARTH_RADIUS_KM
-from clustering.algorithms.distances.page import DISTANCES
 from clustering.algorithms.dbscan.page import DBSCAN
+from clustering.algorithms.distances.page import DISTANCES
 from clustering.data.selection import Needs, Selection, make_cloud
+from clustering.distances.metric import EARTH_RADIUS_KM
+from clustering.timeline.balls import globe_outlines, minkowski_outline
 from clustering.ui.visitor import Visitor
-from clustering.timeline.balls import globe_outlines
-from clustering.timeline.balls import minkowski_outline
 from tests.scenes import built_in_table, cloud_of, frames_saying, pack_finite, replay, scene_of, shapes
 
 POINTS = np.random.default_rng(0).normal(size=(80, 2))

@@ -5,19 +5,13 @@ from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.labelled_sets import FIRST_UNSEEN_SEED, SHAPES_HELD_OUT, draw
 from clustering import InputError, dbscan, run, suggest_eps
-from clustering.distances.metric import Minkowski
-from clustering.distances.metric import as_space
+from clustering.algorithms.dbscan.eps import MOST_PROBES, KDistances, densities_differ, k_distances, knee
 from clustering.catalog import ALGORITHMS
 from clustering.data.samples import SHAPES, make_sample
-from clustering.distances.kd_tree import build_tree
 from clustering.distances.core_distances import core_eps
-from clustering.algorithms.dbscan.eps import MOST_PROBES
-from clustering.algorithms.dbscan.eps import KDistances
-from clustering.algorithms.dbscan.eps import densities_differ
-from clustering.algorithms.dbscan.eps import k_distances
-from clustering.algorithms.dbscan.eps import knee
-from clustering.distances.spanning_forest import grow_forest
-from clustering.distances.spanning_forest import joined_sizes
+from clustering.distances.kd_tree import build_tree
+from clustering.distances.metric import Minkowski, as_space
+from clustering.distances.spanning_forest import grow_forest, joined_sizes
 from tests.scenes import cloud_of
 
 RANDOM = np.random.default_rng(0)

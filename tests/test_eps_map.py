@@ -3,12 +3,11 @@ import pytest
 from sklearn.cluster import DBSCAN
 
 from clustering import InputError, dbscan, run
-from clustering.distances.metric import Minkowski
-from clustering.data.samples import make_sample, watermelon
 from clustering.algorithms.dbscan import eps_map as module
 from clustering.algorithms.dbscan.eps import k_distances
-from clustering.algorithms.dbscan.eps_map import eps_map
-from clustering.algorithms.dbscan.eps_map import stable_cells
+from clustering.algorithms.dbscan.eps_map import eps_map, stable_cells
+from clustering.data.samples import make_sample, watermelon
+from clustering.distances.metric import Minkowski
 
 RANDOM = np.random.default_rng(0)
 SCATTER = RANDOM.normal(size=(500, 2))

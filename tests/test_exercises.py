@@ -7,10 +7,8 @@ from sklearn.metrics import rand_score
 
 from clustering.locales import LANGUAGES
 from clustering.teaching.exercises.marking import find_mistakes
-from clustering.teaching.exercises.paper import sheet_html
-from clustering.teaching.exercises.paper import solution_html
-from clustering.teaching.exercises.problems import RECIPES
-from clustering.teaching.exercises.problems import make_problem
+from clustering.teaching.exercises.paper import sheet_html, solution_html
+from clustering.teaching.exercises.problems import EXERCISES, make_problem
 from clustering.timeline.wording import spell_out
 
 SEEDS = range(6)
@@ -33,7 +31,7 @@ def hint_for(problem, labels, core=()):
     return find_mistakes(problem, list(labels), core)[-1][0].removeprefix("exercises.")
 
 
-@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("name", EXERCISES)
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_tie_decides_so_a_peers_answer_is_right_after_a_shuffle_and_a_nudge(name, seed):
     problem, rng = make_problem(name, seed), np.random.default_rng(seed)
@@ -46,7 +44,7 @@ def test_no_tie_decides_so_a_peers_answer_is_right_after_a_shuffle_and_a_nudge(n
         assert find_mistakes(problem, labels.tolist(), core_of(problem)) == []
 
 
-@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("name", EXERCISES)
 def test_only_the_right_partition_passes_and_every_other_gets_a_hint(name):
     rng = np.random.default_rng(0)
     for seed in SEEDS:
@@ -91,7 +89,7 @@ def test_the_key_has_scipys_merge_heights():
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_sheet_keeps_the_answers_to_its_key(language):
-    problems = [make_problem(name, seed) for name in RECIPES for seed in SEEDS]
+    problems = [make_problem(name, seed) for name in EXERCISES for seed in SEEDS]
     questions, key = sheet_html(problems, language).split("</article><article>")
     answer = {"en": "Answer:", "zh": "答："}[language]
     assert (questions.count("<svg"), questions.count(answer), key.count(answer)) == (18, 0, 18)

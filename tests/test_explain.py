@@ -11,14 +11,11 @@ from scipy.stats import multivariate_normal
 import clustering as cl
 from clustering.catalog import ALGORITHMS
 from clustering.data.selection import make_cloud
-from clustering.tabs.answers import Note
-from clustering.tabs.answers import Question
-from clustering.tabs.point import EXPLAINERS
-from clustering.tabs.point import POINT
 from clustering.job import Job
 from clustering.locales import text
-from clustering.timeline.panels import Cell
-from clustering.timeline.panels import Table
+from clustering.tabs.answers import Note, Question
+from clustering.tabs.point import POINT
+from clustering.timeline.panels import Cell, Table
 from tests.scenes import built_in_table, cloud_of, frames_saying, pack_finite, replay, shapes
 
 POINTS = np.random.default_rng(1).normal(size=(40, 2))
@@ -74,7 +71,7 @@ def assert_fillable(words):
             assert_fillable(value)
 
 
-@pytest.mark.parametrize("name", EXPLAINERS)
+@pytest.mark.parametrize("name", ALGORITHMS)
 @pytest.mark.parametrize(
     ("points", "k"),
     [(POINTS[:12], 3), (POINTS.reshape(-1, 4)[:9], 2), (POINTS[:9, :1], 2), ([[1, 2]], 1), ([[1, 2]] * 6, 1)],

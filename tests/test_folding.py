@@ -5,8 +5,8 @@ import pytest
 
 from clustering.catalog import ALGORITHMS
 from clustering.data.samples import make_sample
-from clustering.ui.packing import pack
 from clustering.timeline import timeline as timelines
+from clustering.ui.packing import pack
 from tests.scenes import replay, scene_of
 
 POINTS = make_sample("blobs", 150, 0.8, 0)[["x", "y"]].to_numpy()

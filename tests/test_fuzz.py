@@ -16,16 +16,14 @@ import clustering as cl
 from clustering.catalog import PAGES
 from clustering.data.scaling import SCALINGS
 from clustering.data.selection import first_selection
+from clustering.export.results import rows_csv, summary_csv
 from clustering.images.decoding import FORMATS
 from clustering.images.palette import as_palette, find_palette
 from clustering.images.photo import open_photo
 from clustering.images.repainting import repaint
-from clustering.teaching.lessons.file import read_lesson
-from clustering.teaching.lessons.file import write_lesson
 from clustering.locales import LANGUAGES
 from clustering.source import SAMPLE
-from clustering.export.results import rows_csv
-from clustering.export.results import summary_csv
+from clustering.teaching.lessons.file import read_lesson, write_lesson
 from clustering.ui.classroom import Classroom
 from clustering.ui.links import COLUMN_PARTS, follow_link
 from clustering.ui.message import describe_run, describe_teaching

@@ -4,16 +4,13 @@ from scipy.stats import multivariate_normal
 from sklearn.mixture import GaussianMixture
 
 import clustering as cl
-from clustering.algorithms.gaussian_mixture.algorithm import COVARIANCES
-from clustering.algorithms.gaussian_mixture.algorithm import Expected
-from clustering.algorithms.gaussian_mixture.algorithm import Maximized
+from clustering.algorithms.gaussian_mixture.algorithm import COVARIANCES, Expected, Maximized
 from clustering.algorithms.gaussian_mixture.page import GAUSSIAN_MIXTURE
-from clustering.data.samples import make_sample, watermelon
 from clustering.compiled.vectorised import decay
+from clustering.data.samples import make_sample, watermelon
+from clustering.timeline.timeline import BLEND_LEVELS, LOOKS_PER_CLUSTER
 from clustering.ui.links import follow_link
 from clustering.ui.visitor import Visitor
-from clustering.timeline.timeline import BLEND_LEVELS
-from clustering.timeline.timeline import LOOKS_PER_CLUSTER
 from tests.scenes import cloud_of, frames_saying, scene_of, shapes
 
 MELONS = watermelon()[["density", "sugar"]].to_numpy()

@@ -5,10 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from clustering.export.gif import LARGEST_SIZE
-from clustering.export.gif import MOST_FRAMES
-from clustering.export.gif import BadFramesError
-from clustering.export.gif import encode_gif
+from clustering.export.gif import LARGEST_SIZE, MOST_FRAMES, BadFramesError, encode_gif
 
 
 def frame(picture, milliseconds=100, kind="PNG"):

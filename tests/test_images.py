@@ -13,8 +13,8 @@ from clustering.images.decoding import decode
 from clustering.images.palette import as_palette, find_palette
 from clustering.images.photo import SAMPLE_FILE, open_photo
 from clustering.images.repainting import repaint
-from clustering.locales import text
 from clustering.images.view import PhotoView
+from clustering.locales import text
 
 RED, BLUE = (200, 30, 30), (10, 20, 220)
 

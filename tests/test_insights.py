@@ -3,18 +3,20 @@
 import numpy as np
 import pytest
 
-from clustering.catalog import ALGORITHMS
-from clustering.catalog import TABS
-from clustering.tabs.answers import Note
-from clustering.tabs.answers import Question
+from clustering.catalog import ALGORITHMS, TABS
 from clustering.locales import texts
+from clustering.tabs.answers import Note, Question
+from clustering.tabs.offered import tabs_of
 from clustering.ui.links import follow_link
 from clustering.ui.runs import Runs
 from clustering.ui.visitor import Visitor
 from tests.scenes import pack_finite, upload_of
 
 PAIRS = [
-    (tab, algorithm) for tab in TABS.values() for algorithm in ALGORITHMS.values() if tab.suits(algorithm)
+    (tab, algorithm)
+    for tab in TABS.values()
+    for algorithm in ALGORITHMS.values()
+    if tab.name in tabs_of(algorithm)
 ]
 ODD_FILES = {
     "one point": "x,y,kind,class\n3,4,a,p\n",

@@ -9,8 +9,7 @@ import numpy as np
 import pytest
 
 from clustering.catalog import ALGORITHMS, HEADLINE
-from clustering.compiled.jit import interpreting
-from clustering.compiled.jit import kernel
+from clustering.compiled.jit import interpreting, kernel
 from clustering.ui.packing import pack
 from tests.as_python import kernels_as_python
 from tests.jobs import job_on

@@ -9,22 +9,20 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
 from clustering import InputError, run
+from clustering.algorithms.kmeans import kernels as membership
 from clustering.algorithms.kmeans import starts
-from clustering.algorithms.kmeans.algorithm import Assigned
-from clustering.algorithms.kmeans.algorithm import BestKept
-from clustering.algorithms.kmeans.algorithm import Moved
-from clustering.algorithms.kmeans.algorithm import Reseeded
-from clustering.algorithms.kmeans.algorithm import Started
-from clustering.algorithms.kmeans.algorithm import Stopped
-from clustering.algorithms.kmeans.algorithm import kmeans
-from clustering.algorithms.kmeans.starts import STARTS
-from clustering.algorithms.kmeans.starts import CenterPicked
-from clustering.algorithms.kmeans.starts import Evolved
-from clustering.algorithms.kmeans.starts import FarthestPicked
-from clustering.algorithms.kmeans.starts import extend_farthest
+from clustering.algorithms.kmeans.algorithm import (
+    Assigned,
+    BestKept,
+    Moved,
+    Reseeded,
+    Started,
+    Stopped,
+    kmeans,
+)
+from clustering.algorithms.kmeans.starts import STARTS, CenterPicked, Evolved, FarthestPicked, extend_farthest
 from clustering.data.samples import watermelon
 from clustering.distances import means
-from clustering.algorithms.kmeans import kernels as membership
 
 
 def trace(points, k, **options):

@@ -6,15 +6,17 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import haversine_distances
 
 import clustering as cl
-from clustering.algorithms.kmedoids.algorithm import METHODS
-from clustering.algorithms.kmedoids.algorithm import Moved
-from clustering.algorithms.kmedoids.algorithm import Started
-from clustering.algorithms.kmedoids.algorithm import Swapped
-from clustering.algorithms.kmedoids.algorithm import candidate_order
-from clustering.algorithms.kmedoids.algorithm import kmedoids
+from clustering.algorithms.kmedoids.algorithm import (
+    METHODS,
+    Moved,
+    Started,
+    Swapped,
+    candidate_order,
+    kmedoids,
+)
+from clustering.algorithms.kmedoids.page import KMEDOIDS
 from clustering.algorithms.kmedoids.starts import MEDOID_STARTS
 from clustering.distances.metric import EARTH_RADIUS_KM
-from clustering.algorithms.kmedoids.page import KMEDOIDS
 from clustering.ui.settings import Settings
 from clustering.ui.visitor import Visitor
 from tests.scenes import frames_saying, replay, scene_of, shapes

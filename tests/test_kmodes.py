@@ -12,12 +12,7 @@ from kmodes.util.dissim import matching_dissim
 from kmodes.util.init_methods import init_cao
 
 import clustering as cl
-from clustering.algorithms.kmodes.algorithm import Assigned
-from clustering.algorithms.kmodes.algorithm import BestKept
-from clustering.algorithms.kmodes.algorithm import Partition
-from clustering.algorithms.kmodes.algorithm import Reseeded
-from clustering.algorithms.kmodes.algorithm import Started
-from clustering.algorithms.kmodes.algorithm import Stopped
+from clustering.algorithms.kmodes.algorithm import Assigned, BestKept, Partition, Reseeded, Started, Stopped
 from clustering.algorithms.kmodes.starts import STARTS
 
 MIXED = [(1, "a"), (2, "a"), (3, "a"), (100, "a")]

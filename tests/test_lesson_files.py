@@ -7,10 +7,8 @@ import pytest
 
 import clustering as cl
 from clustering.catalog import PAGES
-from clustering.teaching.lessons.editing import reworded
-from clustering.teaching.lessons.editing import with_scenes
-from clustering.teaching.lessons.file import read_lesson
-from clustering.teaching.lessons.file import write_lesson
+from clustering.teaching.lessons.editing import reworded, with_scenes
+from clustering.teaching.lessons.file import read_lesson, write_lesson
 from clustering.ui.classroom import Classroom
 from clustering.ui.opening import Opening
 from clustering.ui.runs import Runs

@@ -17,10 +17,10 @@ from sklearn import metrics
 
 import clustering as cl
 from clustering import locales
-from clustering.catalog import PAGES
-from clustering.catalog import TABS
-from clustering.teaching.lessons import built_in_lessons
 from clustering.algorithms.dbscan.eps import knee
+from clustering.catalog import PAGES
+from clustering.tabs.offered import tabs_of
+from clustering.teaching.lessons import built_in_lessons
 from clustering.ui.classroom import Classroom
 from clustering.ui.runs import Runs
 from tests.scenes import replay, shapes
@@ -156,7 +156,7 @@ def test_a_scene_opens_as_it_was_written(lesson, number):
     assert run.problems == []
     assert run.step < len(run.timeline.frames)
     assert all(point < len(run.points) for point in run.scene.points)
-    assert run.scene.tab is None or TABS[run.scene.tab].suits(run.job.algorithm)
+    assert run.scene.tab is None or run.scene.tab in tabs_of(run.job.algorithm)
     assert set(run.scene.text) == set(LESSONS[lesson].title) == set(locales.LANGUAGES)
 
 

@@ -18,11 +18,9 @@ from clustering.catalog import PAGES
 from clustering.cli.run import run_command
 from clustering.data.limits import LONGEST_LINE, MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from clustering.images.decoding import decode
-from clustering.teaching.lessons.file import FORMAT
-from clustering.teaching.lessons.file import MOST_SCENES
-from clustering.teaching.lessons.file import read_lesson
 from clustering.parameters import MOST_PICKS, Number, parse_settings
 from clustering.source import SHAPE_PARAMETERS
+from clustering.teaching.lessons.file import FORMAT, MOST_SCENES, read_lesson
 from clustering.ui.links import follow_link
 from clustering.ui.visitor import Visitor
 from tests.workbooks import workbook, workbook_parts, zipped

@@ -3,18 +3,15 @@
 import numpy as np
 import pytest
 
-from clustering.catalog import PAGES
-from clustering.algorithms.kmeans.page import KMEANS
 from clustering.algorithms.dbscan.page import DBSCAN
-from clustering.teaching.lessons.picture import COLORS
-from clustering.teaching.lessons.picture import read_colors
-from clustering.teaching.lessons.picture import spell_colors
+from clustering.algorithms.kmeans.page import KMEANS
+from clustering.catalog import PAGES
 from clustering.source import DATA_PARAMETERS, UPLOAD
+from clustering.teaching.lessons.picture import COLORS, read_colors, spell_colors
+from clustering.timeline.colors import COLOR_COUNT, match_colors
 from clustering.ui.controls import describe_controls
 from clustering.ui.links import exact_link, follow_link, make_link
 from clustering.ui.visitor import Visitor
-from clustering.timeline.colors import COLOR_COUNT
-from clustering.timeline.colors import match_colors
 from tests.scenes import upload_of
 
 KILOMETRES = b"easting,northing\n" + b"".join(b"%d,%d\n" % (i * 1000, i % 7 * 1000) for i in range(40))

@@ -1,6 +1,7 @@
 import inspect
 import linecache
 import sys
+import textwrap
 from pathlib import Path
 
 import numpy as np
@@ -9,19 +10,17 @@ import pytest
 import clustering
 from clustering.algorithms.dbscan.algorithm import State
 from clustering.catalog import PAGES
+from clustering.export.listing import listing_of, sentence_keys, step_marks
 from clustering.parameters import Choice
-from clustering.takeaway import quotes
-from clustering.export.listing import listing_of
-from clustering.takeaway.quotes import QUOTES, Quote
 from tests.scenes import cloud_of
 
 ROOT = Path(clustering.__file__).parent.parent
 POINTS = np.random.default_rng(3).normal(size=(40, 2))
 CASES = [
-    *((name, {}) for name in QUOTES),
+    *((name, {}) for name in PAGES),
     *(
         (name, {each.name: option})
-        for name in QUOTES
+        for name in PAGES
         for each in PAGES[name].parameters
         if isinstance(each, Choice) and each.name in ("init", "method", "linkage", "kernel")
         for option in each.options[1:]
@@ -73,24 +72,19 @@ def lines_run(work, functions, monkeypatch):
 @pytest.mark.parametrize(("name", "chosen"), CASES, ids=str)
 def test_every_step_lights_real_lines_that_the_run_went_through(name, chosen, monkeypatch):
     cloud, values, listing = set_up(name, chosen)
-    assert listing.lost == []
-    own = inspect.getsource(PAGES[name].generator).splitlines()
-    assert ["".join(text for _, text in parts) for parts in listing.functions[0].lines] == own
+    functions = PAGES[name].code(values)
+    assert PAGES[name].generator in functions or name in ("kmodes", "kprototypes")
+    for function in functions:
+        for mark, _ in step_marks(textwrap.dedent(inspect.getsource(function))):
+            assert sentence_keys(mark, name), mark
 
-    functions = {quote.function for quote in QUOTES[name]}
     scene, ran = lines_run(lambda: PAGES[name].scene(cloud, values), functions, monkeypatch)
     for frame in scene.timeline.frames:
         lit = lit_lines(listing, frame)
         assert lit or not frame["lines"], frame["says"]
         for file, number, text in lit:
-            assert linecache.getline(str(file), number).strip() == text.strip()
+            assert linecache.getline(str(file), number).split("# step:")[0].strip() == text.strip()
             assert (file, number) in ran or text.strip() == ")", (frame["says"], text)
-
-
-def test_an_algorithm_with_no_quotations_still_shows_its_source(monkeypatch):
-    monkeypatch.delitem(QUOTES, "kmeans")
-    listing = listing_of(PAGES["kmeans"], {})
-    assert (len(listing.functions), listing.lit, listing.lost) == (1, {}, [])
 
 
 def test_dbscan_lights_the_branch_that_gave_the_point_its_state():
@@ -107,13 +101,6 @@ def test_dbscan_lights_the_branch_that_gave_the_point_its_state():
     assert seen == {State.NOISE, State.CORE, State.BORDER}
 
 
-@pytest.mark.parametrize(
-    ("sentences", "statement"),
-    [("moved", "no_such_call("), ("moved", "centers"), ("moved gone", "yield Moved(")],
-)
-def test_a_quotation_that_is_gone_or_ambiguous_is_reported_and_lights_nothing(
-    sentences, statement, monkeypatch
-):
-    monkeypatch.setitem(QUOTES, "kmeans", (Quote(sentences, quotes.kmeans.lloyd, statement),))
-    listing = listing_of(PAGES["kmeans"], {})
-    assert (listing.lost, listing.lit) == ([statement], {})
+def test_a_mark_lights_its_own_statement_or_the_one_below():
+    source = "for x in y:  # step: a b\n    # step: c\n    f(\n        x\n    )\n"
+    assert list(step_marks(source)) == [("a", range(1)), ("b", range(1)), ("c", range(2, 5))]

@@ -5,13 +5,10 @@ from sklearn.cluster import MeanShift
 from sklearn.metrics import adjusted_rand_score
 
 import clustering as cl
-from clustering.algorithms.mean_shift.algorithm import KERNELS
-from clustering.algorithms.mean_shift.algorithm import MOST_CLOSE_SEEDS
-from clustering.algorithms.mean_shift.algorithm import suggest_bandwidth
+from clustering.algorithms.mean_shift.algorithm import KERNELS, MOST_CLOSE_SEEDS, suggest_bandwidth
+from clustering.algorithms.mean_shift.contours import LEVELS, density_contours
 from clustering.algorithms.mean_shift.page import MEAN_SHIFT
 from clustering.data.samples import make_sample
-from clustering.algorithms.mean_shift.contours import LEVELS
-from clustering.algorithms.mean_shift.contours import density_contours
 from tests.scenes import frames_saying, scene_of, shapes
 
 

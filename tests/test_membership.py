@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from clustering.algorithms.kmeans.kernels import Membership
 from clustering.distances.centers import nearest_center
 from clustering.distances.means import cluster_means
-from clustering.algorithms.kmeans.kernels import Membership
 
 DATA = {
     "plain": lambda rng, shape: rng.normal(size=shape),

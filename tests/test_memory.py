@@ -4,8 +4,9 @@ import tracemalloc
 
 import pytest
 
-from clustering.catalog import PAGES
-from tests.jobs import TABS, answer, job_on, packed_scene, question_about
+from clustering.catalog import PAGES, TABS
+from clustering.tabs.offered import tabs_of
+from tests.jobs import answer, job_on, packed_scene, question_about
 
 FACTOR = 6  # how many rounds a run will take is not known beforehand
 SLACK = 25_000_000  # nobody waits for this little
@@ -57,7 +58,7 @@ def test_a_runs_estimate_covers_its_peak(name, rows, columns, chosen):
 @pytest.mark.parametrize("tab", TABS.values(), ids=TABS)
 @pytest.mark.parametrize(("rows", "columns"), [(20_000, 2), (300, 100)])
 def test_a_tabs_estimate_covers_its_peak(tab, rows, columns):
-    algorithm = next(each for each in PAGES.values() if tab.suits(each))
+    algorithm = next(each for each in PAGES.values() if tab.name in tabs_of(each))
     answer(tab, question_about(job_on(algorithm, rows, columns)))  # compiling takes memory too
     question = question_about(job_on(algorithm, rows, columns))
     peak = peak_of(answer, tab, question)

@@ -11,14 +11,10 @@ from sklearn.datasets import load_iris, load_wine, make_blobs
 import clustering as cl
 from clustering import pauses
 from clustering.algorithms.kmeans.algorithm import Started
-from clustering.algorithms.kmeans.merged_kernels import merge_by_ward
-from clustering.algorithms.kmeans.merged_kernels import run_rounds
-from clustering.algorithms.kmeans.merged_start import Merged
-from clustering.algorithms.kmeans.merged_start import Oversampled
-from clustering.algorithms.kmeans.merged_start import Refined
-from clustering.algorithms.kmeans.sampling import Sample
-from clustering.algorithms.kmeans.sampling import Sampler
+from clustering.algorithms.kmeans.merged_kernels import merge_by_ward, run_rounds
+from clustering.algorithms.kmeans.merged_start import Merged, Oversampled, Refined
 from clustering.algorithms.kmeans.page import KMEANS
+from clustering.algorithms.kmeans.sampling import Sample, Sampler
 from clustering.ui.visitor import Visitor
 from tests.scenes import frames_saying, replay, scene_of, shapes
 

@@ -10,13 +10,10 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import haversine_distances
 
 from clustering import GreatCircle, InputError, MinkovDM, Minkowski, vdm
-from clustering.distances.metric import EARTH_RADIUS_KM
-from clustering.distances.metric import as_space
-from clustering.distances.vdm import MOST_CATEGORIES
-from clustering.distances.vdm import MOST_CLASSES
-from clustering.distances.vdm import class_counts
-from clustering.distances.space import fill_distances
 from clustering.algorithms.dbscan.eps import KDistances
+from clustering.distances.metric import EARTH_RADIUS_KM, as_space
+from clustering.distances.space import fill_distances
+from clustering.distances.vdm import MOST_CATEGORIES, MOST_CLASSES, class_counts
 
 DEGREE_KM = EARTH_RADIUS_KM * math.pi / 180
 POINTS = np.random.default_rng(0).normal(size=(60, 3))

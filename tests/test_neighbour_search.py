@@ -4,16 +4,9 @@ import numpy as np
 import pytest
 
 from clustering.compiled.jit import kernel
-from clustering.distances.kd_tree import HIGH
-from clustering.distances.kd_tree import LEAF_SIZE
-from clustering.distances.kd_tree import LOW
-from clustering.distances.kd_tree import PARALLEL_SIZE
-from clustering.distances.kd_tree import build_tree
-from clustering.distances.neighbourhoods import count_neighbours
-from clustering.distances.neighbourhoods import neighbourhoods
-from clustering.distances.unclaimed import all_unclaimed
-from clustering.distances.unclaimed import claim
-from clustering.distances.unclaimed import sort_by_row
+from clustering.distances.kd_tree import HIGH, LEAF_SIZE, LOW, PARALLEL_SIZE, build_tree
+from clustering.distances.neighbourhoods import count_neighbours, neighbourhoods
+from clustering.distances.unclaimed import all_unclaimed, claim, sort_by_row
 
 SHAPES = {
     "uniform": lambda rng, count: rng.random((2, count)),

@@ -12,10 +12,11 @@ import pytest
 from numpy.lib import tracemalloc_domain
 
 from clustering import pauses
-from clustering.catalog import ALGORITHMS, PAGES
+from clustering.catalog import ALGORITHMS, PAGES, TABS
 from clustering.compiled import parallel
+from clustering.tabs.offered import tabs_of
 from tests.as_python import kernels_as_python
-from tests.jobs import TABS, job_on, question_about
+from tests.jobs import job_on, question_about
 from tests.test_contract import blobs, grid, record, start, variants
 
 SMALL_PIECE = 700
@@ -36,7 +37,7 @@ RUNS = [(name, {}) for name in PAGES] + OTHER_LOOPS
 QUESTIONS = [
     (tab.name, name)
     for tab in TABS.values()
-    for place, name in enumerate(name for name in ALGORITHMS if tab.suits(ALGORITHMS[name]))
+    for place, name in enumerate(name for name in ALGORITHMS if tab.name in tabs_of(ALGORITHMS[name]))
     if place == 0 or tab.name in ("point", "predict")
 ]
 

@@ -6,7 +6,6 @@ from scipy.spatial.distance import cdist
 from clustering.catalog import ALGORITHMS
 from clustering.tabs.answers import Question
 from clustering.tabs.predict import PREDICT
-from clustering.tabs.predict import PUZZLES
 from clustering.ui.links import follow_link
 from clustering.ui.visitor import Visitor
 from tests.scenes import pack_finite
@@ -78,7 +77,7 @@ def test_the_right_pair_is_scipys_next_merge(method, size):
         assert timeline.frames[puzzle.frame]["says"][0][1]["distance"] == pytest.approx(tree[size - left, 2])
 
 
-@pytest.mark.parametrize("name", PUZZLES)
+@pytest.mark.parametrize("name", [name for name, each in ALGORITHMS.items() if each.questions])
 def test_one_point_is_no_trouble(name):
     _, _, quiz = quiz_of(name, sample="blobs", size=1, k=1)
     assert bool(quiz.puzzles) != bool(quiz.blocks)

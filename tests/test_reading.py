@@ -9,10 +9,10 @@ from clustering.data import limits
 from clustering.data.reading import read, read_table
 from clustering.data.selection import choose
 from clustering.errors import InputError
+from clustering.export.results import rows_csv
 from clustering.job import make_job
 from clustering.locales import LANGUAGES
 from clustering.source import from_reading
-from clustering.export.results import rows_csv
 from tests.workbooks import workbook
 
 POINTS = [[1.5, -2.25], [3.0, 4.5], [1234.5, 0.75]]

@@ -16,6 +16,7 @@ from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.real_app import ROOT
+from clustering.algorithms.kmeans.view import kmeans_scene
 from clustering.catalog import ALGORITHMS
 from clustering.server.memory import held_bytes
 from clustering.ui import sessions
@@ -23,7 +24,6 @@ from clustering.ui.message import describe_run
 from clustering.ui.runs import ON_SCREEN, Runs
 from clustering.ui.sessions import IDLE_SECONDS, Session, free_some
 from clustering.ui.visitor import Visitor
-from clustering.algorithms.kmeans.view import kmeans_scene
 from tests.scenes import upload_of
 from tests.test_queue import until
 

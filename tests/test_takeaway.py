@@ -6,8 +6,7 @@ import pytest
 
 import clustering as cl
 from clustering.catalog import ALGORITHMS
-from clustering.export.results import rows_csv
-from clustering.export.results import summary_table
+from clustering.export.results import rows_csv, summary_table
 from clustering.export.snippet import python_snippet
 from clustering.ui.links import follow_link
 from clustering.ui.settings import Settings

@@ -6,14 +6,12 @@ from sklearn.metrics import adjusted_rand_score
 
 import clustering as cl
 from clustering.algorithms.dbscan.algorithm import State
-from clustering.algorithms.kmeans.page import KMEANS
 from clustering.algorithms.dbscan.page import DBSCAN
-from clustering.data.samples import make_sample, watermelon
-from clustering.algorithms.kmeans.view import CHANGED
-from clustering.timeline.colors import COLOR_COUNT
-from clustering.timeline.colors import match_colors
-from clustering.timeline.colors import point_colors
 from clustering.algorithms.dbscan.view import RESCUED
+from clustering.algorithms.kmeans.page import KMEANS
+from clustering.algorithms.kmeans.view import CHANGED
+from clustering.data.samples import make_sample, watermelon
+from clustering.timeline.colors import COLOR_COUNT, match_colors, point_colors
 from clustering.timeline.voronoi import voronoi_cells
 from tests.scenes import cloud_of, frames_saying, replay, scene_of, shapes
 

@@ -3,10 +3,10 @@
 import argparse
 
 from clustering.catalog import ALGORITHMS
-from clustering.declaration.algorithm import Algorithm
 from clustering.cli.parser import Parser
 from clustering.data.reading import Reading
 from clustering.data.scaling import SCALINGS
+from clustering.declaration.algorithm import Algorithm
 from clustering.job import PAST_LIMIT
 from clustering.locales import text, texts
 from clustering.parameters import Choice, Parameter, spell

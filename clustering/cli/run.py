@@ -7,7 +7,6 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from clustering.steps import run
 from clustering.catalog import ALGORITHMS
 from clustering.cli.flags import READING_FLAGS, flag_of, reading_note, run_parser
 from clustering.cli.output import open_output
@@ -15,11 +14,11 @@ from clustering.cli.progress import progress_bar
 from clustering.data.reading import Reading, read
 from clustering.data.selection import Needs, first_selection
 from clustering.errors import InputError
+from clustering.export.results import rows_csv, summary_csv
 from clustering.job import PAST_LIMIT, Job, make_job, uses_data_units
 from clustering.parameters import parse_settings, spell
 from clustering.source import from_reading
-from clustering.export.results import rows_csv
-from clustering.export.results import summary_csv
+from clustering.steps import run
 
 COLUMNS_LISTED = 30
 WAYS_OUT = {

@@ -1,28 +1,25 @@
 """How kernels are compiled."""
 
+import re
 import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, cast
 
 import numba
 import numpy as np
 from numba.extending import register_jitable
-from numpy.typing import NDArray
-
-Floats = NDArray[np.float64]
-Integers = NDArray[np.integer[Any]]
-Mask = NDArray[np.bool_]
 
 # An unsigned index cannot count from the end, which saves compiled code a check on every access.
 unsigned: Any = np.uint64
 signed: Any = np.intp  # a kernel that is given an unsigned number or a literal in its place compiles again
 
 
-_GEOMETRY_VERSION = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 _INTERPRET_UNTIL = ContextVar("interpret_until", default=0.0)  # by the thread's CPU time
 
 
@@ -37,9 +34,8 @@ def in_place_kernel[Function: Callable[..., Any]](function: Function) -> Functio
 
 
 def _compile_on_use[Function: Callable[..., Any]](function: Function, **options: bool) -> Function:
-    # Numba's cache misses edits to a callee in another file. Such callees all live in this folder,
-    # so the folder's checksum goes into the name that the cache is filed under.
-    function.__qualname__ += f"_{_GEOMETRY_VERSION:x}"
+    # Numba's cache misses edits to a callee in another file, so their checksum goes into the cache's name.
+    function.__qualname__ += f"_{_checksum_with_imports(function.__module__):x}"
     compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
     with suppress(RuntimeError):  # with no writable folder to keep it in, each process compiles anew
         compiled.enable_caching()
@@ -52,6 +48,24 @@ def _compile_on_use[Function: Callable[..., Any]](function: Function, **options:
     # Numba asks this what to call when it has no compiled version for the arguments' types.
     compiled._compile_for_args = compile_or_interpret
     return cast(Function, compiled)
+
+
+@cache
+def _checksum_with_imports(module: str) -> int:
+    """Of a module's code, and that of each of our modules that it imports, directly or not."""
+    modules = [module]
+    for each in modules:
+        imported = re.findall(r"(?m)^from (clustering\.[\w.]+) import", _code_of(each))
+        modules += [name for name in dict.fromkeys(imported) if name not in modules]
+    return zlib.crc32("".join(map(_code_of, modules)).encode())
+
+
+@cache
+def _code_of(module: str) -> str:
+    """Without its comments, so that editing one compiles no other file again."""
+    spec = find_spec(module)
+    lines = Path(spec.origin).read_text(encoding="utf-8").splitlines() if spec and spec.origin else []
+    return "\n".join(filter(None, (line.partition("#")[0].rstrip() for line in lines)))
 
 
 @contextmanager

@@ -6,8 +6,7 @@ from typing import Any, cast
 
 from numba.extending import register_jitable
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.arrays import Floats, Integers
 
 LEAST_EXPONENT = -64.0
 LANES = 16  # values that a compiled loop takes in one turn

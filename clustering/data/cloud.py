@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.arrays import Floats, Integers
 
 MOST_KEYS, REMEMBERED_VALUES = 32, 100_000
 

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_bool_dtype, is_integer_dtype, is_numeric_dtype
 
-from clustering.data.limits import check_shape
 from clustering.arrays import Floats
+from clustering.data.limits import check_shape
 
 
 def add_rows(

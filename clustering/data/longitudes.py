@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from clustering.arrays import Floats
 from clustering.coordinates import LATITUDE, LONGITUDE, first_named
 from clustering.data.columns import positions
-from clustering.arrays import Floats
 
 NARROWEST_CUT = 2  # degrees. Places that leave no wider gap go all round the Earth, and no cut is better
 

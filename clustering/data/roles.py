@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from clustering.arrays import Floats
 from clustering.coordinates import LATITUDE, LONGITUDE, first_named, words_of
 from clustering.data.columns import holds_dates, holds_flags, is_numeric, positions
 from clustering.data.numbers import mostly
-from clustering.arrays import Floats
 
 ROWS_JUDGED = 5000
 MOST_KINDS = 30  # a column with more different values is not taken for a category or a class

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from clustering.arrays import Floats
 from clustering.coordinates import words_of
 from clustering.data.roles import coordinate_names
 from clustering.errors import InputError
-from clustering.arrays import Floats
 
 # Each gives the columns' origins and units.
 SCALINGS: dict[str, Callable[[Floats], tuple[Floats, Floats]] | None] = {

@@ -1,21 +1,28 @@
 """What a declaration says."""
 
 import secrets
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from clustering.declaration.memory import linear_memory
+from clustering.compiled.jit import interpreting
 from clustering.data.cloud import Cloud
 from clustering.data.limits import MAX_ROWS
 from clustering.data.selection import Needs
+from clustering.declaration.exercise import Exercise
+from clustering.declaration.memory import linear_memory
 from clustering.errors import InputError
-from clustering.compiled.jit import interpreting
 from clustering.parameters import Number, Parameter, Values
 from clustering.timeline.scene import Scene
+
+if TYPE_CHECKING:  # they refer back to this file
+    from clustering.job import Job
+    from clustering.tabs.answers import Answer, Question, Tab
+    from clustering.tabs.point.subject import Subject
+    from clustering.tabs.puzzles import Puzzle
 
 Steps = Generator[Any, None, Any]
 
@@ -44,7 +51,7 @@ class Objective:
     recut: Callable[[Any, int], Any] | None = None  # the result for another k, if that needs no new run
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class DataUse:
     """What a page wants of the data."""
 
@@ -53,24 +60,37 @@ class DataUse:
     needs: Needs = Needs.NUMBERS
 
 
-@dataclass(frozen=True, kw_only=True)
-class Algorithm(DataUse):
-    """Its texts are in `locales/NAME.toml`, and its page is `pages/NAME.py`."""
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Algorithm[Result = Any, Fact = Any](DataUse):
+    """Its texts are in the `text.toml` beside its declaration, and its page is `pages/NAME.py`.
+
+    `Result` is what the generator returns, and `Fact` is what the view keeps with a frame for `explain`.
+    """
 
     name: str = field(init=False)  # the generator's
-    generator: Callable[..., Steps]
+    generator: Callable[..., Generator[Any, None, Result]]
     family: str  # a text in `locales/page.toml`
     parameters: tuple[Parameter, ...]
-    view: Callable[[Steps, Cloud, Values], Scene]
+    view: Callable[[Steps, Cloud, Values], Scene[Result, Fact]]
+    code: Callable[[Values], Sequence[Callable[..., Any]]]  # the functions to show, the book's loop first
+    explain: Callable[[Subject[Result, Fact]], Answer] | None = None  # one point's arithmetic at a step
+    explain_run: Callable[[Question[Result, Fact]], Answer] | None = None  # until a point is clicked
+    explaining_memory: Callable[[Job], int] = lambda job: 0  # beyond a few numbers for each point
+    tabs: tuple[Tab, ...] = ()  # of its own
+    questions: Callable[[Job, Scene[Result, Fact]], Iterator[Puzzle]] | None = None  # for Predict
+    most_rows_to_ask: int = MAX_ROWS
+    exercise: Exercise[Result] | None = None  # to work on paper
+    finds_clusters: bool = True
     most_rows: Callable[[Values], int] = lambda values: MAX_ROWS
     extra_memory: Callable[[int, int, Values], int] = lambda rows, columns, values: 0  # see `memory`
     arguments: Callable[[Cloud, Values], Values] = on_points  # for the generator, all by name
     teaching: Callable[[Cloud], Values] = lambda cloud: {}  # other defaults, for the sample that it opens on
     reshuffle: Callable[[Values], Mapping[str, str]] | None = None  # "new random start", besides the seed
+    best_start: Mapping[str, str] = field(default_factory=dict)  # settings that make other seeds needless
     objective: Objective | None = None  # of an algorithm with a k
-    extra_columns: Callable[[Any], dict[str, np.ndarray]] = lambda result: {}  # to go with `cluster`
+    extra_columns: Callable[[Result], dict[str, np.ndarray]] = lambda result: {}  # to go with `cluster`
     can_interpret: bool = False  # its kernels give the same as Python: see `tests/test_interpreting.py`
-    topics: tuple[str, ...] = ()  # other files in `locales/` whose texts its view uses
+    topics: tuple[str, ...] = ()  # other topics whose texts its view uses
     textbook: dict[str, str] = field(default_factory=dict)  # a link to its example in Zhou's chapter 9
 
     def __post_init__(self) -> None:
@@ -81,7 +101,9 @@ class Algorithm(DataUse):
             raise InputError("settings.too_many_rows", rows=len(cloud), limit=limit)
         return self.generator(**self.arguments(cloud, values))
 
-    def scene(self, cloud: Cloud, values: Values, watched: Callable[[Steps], Steps] = iter) -> Scene:
+    def scene(
+        self, cloud: Cloud, values: Values, watched: Callable[[Steps], Steps] = iter
+    ) -> Scene[Result, Fact]:
         return self.view(watched(self.steps(cloud, values)), cloud, values)
 
     def without_compiling(self, cloud: Cloud) -> AbstractContextManager[None]:

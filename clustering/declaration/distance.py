@@ -2,12 +2,9 @@
 
 import math
 
-from clustering.distances.metric import METRICS
-from clustering.distances.metric import GreatCircle
-from clustering.distances.metric import Metric
-from clustering.distances.metric import Minkowski
-from clustering.distances.vdm import MinkovDM
 from clustering.data.cloud import Cloud
+from clustering.distances.metric import METRICS, GreatCircle, Metric, Minkowski
+from clustering.distances.vdm import MinkovDM
 from clustering.errors import InputError
 from clustering.parameters import Choice, Number, Parameter, Values, Weights
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering import checks
+from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import kernel
-from clustering.compiled.parallel import in_parallel
-from clustering.compiled.parallel import spans
+from clustering.compiled.parallel import in_parallel, spans
+from clustering.errors import InputError
 from clustering.pauses import pieces
 
 COORDINATE_ERROR = 2 * float(np.finfo(np.float64).eps)  # relative to a coordinate: it was rounded when stored
@@ -226,3 +226,13 @@ def _fill_distinct_rows(columns: Floats, rows: Integers, found: Integers) -> int
             if count == len(found):
                 break
     return count
+
+
+def check_k(columns: Floats, k: object) -> int:
+    """k, if the points can fill that many clusters."""
+    wanted = checks.whole_number("k", k)
+    distinct = len(distinct_rows(columns, np.arange(columns.shape[1]), wanted))
+    if distinct < wanted:
+        key = "checks.one_point" if distinct == 1 else "checks.few_points"
+        raise InputError(key, distinct=distinct, k=wanted)
+    return wanted

@@ -5,25 +5,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.compiled.jit import in_place_kernel
-from clustering.compiled.jit import inlined
-from clustering.compiled.jit import unsigned
+from clustering.arrays import Floats, Integers
 from clustering.compiled.counting import count_work
-from clustering.distances.kd_tree import LEAF_SIZE
-from clustering.distances.kd_tree import PARALLEL_SIZE
-from clustering.distances.kd_tree import ROOT
-from clustering.distances.kd_tree import Tree
-from clustering.distances.kd_tree import search_counter
-from clustering.distances.neighbourhoods import LARGEST_ALLOWANCE
-from clustering.distances.neighbourhoods import ROUNDING
-from clustering.distances.neighbourhoods import limit_at
-from clustering.distances.neighbourhoods import magnitude_at
-from clustering.distances.neighbourhoods import point_to_box
-from clustering.distances.neighbourhoods import total_between
-from clustering.compiled.parallel import CORES
-from clustering.compiled.parallel import in_parallel
+from clustering.compiled.jit import in_place_kernel, inlined, unsigned
+from clustering.compiled.parallel import CORES, in_parallel
+from clustering.distances.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, search_counter
+from clustering.distances.neighbourhoods import (
+    LARGEST_ALLOWANCE,
+    ROUNDING,
+    limit_at,
+    magnitude_at,
+    point_to_box,
+    total_between,
+)
 
 
 def core_eps(tree: Tree, points: Integers, min_pts: int) -> Floats:

@@ -5,16 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.compiled.jit import in_place_kernel
-from clustering.compiled.jit import inlined
-from clustering.compiled.jit import unsigned
-from clustering.compiled.counting import count_work
-from clustering.compiled.counting import work_counter
+from clustering.arrays import Floats, Integers
+from clustering.compiled.counting import count_work, work_counter
+from clustering.compiled.jit import in_place_kernel, inlined, unsigned
+from clustering.compiled.parallel import CORES, in_parallel
 from clustering.distances.space import distance_work
-from clustering.compiled.parallel import CORES
-from clustering.compiled.parallel import in_parallel
 from clustering.pauses import SCALAR_WORK
 
 LEAF_SIZE = 64  # so that any set of a leaf's points is the bits of one integer

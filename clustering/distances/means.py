@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import kernel
-from clustering.compiled.parallel import in_parallel
-from clustering.compiled.parallel import spans
+from clustering.compiled.parallel import in_parallel, spans
 
 SIZE, SQUARES, OFFSETS = range(3)
 

@@ -13,10 +13,10 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 
 from clustering import checks
-from clustering.coordinates import latitude_column
-from clustering.errors import InputError
 from clustering.arrays import Floats
+from clustering.coordinates import latitude_column
 from clustering.distances.space import Space
+from clustering.errors import InputError
 
 EARTH_RADIUS_KM = 6371.0088  # the mean radius
 

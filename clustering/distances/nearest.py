@@ -2,15 +2,10 @@
 
 import math
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.compiled.jit import inlined
-from clustering.compiled.jit import unsigned
-from clustering.distances.space import Space
-from clustering.distances.space import power_of
-from clustering.distances.kd_tree import HIGH
-from clustering.distances.kd_tree import LOW
-from clustering.distances.kd_tree import Tree
+from clustering.arrays import Floats, Integers
+from clustering.compiled.jit import inlined, unsigned
+from clustering.distances.kd_tree import HIGH, LOW, Tree
+from clustering.distances.space import Space, power_of
 
 NONE = -1
 

@@ -8,25 +8,23 @@ import math
 
 import numpy as np
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.arrays import Mask
-from clustering.compiled.jit import in_place_kernel
-from clustering.compiled.jit import inlined
-from clustering.compiled.jit import unsigned
+from clustering.arrays import Floats, Integers, Mask
 from clustering.compiled.counting import count_work
-from clustering.distances.kd_tree import HIGH
-from clustering.distances.kd_tree import LEAF_SIZE
-from clustering.distances.kd_tree import LOW
-from clustering.distances.kd_tree import ROOT
-from clustering.distances.kd_tree import Axes
-from clustering.distances.kd_tree import Power
-from clustering.distances.kd_tree import Tree
-from clustering.distances.kd_tree import as_power
-from clustering.distances.kd_tree import search_counter
-from clustering.distances.kd_tree import shares_of_leaves
-from clustering.distances.kd_tree import sibling
+from clustering.compiled.jit import in_place_kernel, inlined, unsigned
 from clustering.compiled.parallel import in_parallel
+from clustering.distances.kd_tree import (
+    HIGH,
+    LEAF_SIZE,
+    LOW,
+    ROOT,
+    Axes,
+    Power,
+    Tree,
+    as_power,
+    search_counter,
+    shares_of_leaves,
+    sibling,
+)
 
 ROUNDING = 2 * float(np.finfo(np.float64).eps)  # of two coordinates, each rounded twice
 LARGEST_ALLOWANCE = 0.01  # of eps: a huge value in one column must not blur the others

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.arrays import Floats
-from clustering.compiled.jit import inlined
-from clustering.compiled.jit import kernel
+from clustering.compiled.jit import inlined, kernel
 from clustering.pauses import pieces
 
 POWER_WORK = 30  # raising a difference to a power takes as long as squaring this many

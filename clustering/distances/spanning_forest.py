@@ -12,28 +12,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.arrays import Mask
-from clustering.compiled.jit import in_place_kernel
-from clustering.compiled.jit import inlined
-from clustering.compiled.jit import kernel
-from clustering.compiled.jit import unsigned
+from clustering.arrays import Floats, Integers, Mask
 from clustering.compiled.counting import count_work
-from clustering.distances.kd_tree import LEAF_SIZE
-from clustering.distances.kd_tree import PARALLEL_SIZE
-from clustering.distances.kd_tree import ROOT
-from clustering.distances.kd_tree import Tree
-from clustering.distances.kd_tree import search_counter
-from clustering.distances.kd_tree import sibling
-from clustering.distances.neighbourhoods import limit_at
-from clustering.distances.neighbourhoods import lowest_bit
-from clustering.distances.neighbourhoods import neighbours_in
-from clustering.distances.neighbourhoods import point_to_box
-from clustering.distances.neighbourhoods import total_between
-from clustering.compiled.parallel import CORES
-from clustering.compiled.parallel import in_parallel
+from clustering.compiled.jit import in_place_kernel, inlined, kernel, unsigned
+from clustering.compiled.parallel import CORES, in_parallel
 from clustering.compiled.union_find import root_of
+from clustering.distances.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, search_counter, sibling
+from clustering.distances.neighbourhoods import (
+    limit_at,
+    lowest_bit,
+    neighbours_in,
+    point_to_box,
+    total_between,
+)
 from clustering.pauses import pause
 
 RUNG, FROM, TO = range(3)  # the columns of a table of links

@@ -8,27 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.arrays import Mask
-from clustering.compiled.jit import inlined
-from clustering.compiled.jit import unsigned
+from clustering.arrays import Floats, Integers, Mask
 from clustering.compiled.counting import count_work
-from clustering.distances.kd_tree import HIGH
-from clustering.distances.kd_tree import LEAF_SIZE
-from clustering.distances.kd_tree import LOW
-from clustering.distances.kd_tree import ROOT
-from clustering.distances.kd_tree import Tree
-from clustering.distances.kd_tree import search_counter
-from clustering.distances.kd_tree import widened
-from clustering.distances.neighbourhoods import between_boxes
-from clustering.distances.neighbourhoods import bit_count
-from clustering.distances.neighbourhoods import limit_at
-from clustering.distances.neighbourhoods import limits_in
-from clustering.distances.neighbourhoods import lowest_bit
-from clustering.distances.neighbourhoods import near_box_in
-from clustering.distances.neighbourhoods import neighbours_in
-from clustering.distances.neighbourhoods import total_of
+from clustering.compiled.jit import inlined, unsigned
+from clustering.distances.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, search_counter, widened
+from clustering.distances.neighbourhoods import (
+    between_boxes,
+    bit_count,
+    limit_at,
+    limits_in,
+    lowest_bit,
+    near_box_in,
+    neighbours_in,
+    total_of,
+)
 
 SORTING_WORK = 8  # distances that take as long as a point's turn in one pass of the sort
 

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from clustering import checks
-from clustering.distances.metric import check_p
-from clustering.errors import InputError
 from clustering.arrays import Floats
+from clustering.distances.metric import check_p
 from clustering.distances.space import Space
+from clustering.errors import InputError
 
 MOST_CLASSES = 200  # each is one more coordinate for every column of categories
 MOST_CATEGORIES = 5000  # for `vdm`, whose answer is a square table of them

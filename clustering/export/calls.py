@@ -8,26 +8,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clustering.checks import as_columns
+from clustering.algorithms.kmodes.mixed_table import as_frame, encode, numeric_positions
 from clustering.algorithms.lvq.classes import check_classes
-from clustering.distances.metric import METRICS
-from clustering.distances.metric import GreatCircle
-from clustering.distances.metric import Minkowski
-from clustering.algorithms.kmodes.mixed_table import as_frame
-from clustering.algorithms.kmodes.mixed_table import encode
-from clustering.algorithms.kmodes.mixed_table import numeric_positions
-from clustering.steps import run
-from clustering.distances.vdm import MinkovDM
 from clustering.catalog import ALGORITHMS
-from clustering.declaration.algorithm import Algorithm
-from clustering.declaration.algorithm import Steps
+from clustering.checks import as_columns
 from clustering.data.cloud import EMPTY, Cloud
 from clustering.data.names import unique_names
 from clustering.data.selection import Needs, Selection
+from clustering.declaration.algorithm import Algorithm, Steps
+from clustering.distances.metric import METRICS, GreatCircle, Minkowski
+from clustering.distances.vdm import MinkovDM
 from clustering.errors import InputError
 from clustering.job import Job
 from clustering.parameters import Choice, Values
 from clustering.source import MOST_NUMBERED, Source
+from clustering.steps import run
 
 Arguments = dict[str, Any]
 

@@ -1,9 +1,14 @@
-"""An algorithm's own source, read from the code that runs, and the lines that each sentence lights."""
+"""An algorithm's own source, read from the code that runs, and the lines that each sentence lights.
+
+A comment such as `# step: moved`, after a statement or on the line above it, says that the sentence `moved`
+of the algorithm's topic is about that statement. `*` is a wildcard, and `topic.name` is another topic's.
+"""
 
 import ast
 import fnmatch
 import inspect
 import keyword
+import re
 import textwrap
 import tokenize
 from collections.abc import Callable, Iterator
@@ -17,9 +22,9 @@ from uuid import uuid4
 from clustering.declaration.algorithm import Algorithm
 from clustering.locales import texts
 from clustering.parameters import Values
-from clustering.takeaway.quotes import QUOTES, Quote
 
 Line = list[tuple[str, str]]  # its parts: "keyword", "string", "comment" or "", and the text
+_MARK = re.compile(r" *# step: (.*)")
 _KINDS = {tokenize.STRING: "string", tokenize.COMMENT: "comment"}
 
 
@@ -33,51 +38,42 @@ class Function:
 @dataclass(frozen=True)
 class Listing:
     id: str
-    functions: list[Function]  # the generator, then the helpers that its steps happen in
+    functions: list[Function]  # the book's loop, then the others that its steps happen in
     lit: dict[str, list[int]]  # by a sentence's key: lines, counted from 0 through all the functions
-    lost: list[str]  # quotations that no longer fit
 
 
 def listing_of(algorithm: Algorithm, values: Values) -> Listing:
-    quotes = QUOTES.get(algorithm.name, ())
-    return _listing(algorithm.generator, tuple(quote for quote in quotes if quote.only_if(values)))
+    return _listing(algorithm.name, tuple(algorithm.code(values)))
 
 
 @cache
-def _listing(generator: Callable[..., Any], quotes: tuple[Quote, ...]) -> Listing:
-    listing = Listing(uuid4().hex, [], {}, [])
-    for function in dict.fromkeys([generator, *(quote.function for quote in quotes)]):
+def _listing(topic: str, functions: tuple[Callable[..., Any], ...]) -> Listing:
+    listing = Listing(uuid4().hex, [], {})
+    for function in functions:
         lines, start = inspect.getsourcelines(function)
         source = textwrap.dedent("".join(lines))
         offset = sum(len(each.lines) for each in listing.functions)
-        for quote in (quote for quote in quotes if quote.function is function):
-            found, keys = _statements_with(quote.statement, source), _keys(quote, generator.__name__)
-            if len(found) != 1 or not keys:
-                listing.lost.append(quote.statement)
-                continue
-            for key in keys:
-                listing.lit.setdefault(key, []).extend(offset + line for line in found[0])
+        for name, statement in step_marks(source):
+            for key in sentence_keys(name, topic):
+                listing.lit.setdefault(key, []).extend(offset + line for line in statement)
         file = Path(*function.__module__.split(".")).with_suffix(".py").as_posix()
-        listing.functions.append(Function(file, start, _colored(source)))
+        listing.functions.append(Function(file, start, _colored(_MARK.sub("", source))))
     return listing
 
 
-def _keys(quote: Quote, own_topic: str) -> list[str]:
-    """The sentences that a quotation names, or none at all if one of its names fits no text."""
-    keys = []
-    for name in quote.sentences.split():
-        topic, _, pattern = name.rpartition(".")
-        topic = topic or own_topic
-        if not (names := fnmatch.filter(texts(topic, "en"), pattern)):
-            return []
-        keys += [f"{topic}.{each}" for each in names]
-    return keys
+def step_marks(source: str) -> Iterator[tuple[str, range]]:
+    """Each name in a mark, and the lines of its statement, from 0."""
+    statements = sorted(_statements(source), key=lambda lines: lines.stop)
+    for number, line in enumerate(source.splitlines()):
+        if mark := _MARK.search(line):
+            statement = next(lines for lines in statements if lines.stop > number)
+            yield from ((name, statement) for name in mark[1].split())
 
 
-def _statements_with(quotation: str, source: str) -> list[range]:
-    """Their lines, from 0. Spaces are ignored, so a statement may be wrapped in another way."""
-    lines, wanted = source.replace(" ", "").splitlines(), quotation.replace(" ", "")
-    return [span for span in _statements(source) if wanted in "".join(lines[span.start : span.stop])]
+def sentence_keys(name: str, own_topic: str) -> list[str]:
+    topic, _, pattern = name.rpartition(".")
+    topic = topic or own_topic
+    return [f"{topic}.{each}" for each in fnmatch.filter(texts(topic, "en"), pattern)]
 
 
 def _statements(source: str) -> Iterator[range]:

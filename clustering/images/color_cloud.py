@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from PIL import Image, ImageDraw
 
-from clustering.data.cloud import Cloud
 from clustering.arrays import Floats
+from clustering.data.cloud import Cloud
 from clustering.images.palette import MOST_COLORS
 from clustering.images.photo import Photo
 from clustering.images.repainting import png_of

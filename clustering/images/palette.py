@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustering.algorithms.kmeans.algorithm import KMeansResult
-from clustering.algorithms.kmeans.algorithm import KMeansStep
-from clustering.algorithms.kmeans.algorithm import kmeans
+from clustering.algorithms.kmeans.algorithm import KMeansResult, KMeansStep, kmeans
 from clustering.arrays import Floats
 from clustering.images.decoding import Pixels
 from clustering.images.photo import Photo

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from clustering.errors import InputError
 from clustering.arrays import Integers
+from clustering.errors import InputError
 from clustering.images.decoding import Pixels, decode, is_visible
 from clustering.pauses import pause
 

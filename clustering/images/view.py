@@ -7,24 +7,17 @@ from typing import Any
 
 from PIL import Image
 
-from clustering.algorithms.kmeans.algorithm import Assigned
-from clustering.algorithms.kmeans.algorithm import Moved
-from clustering.algorithms.kmeans.algorithm import Reseeded
-from clustering.algorithms.kmeans.algorithm import Started
-from clustering.algorithms.kmeans.algorithm import Stopped
-from clustering.algorithms.kmeans.merged_start import Merged
-from clustering.algorithms.kmeans.merged_start import Refined
+from clustering.algorithms.kmeans.algorithm import Assigned, Moved, Reseeded, Started, Stopped
+from clustering.algorithms.kmeans.merged_start import Merged, Refined
 from clustering.algorithms.kmeans.starts import CenterPicked
-from clustering.steps import run
 from clustering.arrays import Floats
+from clustering.images import color_cloud
 from clustering.images.decoding import Pixels
 from clustering.images.palette import PaletteStep, Sampled, as_palette, find_palette, most_colors
 from clustering.images.photo import Photo
 from clustering.images.repainting import png_of, repaint, rms_error
-from clustering.images import color_cloud
-from clustering.timeline.figures import Figure
-from clustering.timeline.figures import Picture
-from clustering.timeline.figures import Shot
+from clustering.steps import run
+from clustering.timeline.figures import Figure, Picture, Shot
 from clustering.timeline.panels import Sentence
 from clustering.timeline.rounds import rounds_chart
 from clustering.timeline.scene import Scene

@@ -4,15 +4,11 @@ import math
 
 import numpy as np
 
-from clustering.distances.centers import ARITHMETIC_ERROR
-from clustering.distances.centers import COORDINATE_ERROR
-from clustering.distances.centers import own_distances
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import kernel
-from clustering.distances.space import Space
-from clustering.distances.space import fill_distances
+from clustering.distances.centers import ARITHMETIC_ERROR, COORDINATE_ERROR, own_distances
 from clustering.distances.means import cluster_means
+from clustering.distances.space import Space, fill_distances
 from clustering.metrics.partition import Partition
 from clustering.pauses import pieces
 

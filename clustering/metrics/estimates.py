@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.distances.space import POWER_WORK
+from clustering.arrays import Floats, Integers
 from clustering.compiled.parallel import in_parallel
+from clustering.distances.space import POWER_WORK
 from clustering.metrics.centroids import Centroids
 from clustering.metrics.extremes import diameter, separation
 from clustering.metrics.internal import dunn_ratio, pairwise_scatters, silhouette_ratios

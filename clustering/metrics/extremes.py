@@ -5,20 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.compiled.jit import in_place_kernel
-from clustering.compiled.jit import inlined
-from clustering.compiled.counting import count_work
-from clustering.compiled.counting import work_counter
-from clustering.distances.space import Space
-from clustering.distances.space import fill_distances
-from clustering.distances.kd_tree import HIGH
-from clustering.distances.kd_tree import LEAF_SIZE
-from clustering.distances.kd_tree import LOW
-from clustering.distances.kd_tree import ROOT
-from clustering.distances.kd_tree import Tree
-from clustering.distances.kd_tree import build_tree
+from clustering.arrays import Floats, Integers
+from clustering.compiled.counting import count_work, work_counter
+from clustering.compiled.jit import in_place_kernel, inlined
+from clustering.distances.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, build_tree
+from clustering.distances.space import Space, fill_distances
 from clustering.metrics.partition import Partition
 
 ROW_COST = 50  # distances that could be measured in the time it takes to start on a point or a node

@@ -13,9 +13,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering import checks
+from clustering.arrays import Floats, Integers
 from clustering.distances.metric import Metric
-from clustering.arrays import Floats
-from clustering.arrays import Integers
 from clustering.metrics.centroids import Centroids
 from clustering.metrics.extremes import diameter, separation
 from clustering.metrics.labels import code_labels

@@ -5,11 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from clustering.arrays import Integers, Mask
 from clustering.checks import is_missing
-from clustering.steps import NO_CLUSTER
 from clustering.errors import InputError
-from clustering.arrays import Integers
-from clustering.arrays import Mask
+from clustering.steps import NO_CLUSTER
 
 MISSING = -1
 

@@ -9,17 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.compiled.jit import in_place_kernel
-from clustering.compiled.jit import kernel
-from clustering.compiled.counting import count_work
-from clustering.compiled.counting import work_counter
-from clustering.distances.space import Space
-from clustering.distances.space import fill_distances
-from clustering.distances.means import cluster_means
+from clustering.arrays import Floats, Integers
+from clustering.compiled.counting import count_work, work_counter
+from clustering.compiled.jit import in_place_kernel, kernel
 from clustering.compiled.parallel import in_parallel
 from clustering.compiled.vectorised import sum_of
+from clustering.distances.means import cluster_means
+from clustering.distances.space import Space, fill_distances
 from clustering.metrics.partition import Partition
 
 BLOCK = 1024  # distances that stay in the first-level cache with their totals

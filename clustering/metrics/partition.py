@@ -6,11 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from clustering.distances.metric import Metric
-from clustering.distances.metric import as_space
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import kernel
+from clustering.distances.metric import Metric, as_space
 from clustering.distances.space import Space
 from clustering.metrics.labels import Coded, check_length, is_noise
 

@@ -8,9 +8,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from clustering.arrays import Floats, Integers
 from clustering.distances.metric import Metric
-from clustering.arrays import Floats
-from clustering.arrays import Integers
 from clustering.metrics import estimates
 from clustering.metrics.centroids import Centroids
 from clustering.metrics.estimates import Estimate

@@ -133,8 +133,8 @@ class Scheduler:
                 worker.is_admitted = True
                 reserved += worker.memory
             elif worker.memory > room:
-                sizes = {"needed": (worker.memory + PROGRAM_BYTES) / 1e9, "budget": self.budget / 1e9}
-                worker.refuse(InputError("server.too_large", **sizes))
+                needed = round((worker.memory + PROGRAM_BYTES) / 1e9, 1)
+                worker.refuse(InputError("server.too_large", needed=needed, budget=self.budget / 1e9))
             elif time.monotonic() - max(worker.arrived, self.large_at) > REFUSAL_SECONDS:
                 worker.refuse(InputError("server.full"))
 

@@ -2,28 +2,25 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from clustering.declaration.algorithm import Algorithm
+from clustering.arrays import Floats, Integers
 from clustering.data.cloud import Cloud
-from clustering.arrays import Floats
-from clustering.arrays import Integers
 from clustering.job import Job
 from clustering.timeline.colors import point_colors
 from clustering.timeline.layers import Layer
-from clustering.timeline.panels import Chart
-from clustering.timeline.panels import Table
-from clustering.timeline.panels import Words
+from clustering.timeline.panels import Chart, Table, Words
 from clustering.timeline.scene import Scene
 
 TILE_POINTS = 1200
 
 
 @dataclass(frozen=True)
-class Question:
+class Question[Result = Any, Fact = Any]:
     job: Job
-    scene: Scene  # of a run that has a result
+    scene: Scene[Result, Fact]  # of a run that has a result
     colors: Integers  # a palette index for each of its clusters
     step: int = 0  # the frame on screen
     points: tuple[int, ...] = ()  # the last two that were clicked, the latest last
@@ -94,8 +91,7 @@ class Tab:
 
     name: str
     answer: Callable[[Question], Iterator[Answer]]
-    topics: tuple[str, ...]  # the files in `locales/` whose texts it uses
-    suits: Callable[[Algorithm], bool] = lambda algorithm: True
+    topics: tuple[str, ...]  # whose texts it uses
     # About the most bytes that answering takes at once. By default, enough to run again with a larger k.
     memory: Callable[[Job], int] = lambda job: 2 * job.memory
 

@@ -8,24 +8,15 @@ from typing import NamedTuple
 
 from clustering.data.cloud import Cloud
 from clustering.errors import InputError
-from clustering.tabs.answers import Answer
-from clustering.tabs.answers import Block
-from clustering.tabs.answers import Note
-from clustering.tabs.answers import Pick
-from clustering.tabs.answers import Question
-from clustering.tabs.answers import Tab
-from clustering.tabs.k_curve import k_curve
-from clustering.tabs.reruns import Reruns
-from clustering.tabs.reruns import watched
-from clustering.tabs.silhouettes import profile_of
-from clustering.tabs.silhouettes import silhouette_plot
-from clustering.tabs.silhouettes import silhouette_words
 from clustering.metrics import Profile
+from clustering.tabs.answers import Answer, Block, Note, Pick, Question, Tab
+from clustering.tabs.k_curve import k_curve
+from clustering.tabs.reruns import Reruns, watched
+from clustering.tabs.silhouettes import profile_of, silhouette_plot, silhouette_words
+from clustering.timeline.panels import Sentence, Words
 from clustering.tuning.attempts import Outcome, sweep_k
 from clustering.tuning.elbow import AHEAD, bic_elbow, cost_elbow, first_trough, widest_gap
 from clustering.tuning.k import MOST_ROWS, EvenPoints, clear_peak, sweep_ends, telling_ks
-from clustering.timeline.panels import Sentence
-from clustering.timeline.panels import Words
 
 WORK = 200_000  # coordinates clustered for each k: see `Reruns.seeds`
 SECOND_LOOK = 20  # times as much, for the k before a suggestion
@@ -192,4 +183,4 @@ def _remarks(reruns: Reruns, curve: Sequence[Measured], profile: Profile) -> Not
     return Note(says)
 
 
-CHOOSE_K = Tab("choose_k", _answer, ("choose_k", "scores"), lambda algorithm: algorithm.objective is not None)
+CHOOSE_K = Tab("choose_k", _answer, ("choose_k", "scores"))

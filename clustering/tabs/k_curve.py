@@ -5,13 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from clustering.tabs.answers import Figure
-from clustering.tabs.answers import Pick
-from clustering.timeline.panels import CHART_BLUE
-from clustering.timeline.panels import CHART_GREY
-from clustering.timeline.panels import CHART_ORANGE
-from clustering.timeline.panels import Chart
-from clustering.timeline.panels import Sentence
+from clustering.tabs.answers import Figure, Pick
+from clustering.timeline.panels import CHART_BLUE, CHART_GREY, CHART_ORANGE, Chart, Sentence
 
 
 def k_curve(

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.arrays import Floats, Integers
 from clustering.timeline.layers import Layer
-from clustering.timeline.panels import Sentence
-from clustering.timeline.panels import Words
+from clustering.timeline.panels import Sentence, Words
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,12 @@
 import time
 from collections.abc import Callable, Generator, Iterator
 
-from clustering.algorithms.kmeans.page import INIT
 from clustering.data.limits import MAX_ROWS
-from clustering.tabs.answers import Action
-from clustering.tabs.answers import Question
 from clustering.parameters import parse_settings
 from clustering.pauses import pause
-from clustering.tuning.attempts import Outcome
+from clustering.tabs.answers import Action, Question
 from clustering.timeline.layers import compact
+from clustering.tuning.attempts import Outcome
 
 OVERHEAD = 5_000  # a run's fixed cost, counted as that many more coordinates
 SECONDS_BETWEEN_ANSWERS = 0.4
@@ -32,9 +30,9 @@ class Reruns:
             self.job = self.job._replace(cloud=self.job.cloud.sample(most_rows))
         # Each seed has to be one random start, even if the page has a fixed start or keeps the best of many.
         self._changes = dict(algorithm.reshuffle(values)) if algorithm.reshuffle else {}
-        self.is_merged = best_start and INIT in algorithm.parameters
+        self.is_merged = best_start and bool(algorithm.best_start)
         if self.is_merged:
-            self._changes["init"] = "merged"
+            self._changes |= algorithm.best_start
         if values.get("restarts", 1) > 1:
             self._changes["restarts"] = "1"
         self._values = {**values, **parse_settings(algorithm.parameters, self._changes)[0]}
@@ -46,10 +44,8 @@ class Reruns:
 
     def seeds(self, work: float, least: int, most: int) -> range:
         """As many as `work` pays for. It counts coordinates, not seconds, so the answer never varies."""
-        if (
-            self.is_merged or not self.job.algorithm.reshuffle
-        ):  # a merged start is the best of several already
-            return range(1)
+        if self.is_merged or not self.job.algorithm.reshuffle:
+            return range(1)  # a merged start is the best of several already
         size = len(self.job.cloud) * len(self.job.columns_used)
         return range(min(max(int(work / self.objective.effort / (size + OVERHEAD)), least), most))
 

@@ -6,18 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from clustering.catalog import ALGORITHMS
-from clustering.tabs.answers import Answer
-from clustering.tabs.answers import Block
-from clustering.tabs.answers import Note
-from clustering.tabs.answers import Question
-from clustering.tabs.answers import Tab
 from clustering.job import Job
 from clustering.metrics import Contingency, PairCounts, Report, Score, score_all
-from clustering.timeline.panels import Row
-from clustering.timeline.panels import Sentence
-from clustering.timeline.panels import Table
-from clustering.timeline.panels import Words
+from clustering.tabs.answers import Answer, Block, Note, Question, Tab
+from clustering.timeline.panels import Row, Sentence, Table, Words
 
 MOST_CLUSTERS, MOST_CLASSES = 30, 12  # in the contingency table
 
@@ -119,4 +111,4 @@ def _memory(job: Job) -> int:
     return 3_000_000 + len(job.cloud) * (250 + 56 * job.width)
 
 
-SCORES = Tab("scores", _answer, ("scores",), lambda page: page.name in ALGORITHMS, _memory)
+SCORES = Tab("scores", _answer, ("scores",), _memory)

@@ -4,13 +4,11 @@ import numpy as np
 import pandas as pd
 
 from clustering.arrays import Integers
-from clustering.tabs.answers import Figure
 from clustering.job import Job
 from clustering.metrics import Profile, silhouette_profile
-from clustering.timeline.layers import Layer
-from clustering.timeline.layers import layer_of
-from clustering.timeline.panels import Chart
-from clustering.timeline.panels import Words
+from clustering.tabs.answers import Figure
+from clustering.timeline.layers import Layer, layer_of
+from clustering.timeline.panels import Chart, Words
 
 CATEGORY_CELLS = 10_000  # in the sample of a table that has no numbers
 FEWEST_ROWS, MOST_ROWS = 50, 1000

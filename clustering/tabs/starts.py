@@ -5,23 +5,22 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.tabs.answers import Answer
-from clustering.tabs.answers import Block
-from clustering.tabs.answers import Gallery
-from clustering.tabs.answers import Note
-from clustering.tabs.answers import Question
-from clustering.tabs.answers import Tab
-from clustering.tabs.answers import Tile
-from clustering.tabs.answers import tile_colors
-from clustering.tabs.answers import tile_points
-from clustering.tabs.reruns import Reruns
-from clustering.tabs.reruns import watched
-from clustering.tuning.attempts import Optimum, Outcome, alike, local_optima, try_starts
-from clustering.timeline.colors import match_colors
-from clustering.timeline.colors import point_colors
+from clustering.arrays import Floats, Integers
+from clustering.tabs.answers import (
+    Answer,
+    Block,
+    Gallery,
+    Note,
+    Question,
+    Tab,
+    Tile,
+    tile_colors,
+    tile_points,
+)
+from clustering.tabs.reruns import Reruns, watched
+from clustering.timeline.colors import match_colors, point_colors
 from clustering.timeline.panels import Sentence
+from clustering.tuning.attempts import Optimum, Outcome, alike, local_optima, try_starts
 
 WORK = 40_000_000  # shared by the starts, and by their k clusters
 FEWEST_STARTS, MOST_STARTS = 5, 50
@@ -74,9 +73,4 @@ def _grid(colors: Integers) -> Floats:
     return np.column_stack([across, -down]).astype(np.float64)
 
 
-STARTS = Tab(
-    "starts",
-    _answer,
-    ("starts", "choose_k"),
-    lambda algorithm: bool(algorithm.objective and algorithm.reshuffle),
-)
+STARTS = Tab("starts", _answer, ("starts", "choose_k"))

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from clustering.arrays import Integers
-from clustering.arrays import Mask
+from clustering.arrays import Integers, Mask
 from clustering.timeline.colors import COLOR_COUNT
 
 

@@ -4,13 +4,10 @@ import math
 
 import numpy as np
 
-from clustering.distances.metric import EARTH_RADIUS_KM
-from clustering.distances.metric import GreatCircle
-from clustering.distances.metric import Minkowski
-from clustering.data.cloud import Cloud
 from clustering.arrays import Floats
-from clustering.timeline.layers import Kind
-from clustering.timeline.layers import Layer
+from clustering.data.cloud import Cloud
+from clustering.distances.metric import EARTH_RADIUS_KM, GreatCircle, Minkowski
+from clustering.timeline.layers import Kind, Layer
 
 CORNERS = 96
 ENDLESS = 100  # times the data's extent: how far a ball reaches along a column of weight 0

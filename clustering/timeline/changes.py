@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from clustering.arrays import Integers
-from clustering.timeline.layers import compact
-from clustering.timeline.layers import joined
+from clustering.timeline.layers import compact, joined
 
 Change = tuple[Integers | None, Integers]  # rows, or None for all of them; and their new codes
 

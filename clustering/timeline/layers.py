@@ -6,8 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.arrays import Floats, Integers
 from clustering.timeline.panels import Words
 
 Kind = Literal[

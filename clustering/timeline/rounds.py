@@ -2,10 +2,7 @@
 
 from collections.abc import Sequence
 
-from clustering.timeline.panels import CHART_BLUE
-from clustering.timeline.panels import CHART_GREY
-from clustering.timeline.panels import Chart
-from clustering.timeline.panels import Sentence
+from clustering.timeline.panels import CHART_BLUE, CHART_GREY, Chart, Sentence
 
 
 def rounds_chart(title: Sentence, curves: Sequence[Sequence[tuple[float, float]]], best: int = 1) -> Chart:

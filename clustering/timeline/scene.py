@@ -4,15 +4,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from clustering.arrays import Integers
-from clustering.timeline.panels import Chart
-from clustering.timeline.panels import Sentence
+from clustering.timeline.panels import Chart, Sentence
 from clustering.timeline.timeline import Timeline
 
 
 @dataclass(frozen=True)
-class Scene:
-    timeline: Timeline
-    result: Any  # what the generator returned
+class Scene[Result = Any, Fact = Any]:
+    timeline: Timeline[Fact]
+    result: Result  # what the generator returned
     summary: list[Sentence] = field(default_factory=list)  # about the finished run
     chart: Chart | None = None
     predicted: Integers | None = None  # each point's class as the run has it, where colours stand for classes
@@ -20,5 +19,6 @@ class Scene:
     @property
     def groups(self) -> Integers:
         """What to score and compare."""
-        labels: Integers = self.result.labels if self.predicted is None else self.predicted
+        result: Any = self.result
+        labels: Integers = result.labels if self.predicted is None else self.predicted
         return labels

@@ -13,16 +13,11 @@ from uuid import uuid4
 
 import numpy as np
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.arrays import Floats, Integers
 from clustering.pauses import pause
-from clustering.timeline.changes import Change
-from clustering.timeline.changes import combine
-from clustering.timeline.layers import Layer
-from clustering.timeline.layers import compact
-from clustering.timeline.layers import joined
-from clustering.timeline.panels import Sentence
-from clustering.timeline.panels import Table
+from clustering.timeline.changes import Change, combine
+from clustering.timeline.layers import Layer, compact, joined
+from clustering.timeline.panels import Sentence, Table
 
 LOOKS_PER_CLUSTER = 16
 BLEND_LEVELS = 6
@@ -54,7 +49,7 @@ def point_codes(clusters: Integers | int, looks: Integers | int) -> Integers:
     return (np.asarray(clusters, dtype=np.int32) + 1) * LOOKS_PER_CLUSTER + looks
 
 
-class Timeline:
+class Timeline[Fact = Any]:
     """Built frame by frame: change points and layers, then call `frame` to say what happened."""
 
     def __init__(self, size: int, looks: Sequence[Look] = (Look(),)) -> None:
@@ -69,8 +64,8 @@ class Timeline:
         self.class_names: Sequence[str] = ()
         self._blended = 0
         self._tables: list[Table] = []
-        self._facts: list[object] = []
-        self.fact: object = None  # kept with each frame, for explaining a point there. It is not sent.
+        self._facts: list[Fact | None] = []
+        self.fact: Fact | None = None  # kept with each frame, to explain a point there. It is not sent.
         self._table: int | None = None
         self._layers: list[Layer] = []
         self._shown = np.zeros(size, np.int32)
@@ -237,7 +232,7 @@ class Timeline:
             frame | {"says": (*frame["says"], *note)} for frame, note in zip(self.frames, notes, strict=True)
         ]
 
-    def fact_at(self, frame: int) -> object:
+    def fact_at(self, frame: int) -> Fact | None:
         return self._facts[frame]
 
     def state_at(self, frame: int, point: int) -> tuple[int, int]:

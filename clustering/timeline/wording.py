@@ -4,18 +4,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from clustering.arrays import Floats
-from clustering.arrays import Mask
-from clustering.locales import text
+from clustering.arrays import Floats, Mask
+from clustering.locales import fill
 from clustering.timeline.panels import Words
 
 
 def spell_out(words: Words, language: str) -> str:
     if isinstance(words, tuple):
         key, values = words
-        return text(key, language).format(
-            **{name: spell_out(each, language) for name, each in values.items()}
-        )
+        return fill(key, language, values, lambda each: spell_out(each, language))
     return words if isinstance(words, str) else two_decimals(words)
 
 

@@ -8,14 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering import checks
-from clustering.algorithms.kmeans.algorithm import KMeansResult
-from clustering.algorithms.kmeans.algorithm import kmeans
-from clustering.steps import run
+from clustering.algorithms.kmeans.algorithm import KMeansResult, kmeans
+from clustering.arrays import Floats, Integers
 from clustering.errors import InputError
-from clustering.arrays import Floats
-from clustering.arrays import Integers
 from clustering.metrics import silhouette_profile
 from clustering.pauses import pause
+from clustering.steps import run
 from clustering.tuning.elbow import AHEAD, cost_elbow
 
 USUAL_K, MOST_K = 24, 54  # where a sweep ends if it has an elbow by then, and if it has none

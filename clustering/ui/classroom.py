@@ -11,20 +11,14 @@ from msgspec.structs import asdict, replace
 from clustering.catalog import PAGES
 from clustering.data.selection import Selection
 from clustering.job import PAST_LIMIT, Job
-from clustering.teaching.lessons import built_in_lessons
-from clustering.teaching.lessons.editing import reworded
-from clustering.teaching.lessons.editing import with_scene
-from clustering.teaching.lessons.editing import with_scenes
-from clustering.teaching.lessons.file import LONGEST_TEXT
-from clustering.teaching.lessons.file import Lesson
-from clustering.teaching.lessons.file import LessonScene
-from clustering.teaching.lessons.file import in_language
-from clustering.teaching.lessons.picture import COLORS
-from clustering.teaching.lessons.stored_table import restore_table
-from clustering.teaching.lessons.stored_table import table_id
 from clustering.locales import text
 from clustering.parameters import parse_settings
 from clustering.source import UPLOAD, Source
+from clustering.teaching.lessons import built_in_lessons
+from clustering.teaching.lessons.editing import reworded, with_scene, with_scenes
+from clustering.teaching.lessons.file import LONGEST_TEXT, Lesson, LessonScene, in_language
+from clustering.teaching.lessons.picture import COLORS
+from clustering.teaching.lessons.stored_table import restore_table, table_id
 from clustering.ui.color_memory import ColorMemory
 from clustering.ui.links import exact_link, follow_link
 from clustering.ui.opening import Opening

@@ -7,10 +7,8 @@ import pandas as pd
 
 from clustering.arrays import Integers
 from clustering.job import Job
-from clustering.teaching.lessons.picture import read_colors
-from clustering.teaching.lessons.picture import spell_colors
-from clustering.timeline.colors import match_colors
-from clustering.timeline.colors import point_colors
+from clustering.teaching.lessons.picture import read_colors, spell_colors
+from clustering.timeline.colors import match_colors, point_colors
 
 
 class _Shown(NamedTuple):

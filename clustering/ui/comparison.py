@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from clustering.catalog import ALGORITHMS
+from clustering.catalog import ALGORITHMS, HEADLINE
 from clustering.declaration.algorithm import DataUse
 from clustering.job import Job
 from clustering.locales import texts
 from clustering.parameters import Choice
 from clustering.server.tasks import compute
+from clustering.timeline.agreement import disagreeing, pair_clusters, partner_colors
+from clustering.timeline.colors import COLOR_COUNT
 from clustering.ui.links import (
     chosen_data_link,
     colors_link,
@@ -22,24 +24,18 @@ from clustering.ui.links import (
     follow_settings_link,
     settings_link,
 )
+from clustering.ui.live_player import latest_request, mount, obey_settings
 from clustering.ui.message import describe_run
 from clustering.ui.parts import with_status
 from clustering.ui.runs import PATIENCE_SECONDS, Run
 from clustering.ui.session import language, read_address, runs, say, visitor
-from clustering.ui.live_player import latest_request
-from clustering.ui.live_player import mount
-from clustering.ui.live_player import obey_settings
 from clustering.ui.toolbar import show_toolbar
-from clustering.timeline.agreement import disagreeing
-from clustering.timeline.agreement import pair_clusters
-from clustering.timeline.agreement import partner_colors
-from clustering.timeline.colors import COLOR_COUNT
 
 COMPARE = DataUse(name="compare", opens_on={"sample": "moons"})
 SIDES = ("a", "b")
 CHOICES = (  # the first option is the default
-    Choice("a", options=tuple(dict.fromkeys(["kmeans", *ALGORITHMS]))),
-    Choice("b", options=tuple(dict.fromkeys(["dbscan", *ALGORITHMS]))),
+    Choice("a", options=tuple(dict.fromkeys([HEADLINE[0].name, *ALGORITHMS]))),
+    Choice("b", options=tuple(dict.fromkeys([HEADLINE[1].name, *ALGORITHMS]))),
 )
 MATCHING_BYTES = 100  # for each point
 _KEY = "comparison_player"

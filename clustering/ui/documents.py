@@ -10,19 +10,15 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
+from clustering.catalog import HEADLINE
 from clustering.data.selection import Selection
 from clustering.errors import InputError
-from clustering.teaching.lessons.file import Columns
-from clustering.teaching.lessons.file import Lesson
-from clustering.teaching.lessons.file import LessonScene
-from clustering.teaching.lessons.file import read_lesson
-from clustering.teaching.lessons.file import write_lesson
-from clustering.teaching.lessons.stored_table import restore_table
-from clustering.teaching.lessons.stored_table import store_table
 from clustering.server.files import File
 from clustering.server.memory import count_tables
 from clustering.server.tasks import compute
 from clustering.source import DRAWINGS, Source
+from clustering.teaching.lessons.file import Columns, Lesson, LessonScene, read_lesson, write_lesson
+from clustering.teaching.lessons.stored_table import restore_table, store_table
 from clustering.ui.classroom import Classroom
 from clustering.ui.drawing import Drawing
 from clustering.ui.visitor import Visitor
@@ -115,7 +111,7 @@ def _drawing_file(drawn: Source) -> File:
         stored = (
             store_table(name, each, has_header) for each in tables if each is not None and each.shape[1]
         )
-        scene = LessonScene("kmeans", facts, columns)
+        scene = LessonScene(HEADLINE[0].name, facts, columns)
         return msgspec.json.encode(Lesson(title=name, scenes=(scene,), tables=tuple(stored)))
 
     return File(write)

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 
+from clustering.arrays import Floats
 from clustering.data.editing import add_rows, move_rows
 from clustering.data.names import unique_names
 from clustering.data.selection import Needs
-from clustering.arrays import Floats
 from clustering.job import Job
 from clustering.server.memory import count_tables
 from clustering.source import Source

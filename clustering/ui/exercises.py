@@ -8,22 +8,17 @@ from operator import setitem
 import pandas as pd
 import streamlit as st
 
-from clustering.steps import NO_CLUSTER
 from clustering.catalog import ALGORITHMS
 from clustering.data.selection import Selection
+from clustering.declaration.exercise import Problem
 from clustering.parameters import Choice, Number, spell
-from clustering.teaching.exercises.marking import find_mistakes
-from clustering.teaching.exercises.paper import STYLES
-from clustering.teaching.exercises.paper import plot_svg
-from clustering.teaching.exercises.paper import sheet_html
-from clustering.teaching.exercises.paper import solution_html
-from clustering.teaching.exercises.paper import statement_html
-from clustering.teaching.exercises.problems import RECIPES
-from clustering.teaching.exercises.problems import Problem
-from clustering.teaching.exercises.problems import make_problem
-from clustering.timeline.wording import spell_out
 from clustering.server.tasks import compute
 from clustering.source import Source
+from clustering.steps import NO_CLUSTER
+from clustering.teaching.exercises.marking import find_mistakes
+from clustering.teaching.exercises.paper import STYLES, plot_svg, sheet_html, solution_html, statement_html
+from clustering.teaching.exercises.problems import EXERCISES, make_problem
+from clustering.timeline.wording import spell_out
 from clustering.ui.drawing import Drawing
 from clustering.ui.links import follow_link
 from clustering.ui.page import page_of, show_problem
@@ -32,10 +27,10 @@ from clustering.ui.sessions import Answer
 from clustering.ui.toolbar.binding import bound
 
 PAGE = "exercises"
-ALGORITHM = Choice("algorithm", options=tuple(RECIPES))
+ALGORITHM = Choice("algorithm", options=tuple(EXERCISES))
 SEEDS = 1_000_000
 SEED = Number("seed", default=1, least=0, most=SEEDS - 1)
-DBSCAN_CHOICES = (0, 1, 2, NO_CLUSTER)  # ten points make no more than three clusters
+CHOICES_WITH_NOISE = (0, 1, 2, NO_CLUSTER)  # ten points make no more than three clusters
 MOST_ON_A_SHEET = 12
 MOST_ANSWERS = 100  # that are kept
 
@@ -77,7 +72,7 @@ def _show_toolbar(problem: Problem) -> None:
     def draw_seed() -> None:
         _choose({"seed": secrets.randbelow(SEEDS)})
 
-    titles = {name: say(f"{name}.title") for name in RECIPES}
+    titles = {name: say(f"{name}.title") for name in EXERCISES}
     with st.container(key="toolbar", horizontal=True, vertical_alignment="center"):
         st.title(say("exercises.title"), anchor=False, width="content")
         st.segmented_control(
@@ -105,7 +100,7 @@ def _show_toolbar(problem: Problem) -> None:
 def _offer_sheet(first: Problem) -> None:
     count = st.slider(say("exercises.how_many"), 1, MOST_ON_A_SHEET, 6, key="sheet_count")
     mixed = st.checkbox(say("exercises.mixed"), value=True, key="sheet_mixed")
-    names = [first.algorithm, *(name for name in RECIPES if mixed and name != first.algorithm)]
+    names = [first.algorithm, *(name for name in EXERCISES if mixed and name != first.algorithm)]
     chosen_language = language()  # the file is made outside this script run
 
     def sheet() -> str:
@@ -136,8 +131,8 @@ def _answer_so_far(problem: Problem) -> Answer:
 
 
 def _take_answer(problem: Problem) -> list[int | None]:
-    has_core = problem.algorithm == "dbscan"
-    choices = DBSCAN_CHOICES if has_core else range(problem.settings["k"])
+    has_core = problem.exercise.has_core
+    choices = CHOICES_WITH_NOISE if has_core else range(problem.settings["k"])
     captions = {choice: say("dbscan.noise") if choice == NO_CLUSTER else str(choice) for choice in choices}
     clusters, core = _answer_so_far(problem)
     st.markdown(say("exercises.your_answer"))

@@ -3,10 +3,8 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
+from clustering.export.gif import MEMORY_BYTES, MOST_BYTES, encode_gif
 from clustering.locales import LANGUAGES
-from clustering.export.gif import MEMORY_BYTES
-from clustering.export.gif import MOST_BYTES
-from clustering.export.gif import encode_gif
 from clustering.ui.offline_page import offline_page
 from clustering.ui.opening import parse_opening
 from clustering.ui.runs import ON_SCREEN

@@ -8,13 +8,12 @@ from starlette.responses import Response
 
 from clustering.data.cloud import EMPTY
 from clustering.locales import texts
+from clustering.timeline.colors import PALETTES
+from clustering.timeline.figures import PICTURES, Figure
+from clustering.timeline.scene import Scene
 from clustering.ui.message import describe_cloud
 from clustering.ui.transfers import finish
 from clustering.ui.visitor import Visitor
-from clustering.timeline.colors import PALETTES
-from clustering.timeline.figures import PICTURES
-from clustering.timeline.figures import Figure
-from clustering.timeline.scene import Scene
 
 
 def describe_figures(topic: str, scene: Scene, figures: Sequence[Figure], visitor: Visitor) -> dict[str, Any]:

@@ -4,9 +4,9 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from clustering.steps import NO_CLUSTER
 from clustering.catalog import ALGORITHMS, HEADLINE
 from clustering.declaration.algorithm import Algorithm
+from clustering.steps import NO_CLUSTER
 from clustering.ui.page import page_of
 from clustering.ui.picture import picture_svg
 from clustering.ui.runs import Runs

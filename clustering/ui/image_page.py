@@ -2,29 +2,25 @@
 
 import streamlit as st
 
-from clustering.declaration.algorithm import SEED
-from clustering.declaration.algorithm import new_seed
 from clustering.data.names import file_stem
+from clustering.declaration.algorithm import SEED, new_seed
 from clustering.errors import InputError
 from clustering.images.decoding import MOST_MEGAPIXELS, decode, pixel_count
 from clustering.images.palette import MOST_COLORS, TOLERANCE
 from clustering.images.photo import SAMPLE_FILE, open_photo
 from clustering.images.repainting import Repainted, repaint
+from clustering.images.view import Compression, PhotoView, describe_error, file_size
 from clustering.parameters import Choice, Number, Values
 from clustering.server.files import File
 from clustering.server.memory import counted
+from clustering.timeline.panels import Sentence
 from clustering.ui.controls import describe_parameters
 from clustering.ui.figures import describe_figures
+from clustering.ui.live_player import mount
 from clustering.ui.parts import with_status
 from clustering.ui.session import read_address, say, session, visitor
 from clustering.ui.sessions import NamedFile, Session
-from clustering.ui.live_player import mount
 from clustering.ui.storage import upload_button
-from clustering.images.view import Compression
-from clustering.images.view import PhotoView
-from clustering.images.view import describe_error
-from clustering.images.view import file_size
-from clustering.timeline.panels import Sentence
 
 PAGE = "image"
 PARAMETERS = (

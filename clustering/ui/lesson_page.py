@@ -4,22 +4,17 @@ import streamlit as st
 
 from clustering.data.names import file_stem
 from clustering.errors import InputError
-from clustering.teaching.lessons.file import LONGEST_TEXT
-from clustering.teaching.lessons.file import MOST_SCENES
-from clustering.teaching.lessons.file import in_language
-from clustering.teaching.lessons.file import write_lesson
-from clustering.teaching.lessons.picture import COLORS
 from clustering.parameters import Number, Values
 from clustering.server.tasks import compute
+from clustering.teaching.lessons.file import LONGEST_TEXT, MOST_SCENES, in_language, write_lesson
+from clustering.teaching.lessons.picture import COLORS
 from clustering.ui.documents import open_lesson
+from clustering.ui.live_player import latest_request, mount, obey_settings
 from clustering.ui.message import describe_run, describe_teaching
 from clustering.ui.opening import parse_opening
 from clustering.ui.parts import with_status
 from clustering.ui.runs import PATIENCE_SECONDS
 from clustering.ui.session import classroom, language, read_address, runs, say, session, visitor
-from clustering.ui.live_player import latest_request
-from clustering.ui.live_player import mount
-from clustering.ui.live_player import obey_settings
 from clustering.ui.storage import upload_button
 from clustering.ui.toolbar.binding import bound
 

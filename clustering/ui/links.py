@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping
 
-from clustering.declaration.algorithm import Algorithm
-from clustering.declaration.algorithm import DataUse
 from clustering.data.samples import SHAPES
 from clustering.data.scaling import SCALINGS
+from clustering.declaration.algorithm import Algorithm, DataUse
 from clustering.errors import InputError
 from clustering.job import Job, uses_data_units
-from clustering.teaching.lessons.picture import COLORS
 from clustering.parameters import Choice, Values, spell
 from clustering.source import DATA_PARAMETERS, OWN_DATA, UPLOAD
+from clustering.teaching.lessons.picture import COLORS
 from clustering.ui.color_memory import ColorMemory
 from clustering.ui.opening import parse_opening
 from clustering.ui.visitor import SHAPE_DEFAULTS, Visitor

@@ -5,8 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from clustering.declaration.algorithm import Algorithm
-from clustering.declaration.algorithm import new_seed
+from clustering.declaration.algorithm import Algorithm, new_seed
 from clustering.errors import InputError
 from clustering.job import Job
 from clustering.parameters import Values

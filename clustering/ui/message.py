@@ -6,25 +6,24 @@ from typing import Any
 import numpy as np
 
 from clustering.data.cloud import Cloud
-from clustering.catalog import TABS
+from clustering.export.gif import MOST_FRAMES
+from clustering.export.listing import listing_of
 from clustering.job import PAST_LIMIT, Job
-from clustering.locales import text, texts
-from clustering.tabs.predict import PREDICT
+from clustering.locales import fill, text, texts
 from clustering.server.files import File
 from clustering.server.tasks import compute
 from clustering.source import UPLOAD
-from clustering.export.listing import listing_of
+from clustering.tabs.offered import tabs_of
+from clustering.tabs.predict import PREDICT
+from clustering.timeline.colors import COLOR_COUNT, PALETTES
 from clustering.ui.classroom import Classroom
 from clustering.ui.controls import describe_controls
 from clustering.ui.drawing import can_draw
-from clustering.export.gif import MOST_FRAMES
 from clustering.ui.links import exact_link
 from clustering.ui.packing import pack
 from clustering.ui.remarks import remarks_on
 from clustering.ui.runs import Run
 from clustering.ui.visitor import Visitor
-from clustering.timeline.colors import COLOR_COUNT
-from clustering.timeline.colors import PALETTES
 
 MOST_NAMES = 200_000
 LONGEST_NAME = 80
@@ -45,7 +44,7 @@ def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) 
         "progress": run.progress and run.progress._asdict(),
         "limit": limit,
         "canReshuffle": job.algorithm.reshuffle is not None,
-        "tabs": [name for name, tab in TABS.items() if tab.suits(job.algorithm)],
+        "tabs": [name for name in tabs_of(job.algorithm) if name != PREDICT.name],
         "canDraw": can_draw(job),
         "canUndo": bool(visitor.drawing and visitor.drawing.history),
         "axes": _axis_titles(job, language),
@@ -110,7 +109,7 @@ def _way_out(run: Run, limit: int) -> dict[str, Any] | None:
 
 def _axis_titles(job: Job, language: str) -> list[str]:
     if len(job.cloud.axes) > 2:
-        return [text("player.component", language).format(number=number) for number in (1, 2)]
+        return [fill("player.component", language, {"number": number}) for number in (1, 2)]
     scaling = (
         f" ({text(f'page.scaling_{job.source.selection.scaling}', language)})" if job.cloud.scaling else ""
     )
@@ -128,5 +127,5 @@ def describe_teaching(job: Job, visitor: Visitor, room: Classroom) -> dict[str, 
         "lessons": list(room.own_titles(visitor.language).items()),
         "addingTo": room.adding_to,
     }
-    predict = text("predict.title", visitor.language) if PREDICT.suits(job.algorithm) else None
+    predict = text("predict.title", visitor.language) if job.algorithm.questions else None
     return {"opening": visitor.opening, "share": share, "predict": predict}

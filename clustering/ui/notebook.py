@@ -7,8 +7,8 @@ from pathlib import Path
 
 from clustering import checks
 from clustering.declaration.algorithm import Steps
-from clustering.locales import LANGUAGES
 from clustering.export.calls import job_of
+from clustering.locales import LANGUAGES
 from clustering.ui.offline_page import offline_page
 from clustering.ui.runs import Runs
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from uuid import uuid4
 
-from clustering.errors import InputError
 from clustering.catalog import TABS
-from clustering.teaching.lessons.picture import ZOOM
-from clustering.teaching.lessons.picture import Zoom
+from clustering.errors import InputError
 from clustering.parameters import Choice, Number, parse_settings
+from clustering.tabs.predict import PREDICT
+from clustering.teaching.lessons.picture import ZOOM, Zoom
 
 STEP = Number("step", default=0, least=0, most=10_000_000)
-TAB = Choice("tab", options=("steps", *TABS))
+TAB = Choice("tab", options=("steps", *(name for name in TABS if name != PREDICT.name)))
 POINTS = Choice("points", options=("none",), picks="points")
 
 

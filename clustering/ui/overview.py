@@ -3,19 +3,18 @@
 import numpy as np
 import streamlit as st
 
-from clustering.checks import as_columns
-from clustering.algorithms.kmeans.starts import check_k
-from clustering.steps import run
+from clustering.arrays import Integers
 from clustering.catalog import ALGORITHMS
-from clustering.declaration.algorithm import Algorithm
-from clustering.declaration.algorithm import DataUse
+from clustering.checks import as_columns
 from clustering.data.cloud import Cloud
 from clustering.data.selection import Needs
+from clustering.declaration.algorithm import Algorithm, DataUse
+from clustering.distances.centers import check_k
 from clustering.errors import InputError
-from clustering.arrays import Integers
 from clustering.parameters import Number, Values, spell
 from clustering.server.tasks import compute
 from clustering.source import Source
+from clustering.steps import run
 from clustering.ui.links import chosen_data_link, data_link, follow_data_link
 from clustering.ui.page import page_of, show_problem
 from clustering.ui.parts import with_status

@@ -9,10 +9,9 @@ from clustering.catalog import PAGES
 from clustering.declaration.algorithm import Algorithm
 from clustering.locales import LANGUAGES
 from clustering.ui.links import follow_link
+from clustering.ui.live_player import show_player, toolbar_state
 from clustering.ui.parts import Status, page_part
 from clustering.ui.session import language, read_address, read_language, say, visitor
-from clustering.ui.live_player import show_player
-from clustering.ui.live_player import toolbar_state
 from clustering.ui.storage import send_state, take_messages, wait_for_greeting
 from clustering.ui.toolbar import show_toolbar
 from clustering.ui.toolbar.binding import bound

@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.timeline.colors import COLOR_COUNT
-from clustering.timeline.colors import PALETTES
+from clustering.arrays import Floats, Integers
+from clustering.timeline.colors import COLOR_COUNT, PALETTES
 from clustering.timeline.panels import CHART_GREY
 
 

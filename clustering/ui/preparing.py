@@ -1,8 +1,8 @@
 """Making a source's cloud and suggested settings, through the queue. A class on one sample shares both."""
 
-from clustering.declaration.algorithm import Algorithm
 from clustering.data.cloud import Cloud
 from clustering.data.selection import Needs
+from clustering.declaration.algorithm import Algorithm
 from clustering.errors import InputError
 from clustering.job import Job, make_job
 from clustering.parameters import Values

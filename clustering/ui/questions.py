@@ -9,27 +9,23 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
 from clustering.errors import InputError
-from clustering.catalog import TABS
-from clustering.tabs.answers import Answer
-from clustering.tabs.answers import Note
-from clustering.tabs.answers import Question
-from clustering.tabs.answers import Tab
-from clustering.locales import LANGUAGES, text, texts
+from clustering.locales import LANGUAGES, fill, texts
 from clustering.pauses import pause
-from clustering.tabs.predict import PREDICT
 from clustering.server.tasks import Task
+from clustering.tabs.answers import Answer, Note, Question, Tab
+from clustering.tabs.offered import tabs_of
 from clustering.ui.packing import pack
 from clustering.ui.runs import ON_SCREEN
 
-ANSWERED = TABS | {PREDICT.name: PREDICT}
 SILENT_SECONDS = 1  # before a tab that has nothing to show says why
 
 
 async def answer_question(request: Request) -> Response:
     """A stream of answers, which stops when the browser hangs up. Only its own tab knows a run's id."""
-    run, tab = ON_SCREEN.get(request.path_params["run"]), ANSWERED.get(request.path_params["tab"])
+    run = ON_SCREEN.get(request.path_params["run"])
+    tab = tabs_of(run.job.algorithm).get(request.path_params["tab"]) if run else None
     query = request.query_params
-    if not (run and tab and tab.suits(run.job.algorithm)):
+    if not (run and tab):
         return Response(status_code=204)  # tells the browser not to try again
     try:
         step, points = int(query.get("step", 0)), tuple(map(int, query.getlist("point")[-2:]))
@@ -69,8 +65,8 @@ async def _events(tab: Tab, question: Question, language: str) -> AsyncIterator[
                 yield event
             except TimeoutError:
                 if not has_answered:
-                    state, seconds, _ = task.progress
-                    yield note(text(f"server.{state}", language).format(seconds=seconds), 0)
+                    progress = task.progress
+                    yield note(fill(f"server.{progress.state}", language, progress._asdict()), 0)
         task.result()
     except InputError as problem:
         yield note(problem.message(language))

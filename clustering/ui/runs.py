@@ -9,18 +9,18 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from clustering.arrays import Integers
 from clustering.declaration.algorithm import Steps
 from clustering.errors import InputError
-from clustering.arrays import Integers
 from clustering.job import Job
 from clustering.pauses import pause
 from clustering.server.files import File
 from clustering.server.memory import counted
 from clustering.server.tasks import Progress, Task, count_step, shared_task
-from clustering.ui.color_memory import ColorMemory
-from clustering.ui.packing import pack
 from clustering.timeline.scene import Scene
 from clustering.timeline.timeline import Timeline
+from clustering.ui.color_memory import ColorMemory
+from clustering.ui.packing import pack
 
 PATIENCE_SECONDS = 0.5  # after this a page shows progress, and can take newer settings
 STOPPED = "player.stopped"

@@ -9,8 +9,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from clustering.declaration.algorithm import DataUse
 from clustering.data.selection import Needs, Selection
+from clustering.declaration.algorithm import DataUse
 from clustering.locales import LANGUAGES
 from clustering.parameters import parse_settings, spell
 from clustering.server.files import File

@@ -13,13 +13,13 @@ from starlette.routing import BaseRoute, Route
 from streamlit import net_util
 
 from clustering.errors import InputError
+from clustering.export.gif import BadFramesError
 from clustering.server.memory import BUDGET_VARIABLE, DEFAULT_GIGABYTES
 from clustering.server.scheduler import SCHEDULER
 from clustering.ui.assets import ASSETS, send_asset
 from clustering.ui.exports import export_gif, export_html
 from clustering.ui.figures import send_picture
 from clustering.ui.first_page import send_first_page
-from clustering.export.gif import BadFramesError
 from clustering.ui.questions import answer_question
 from clustering.ui.sessions import free_some, keep_tidy
 from clustering.ui.transfers import TooLargeError, explain_failure, forget_browser, receive_file, send_file

@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 
-from clustering.locales import LANGUAGES, text
+from clustering.locales import LANGUAGES, fill
 from clustering.ui.address import Query
 from clustering.ui.classroom import Classroom
 from clustering.ui.runs import Runs
@@ -43,7 +43,7 @@ def language() -> str:
 
 
 def say(key: str, **values: object) -> str:
-    return text(key, language()).format(**values)
+    return fill(key, language(), values)
 
 
 def read_language() -> None:

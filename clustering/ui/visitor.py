@@ -8,8 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
 
-from clustering.declaration.algorithm import Algorithm
-from clustering.declaration.algorithm import DataUse
+from clustering.declaration.algorithm import Algorithm, DataUse
 from clustering.errors import InputError
 from clustering.job import PAST_LIMIT, Job
 from clustering.parameters import Parameter, Values, parse_settings, spell

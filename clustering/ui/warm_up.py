@@ -10,15 +10,14 @@ from clustering.catalog import HEADLINE, PAGES
 from clustering.declaration.algorithm import Algorithm
 from clustering.images.palette import MOST_COLORS, find_palette
 from clustering.images.photo import SAMPLE_FILE, open_photo
-from clustering.catalog import TABS
-from clustering.tabs.answers import Question
 from clustering.job import make_job
 from clustering.pauses import ON_PAUSE
 from clustering.server.scheduler import SCHEDULER, StoppedError
 from clustering.source import open_sample
+from clustering.tabs.answers import Question
+from clustering.tabs.offered import tabs_of
+from clustering.timeline.colors import COLOR_COUNT, match_colors
 from clustering.ui.visitor import SHAPE_DEFAULTS
-from clustering.timeline.colors import COLOR_COUNT
-from clustering.timeline.colors import match_colors
 
 QUIET_SECONDS = 2  # a visitor's picture is still being drawn so long after its run
 BUSY_SECONDS = 10  # after this, the headline algorithms are compiled even if the server is never quiet
@@ -78,5 +77,5 @@ def _open(algorithm: Algorithm) -> Question:
 
 def _open_tabs(algorithm: Algorithm) -> None:
     question = _open(algorithm)
-    for tab in (tab for tab in TABS.values() if tab.suits(algorithm)):
+    for tab in tabs_of(algorithm).values():
         list(tab.answer(question))

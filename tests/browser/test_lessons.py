@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from clustering.teaching.lessons import built_in_lessons
 from clustering.locales import text
+from clustering.teaching.lessons import built_in_lessons
 
 IS_ON_SCREEN = "({ en }) => document.querySelector('[data-testid=lesson-text]').textContent === en"
 # One call reads everything, as there are many scenes. The Chinese text is tried in the same bar.

@@ -9,17 +9,13 @@ import numpy as np
 
 from clustering import checks
 from clustering.algorithms.agnes.kernels import CachedNeighbours
-from clustering.algorithms.hierarchy.merges import HEIGHT
-from clustering.algorithms.hierarchy.merges import Hierarchy
-from clustering.algorithms.hierarchy.merges import cut
-from clustering.distances.metric import Metric
-from clustering.distances.metric import as_space
 from clustering.algorithms.agnes.single_linkage import NearestPoints
-from clustering.algorithms.kmeans.starts import check_k
-from clustering.errors import InputError
+from clustering.algorithms.hierarchy.merges import HEIGHT, Hierarchy, cut
 from clustering.arrays import Floats
-from clustering.distances.ties import rounding_slack
-from clustering.distances.ties import tie_limit
+from clustering.distances.centers import check_k
+from clustering.distances.metric import Metric, as_space
+from clustering.distances.ties import rounding_slack, tie_limit
+from clustering.errors import InputError
 
 LINKAGES = ("average", "single", "complete", "ward")
 

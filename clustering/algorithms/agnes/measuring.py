@@ -5,12 +5,10 @@ from itertools import combinations
 
 import numpy as np
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.distances.space import Space
-from clustering.distances.space import distances_from
 from clustering.algorithms.agnes.view import linkage_by_definition
 from clustering.algorithms.hierarchy.branches import Branches
+from clustering.arrays import Floats, Integers
+from clustering.distances.space import Space, distances_from
 
 
 def groups_at(branches: Branches, clusters: int) -> list[Integers]:

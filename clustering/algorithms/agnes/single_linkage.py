@@ -4,28 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.compiled.jit import in_place_kernel
-from clustering.compiled.jit import inlined
-from clustering.compiled.jit import kernel
-from clustering.compiled.jit import signed
-from clustering.compiled.jit import unsigned
-from clustering.compiled.counting import count_work
-from clustering.compiled.counting import work_counter
-from clustering.distances.space import Space
-from clustering.distances.space import fill_distances_inline
-from clustering.distances.kd_tree import LEAF_SIZE
-from clustering.distances.kd_tree import ROOT
-from clustering.distances.kd_tree import Tree
-from clustering.distances.kd_tree import build_tree
-from clustering.distances.nearest import NONE
-from clustering.distances.nearest import distance_between
-from clustering.distances.nearest import next_leaf
-from clustering.distances.nearest import rough_space
-from clustering.distances.ties import tie_limit
+from clustering.arrays import Floats, Integers
+from clustering.compiled.counting import count_work, work_counter
+from clustering.compiled.jit import in_place_kernel, inlined, kernel, signed, unsigned
 from clustering.compiled.union_find import root_of
 from clustering.compiled.vectorised import whole_turns
+from clustering.distances.kd_tree import LEAF_SIZE, ROOT, Tree, build_tree
+from clustering.distances.nearest import NONE, distance_between, next_leaf, rough_space
+from clustering.distances.space import Space, fill_distances_inline
+from clustering.distances.ties import tie_limit
 from clustering.pauses import SCALAR_WORK, pause
 
 

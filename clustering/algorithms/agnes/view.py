@@ -5,26 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from clustering.algorithms.agnes.algorithm import Merged
+from clustering.algorithms.hierarchy.branches import Branches, Level
+from clustering.algorithms.hierarchy.dendrogram import Dendrogram, show_length
 from clustering.algorithms.hierarchy.merges import Hierarchy
-from clustering.steps import NO_CLUSTER
+from clustering.arrays import Floats, Integers
 from clustering.data.cloud import Cloud
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.distances.space import Space
-from clustering.distances.space import distances_from
-from clustering.algorithms.hierarchy.branches import Branches
-from clustering.algorithms.hierarchy.branches import Level
-from clustering.algorithms.hierarchy.dendrogram import Dendrogram
-from clustering.algorithms.hierarchy.dendrogram import show_length
+from clustering.distances.space import Space, distances_from
+from clustering.steps import NO_CLUSTER
 from clustering.timeline.layers import Layer
-from clustering.timeline.panels import Cell
-from clustering.timeline.panels import Row
-from clustering.timeline.panels import Sentence
-from clustering.timeline.panels import Table
-from clustering.timeline.panels import Words
+from clustering.timeline.panels import Cell, Row, Sentence, Table, Words
 from clustering.timeline.scene import Scene
-from clustering.timeline.timeline import Timeline
-from clustering.timeline.timeline import point_codes
+from clustering.timeline.timeline import Timeline, point_codes
 
 START_LINE, LOOP_LINE, FIND_LINE, MERGE_LINE, UPDATE_LINE, CUT_LINE = range(6)
 MOST_IN_MATRIX = 12

@@ -9,23 +9,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering import checks
-from clustering.algorithms.kmeans.algorithm import KMeansResult
-from clustering.algorithms.kmeans.algorithm import lloyd
-from clustering.algorithms.kmeans.starts import check_k
+from clustering.algorithms.kmeans.algorithm import KMeansResult, lloyd
 from clustering.algorithms.kmeans.starts import choose_centers
-from clustering.steps import run
-from clustering.distances.centers import ARITHMETIC_ERROR
-from clustering.distances.centers import COORDINATE_ERROR
-from clustering.distances.centers import Cost
-from clustering.distances.centers import cost_of
-from clustering.distances.centers import distinct_rows
-from clustering.distances.centers import farthest_row
-from clustering.distances.centers import nearest_center
-from clustering.distances.centers import own_distances
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.arrays import Floats, Integers
+from clustering.distances.centers import (
+    ARITHMETIC_ERROR,
+    COORDINATE_ERROR,
+    Cost,
+    check_k,
+    cost_of,
+    distinct_rows,
+    farthest_row,
+    nearest_center,
+    own_distances,
+)
 from clustering.distances.means import cluster_means
 from clustering.pauses import pause
+from clustering.steps import run
 
 MAX_ITER = 300
 LARGE_DATA = 10_000

@@ -1,12 +1,11 @@
 """Bisecting k-means."""
 
 from clustering.algorithms.bisecting_kmeans.algorithm import bisecting_kmeans
-from clustering.declaration.algorithm import SEED
-from clustering.declaration.algorithm import Algorithm
-from clustering.declaration.algorithm import Objective
+from clustering.algorithms.bisecting_kmeans.explain import explain_bisection
+from clustering.algorithms.bisecting_kmeans.view import bisecting_scene
+from clustering.declaration.algorithm import SEED, Algorithm, Objective
 from clustering.declaration.memory import frames_memory
 from clustering.parameters import Number
-from clustering.algorithms.bisecting_kmeans.view import bisecting_scene
 
 BISECTING_KMEANS = Algorithm(
     generator=bisecting_kmeans,
@@ -17,6 +16,8 @@ BISECTING_KMEANS = Algorithm(
         SEED,
     ),
     view=bisecting_scene,
+    code=lambda values: [bisecting_kmeans],
+    explain=explain_bisection,
     opens_on={"sample": "blobs"},
     extra_memory=lambda rows, columns, values: frames_memory(4 * values["k"], values["k"], rows, columns),
     reshuffle=lambda values: {},

@@ -5,27 +5,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.bisecting_kmeans.algorithm import BisectingResult
-from clustering.algorithms.bisecting_kmeans.algorithm import BisectingStep
-from clustering.algorithms.bisecting_kmeans.algorithm import Gathered
-from clustering.algorithms.bisecting_kmeans.algorithm import Indivisible
-from clustering.algorithms.bisecting_kmeans.algorithm import Split
-from clustering.algorithms.bisecting_kmeans.algorithm import Tried
-from clustering.steps import run
-from clustering.data.cloud import Cloud
+from clustering.algorithms.bisecting_kmeans.algorithm import (
+    BisectingResult,
+    BisectingStep,
+    Gathered,
+    Indivisible,
+    Split,
+    Tried,
+)
+from clustering.algorithms.bisecting_kmeans.regions import Cut, cut_between, whole_plane
 from clustering.arrays import Floats
-from clustering.timeline.layers import Layer
-from clustering.timeline.layers import by_cluster
-from clustering.timeline.layers import joined
-from clustering.timeline.panels import Chart
-from clustering.timeline.panels import Sentence
-from clustering.algorithms.bisecting_kmeans.regions import Cut
-from clustering.algorithms.bisecting_kmeans.regions import cut_between
-from clustering.algorithms.bisecting_kmeans.regions import whole_plane
+from clustering.data.cloud import Cloud
+from clustering.steps import run
+from clustering.timeline.layers import Layer, by_cluster, joined
+from clustering.timeline.panels import Chart, Sentence
 from clustering.timeline.scene import Scene
-from clustering.timeline.timeline import Look
-from clustering.timeline.timeline import Timeline
-from clustering.timeline.timeline import point_codes
+from clustering.timeline.timeline import Look, Timeline, point_codes
 
 STAYING, LEAVING = range(2)
 LOOKS = [Look(), Look("bisecting_kmeans.leaving", "ring")]

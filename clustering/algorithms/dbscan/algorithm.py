@@ -10,22 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering import checks
-from clustering.distances.metric import Metric
-from clustering.distances.metric import as_space
-from clustering.steps import NO_CLUSTER
-from clustering.errors import InputError
-from clustering.arrays import Integers
-from clustering.arrays import Mask
-from clustering.compiled.jit import in_place_kernel
-from clustering.compiled.jit import unsigned
-from clustering.distances.kd_tree import Tree
-from clustering.distances.kd_tree import build_tree
-from clustering.distances.kd_tree import by_row
+from clustering.arrays import Integers, Mask
+from clustering.compiled.jit import in_place_kernel, unsigned
+from clustering.distances.kd_tree import Tree, build_tree, by_row
+from clustering.distances.metric import Metric, as_space
 from clustering.distances.neighbourhoods import count_neighbours
-from clustering.distances.unclaimed import Unclaimed
-from clustering.distances.unclaimed import all_unclaimed
-from clustering.distances.unclaimed import claim
-from clustering.distances.unclaimed import sort_by_row
+from clustering.distances.unclaimed import Unclaimed, all_unclaimed, claim, sort_by_row
+from clustering.errors import InputError
+from clustering.steps import NO_CLUSTER
 
 MOST_IN_TURN = 10  # visits in a step. With more, nobody could follow whose search found which point
 

@@ -4,21 +4,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from clustering.steps import NO_CLUSTER
-from clustering.tabs.answers import Answer
-from clustering.tabs.answers import Note
-from clustering.tabs.answers import Question
-from clustering.tabs.point.subject import Subject
 from clustering.algorithms.dbscan.reachability import Reachability
-from clustering.timeline.balls import Ball
 from clustering.algorithms.dbscan.view import k_distances_of
-from clustering.timeline.layers import Layer
-from clustering.timeline.layers import layer_of
-from clustering.timeline.panels import Cell
-from clustering.timeline.panels import Row
-from clustering.timeline.panels import Sentence
-from clustering.timeline.panels import Table
-from clustering.timeline.panels import Words
+from clustering.steps import NO_CLUSTER
+from clustering.tabs.answers import Answer, Note, Question
+from clustering.tabs.point.subject import Subject
+from clustering.timeline.balls import Ball
+from clustering.timeline.layers import Layer, layer_of
+from clustering.timeline.panels import Cell, Row, Sentence, Table, Words
 
 MOST_ARROWS = 500  # in a chain; past that, each stands for several links
 MOST_NAMED = 8

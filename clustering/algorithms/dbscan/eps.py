@@ -7,23 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering import checks
-from clustering.distances.metric import Metric
-from clustering.distances.metric import as_space
-from clustering.errors import InputError
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.distances.space import Space
-from clustering.distances.kd_tree import HIGH
-from clustering.distances.kd_tree import LOW
-from clustering.distances.kd_tree import ROOT
-from clustering.distances.kd_tree import Tree
-from clustering.distances.kd_tree import build_tree
-from clustering.distances.kd_tree import by_row
-from clustering.distances.neighbourhoods import ROUNDING
-from clustering.distances.core_distances import core_eps
 from clustering.algorithms.dbscan.eps_trial import Trial
-from clustering.distances.spanning_forest import grow_forest
-from clustering.distances.spanning_forest import joined_sizes
+from clustering.arrays import Floats, Integers
+from clustering.distances.core_distances import core_eps
+from clustering.distances.kd_tree import HIGH, LOW, ROOT, Tree, build_tree, by_row
+from clustering.distances.metric import Metric, as_space
+from clustering.distances.neighbourhoods import ROUNDING
+from clustering.distances.space import Space
+from clustering.distances.spanning_forest import grow_forest, joined_sizes
+from clustering.errors import InputError
 
 MOST_PROBES = 2000
 FEWEST_TRIAL_POINTS, MOST_TRIAL_POINTS = 20, 10_000

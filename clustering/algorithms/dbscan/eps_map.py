@@ -9,20 +9,14 @@ from numpy.typing import ArrayLike
 
 from clustering import checks
 from clustering.algorithms.dbscan.algorithm import dbscan
-from clustering.distances.metric import Metric
-from clustering.distances.metric import as_space
-from clustering.steps import NO_CLUSTER
-from clustering.steps import run
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.arrays import Mask
-from clustering.distances.kd_tree import Tree
-from clustering.distances.kd_tree import build_tree
-from clustering.distances.neighbourhoods import ROUNDING
-from clustering.pauses import pause
+from clustering.arrays import Floats, Integers, Mask
 from clustering.distances.core_distances import core_eps_table
-from clustering.distances.spanning_forest import RUNG
-from clustering.distances.spanning_forest import grow_forest
+from clustering.distances.kd_tree import Tree, build_tree
+from clustering.distances.metric import Metric, as_space
+from clustering.distances.neighbourhoods import ROUNDING
+from clustering.distances.spanning_forest import RUNG, grow_forest
+from clustering.pauses import pause
+from clustering.steps import NO_CLUSTER, run
 
 STABLE_BLOCK = (3, 3)  # values of MinPts, values of eps
 MOST_NOISE = 0.5

@@ -12,16 +12,12 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.distances.space import Space
-from clustering.distances.kd_tree import Tree
-from clustering.pauses import pieces
+from clustering.algorithms.dbscan.hills import CLOSE, NEIGHBOURS, Hills, follow
+from clustering.arrays import Floats, Integers
 from clustering.distances.core_distances import core_eps
-from clustering.algorithms.dbscan.hills import CLOSE
-from clustering.algorithms.dbscan.hills import NEIGHBOURS
-from clustering.algorithms.dbscan.hills import Hills
-from clustering.algorithms.dbscan.hills import follow
+from clustering.distances.kd_tree import Tree
+from clustering.distances.space import Space
+from clustering.pauses import pieces
 
 DEPTHS = (1.01, 1.1, 1.25, 1.5, 2, 3)  # the spacing of the points in a valley, over that on its two sides
 CLEAR_DEPTH = 1.25  # evenly spread points have shallower valleys by chance

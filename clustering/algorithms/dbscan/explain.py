@@ -3,20 +3,14 @@
 import numpy as np
 
 from clustering.algorithms.dbscan.algorithm import State
-from clustering.steps import NO_CLUSTER
-from clustering.arrays import Integers
-from clustering.tabs.answers import Action
-from clustering.tabs.answers import Answer
-from clustering.tabs.answers import Block
-from clustering.tabs.answers import Note
-from clustering.tabs.answers import Question
-from clustering.algorithms.dbscan.chains import ball_around
-from clustering.algorithms.dbscan.chains import explain_pair
-from clustering.algorithms.dbscan.chains import reachability_of
-from clustering.tabs.point.subject import Subject
-from clustering.parameters import spell
+from clustering.algorithms.dbscan.chains import ball_around, explain_pair, reachability_of
 from clustering.algorithms.dbscan.reachability import Reachability
 from clustering.algorithms.dbscan.view import RESCUED
+from clustering.arrays import Integers
+from clustering.parameters import spell
+from clustering.steps import NO_CLUSTER
+from clustering.tabs.answers import Action, Answer, Block, Note, Question
+from clustering.tabs.point.subject import Subject
 from clustering.timeline.layers import layer_of
 from clustering.timeline.panels import Sentence
 

@@ -9,8 +9,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.arrays import Floats, Integers
 
 NEIGHBOURS = 12  # that measure the density at a point, counting itself
 CLOSE = 8  # of those, the ones that a point may step to: farther ones can be on the next arm of a spiral

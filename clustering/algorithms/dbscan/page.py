@@ -4,22 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from clustering.algorithms.dbscan.algorithm import DbscanResult
-from clustering.algorithms.dbscan.algorithm import dbscan
-from clustering.distances.metric import GreatCircle
-from clustering.distances.metric import Minkowski
-from clustering.declaration.algorithm import SEED
-from clustering.declaration.algorithm import Algorithm
-from clustering.declaration.distance import DISTANCE_NAMES
-from clustering.declaration.distance import chosen_metric
-from clustering.declaration.distance import distance_parameters
-from clustering.declaration.distance import with_distance
+from clustering.algorithms.dbscan.algorithm import DbscanResult, _visit_all, dbscan
+from clustering.algorithms.dbscan.eps import DIGITS
+from clustering.algorithms.dbscan.exercise import EXERCISE
+from clustering.algorithms.dbscan.explain import explain_neighbourhood, show_contested
+from clustering.algorithms.dbscan.questions import which_points_are_core
+from clustering.algorithms.dbscan.tabs import CHOOSE_EPS, EPS_MAP
+from clustering.algorithms.dbscan.view import dbscan_scene, k_distances_of
 from clustering.data.cloud import Cloud
+from clustering.declaration.algorithm import SEED, Algorithm
+from clustering.declaration.distance import DISTANCE_NAMES, chosen_metric, distance_parameters, with_distance
+from clustering.distances.metric import GreatCircle, Minkowski
 from clustering.errors import InputError
 from clustering.parameters import Choice, Length, Number, Values
-from clustering.algorithms.dbscan.eps import DIGITS
-from clustering.algorithms.dbscan.view import dbscan_scene
-from clustering.algorithms.dbscan.view import k_distances_of
 
 
 def _metric(cloud: Cloud, values: Values) -> Minkowski | GreatCircle:
@@ -52,6 +49,13 @@ DBSCAN = Algorithm(
         replace(SEED, shown=lambda values: values["order"] == "random"),
     ),
     view=lambda steps, cloud, values: dbscan_scene(steps, cloud, values, _metric(cloud, values)),
+    code=lambda values: [_visit_all, dbscan],
+    explain=explain_neighbourhood,
+    explain_run=show_contested,
+    tabs=(CHOOSE_EPS, EPS_MAP),
+    questions=which_points_are_core,
+    most_rows_to_ask=1000,  # nobody counts neighbours by eye among more
+    exercise=EXERCISE,
     opens_on={"sample": "smiley", "noise": 0.8, "sample_seed": 12},  # with border and noise points to see
     extra_memory=lambda rows, columns, values: 12 * rows**2 * (rows <= 1000),  # it shows all neighbours
     arguments=with_distance,

@@ -9,29 +9,21 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.algorithms.dbscan.algorithm import DbscanResult
-from clustering.steps import NO_CLUSTER
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.arrays import Mask
-from clustering.compiled.jit import in_place_kernel
-from clustering.compiled.jit import kernel
-from clustering.compiled.jit import unsigned
+from clustering.arrays import Floats, Integers, Mask
 from clustering.compiled.counting import count_work
-from clustering.distances.space import Space
-from clustering.distances.kd_tree import LEAF_SIZE
-from clustering.distances.kd_tree import ROOT
-from clustering.distances.kd_tree import Tree
-from clustering.distances.kd_tree import search_counter
-from clustering.distances.neighbourhoods import LARGEST_ALLOWANCE
-from clustering.distances.neighbourhoods import limit_at
-from clustering.distances.neighbourhoods import limits_in
-from clustering.distances.neighbourhoods import point_to_box
-from clustering.distances.neighbourhoods import total_between
-from clustering.distances.unclaimed import Unclaimed
-from clustering.distances.unclaimed import all_unclaimed
-from clustering.distances.unclaimed import claim
-from clustering.distances.unclaimed import sort_by_row
+from clustering.compiled.jit import in_place_kernel, kernel, unsigned
 from clustering.distances.core_distances import core_eps
+from clustering.distances.kd_tree import LEAF_SIZE, ROOT, Tree, search_counter
+from clustering.distances.neighbourhoods import (
+    LARGEST_ALLOWANCE,
+    limit_at,
+    limits_in,
+    point_to_box,
+    total_between,
+)
+from clustering.distances.space import Space
+from clustering.distances.unclaimed import Unclaimed, all_unclaimed, claim, sort_by_row
+from clustering.steps import NO_CLUSTER
 
 UNREACHED = -1
 FOUR_DIGITS = Context(prec=4, rounding=ROUND_FLOOR)  # as many as the page shows

@@ -5,27 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from clustering.algorithms.dbscan.eps import knee
+from clustering.algorithms.dbscan.eps_map import MapRow, eps_map, stable_cells
+from clustering.algorithms.dbscan.view import k_distance_chart, k_distances_of
 from clustering.arrays import Floats
-from clustering.tabs.answers import Action
-from clustering.tabs.answers import Answer
-from clustering.tabs.answers import Block
-from clustering.tabs.answers import Figure
-from clustering.tabs.answers import Note
-from clustering.tabs.answers import Pick
-from clustering.tabs.answers import Question
-from clustering.tabs.answers import Tab
 from clustering.job import Job
 from clustering.parameters import spell
-from clustering.algorithms.dbscan.eps import knee
-from clustering.algorithms.dbscan.eps_map import MapRow
-from clustering.algorithms.dbscan.eps_map import eps_map
-from clustering.algorithms.dbscan.eps_map import stable_cells
-from clustering.algorithms.dbscan.view import k_distance_chart
-from clustering.algorithms.dbscan.view import k_distances_of
-from clustering.timeline.layers import Layer
-from clustering.timeline.layers import layer_of
-from clustering.timeline.panels import Chart
-from clustering.timeline.panels import Sentence
+from clustering.tabs.answers import Action, Answer, Block, Figure, Note, Pick, Question, Tab
+from clustering.timeline.layers import Layer, layer_of
+from clustering.timeline.panels import Chart, Sentence
 
 MOST_NEIGHBOURS = 30_000_000  # points × MinPts: an exact curve past this takes too long
 MAP_EPS_COUNT = 40
@@ -163,5 +151,5 @@ def _axis(cells: list[str], ticks: list[int]) -> dict[str, Any]:
     return {"range": [-0.5, len(cells) - 0.5], "tickvals": ticks, "ticktext": texts, "showgrid": False}
 
 
-CHOOSE_EPS = Tab("choose_eps", _curve, ("choose_eps",), lambda algorithm: algorithm.name == "dbscan")
-EPS_MAP = Tab("eps_map", _map, CHOOSE_EPS.topics, CHOOSE_EPS.suits)
+CHOOSE_EPS = Tab("choose_eps", _curve, ("choose_eps",))
+EPS_MAP = Tab("eps_map", _map, CHOOSE_EPS.topics)

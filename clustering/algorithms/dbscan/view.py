@@ -5,28 +5,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.dbscan.algorithm import DbscanResult
-from clustering.algorithms.dbscan.algorithm import State
-from clustering.algorithms.dbscan.algorithm import Visited
-from clustering.distances.metric import GreatCircle
-from clustering.distances.metric import Minkowski
-from clustering.steps import run
-from clustering.data.cloud import Cloud
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.distances.neighbourhoods import neighbourhoods
+from clustering.algorithms.dbscan.algorithm import DbscanResult, State, Visited
 from clustering.algorithms.dbscan.eps import KDistances
+from clustering.arrays import Floats, Integers
+from clustering.data.cloud import Cloud
+from clustering.distances.metric import GreatCircle, Minkowski
+from clustering.distances.neighbourhoods import neighbourhoods
+from clustering.steps import run
 from clustering.timeline.balls import Ball
 from clustering.timeline.layers import Layer
-from clustering.timeline.panels import CHART_BLUE
-from clustering.timeline.panels import Chart
-from clustering.timeline.panels import Handle
-from clustering.timeline.panels import Sentence
+from clustering.timeline.panels import CHART_BLUE, Chart, Handle, Sentence
 from clustering.timeline.scene import Scene
-from clustering.timeline.timeline import Caption
-from clustering.timeline.timeline import Look
-from clustering.timeline.timeline import Timeline
-from clustering.timeline.timeline import point_codes
+from clustering.timeline.timeline import Caption, Look, Timeline, point_codes
 
 # A point's look is its state, with one more for border points that were noise first.
 RESCUED = len(State)

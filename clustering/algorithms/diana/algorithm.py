@@ -8,17 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering import checks
-from clustering.algorithms.hierarchy.merges import Hierarchy
-from clustering.algorithms.hierarchy.merges import cut
-from clustering.algorithms.kmeans.starts import check_k
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.arrays import Mask
+from clustering.algorithms.hierarchy.merges import Hierarchy, cut
+from clustering.arrays import Floats, Integers, Mask
 from clustering.compiled.jit import kernel
-from clustering.distances.space import Space
-from clustering.distances.space import fill_distances
-from clustering.distances.ties import rounding_slack
-from clustering.distances.ties import tie_limit
+from clustering.distances.centers import check_k
+from clustering.distances.space import Space, fill_distances
+from clustering.distances.ties import rounding_slack, tie_limit
 from clustering.pauses import pause, piece_size, pieces
 
 

@@ -4,24 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clustering.algorithms.diana.algorithm import Chosen
-from clustering.algorithms.diana.algorithm import DianaStep
-from clustering.algorithms.diana.algorithm import Splintered
-from clustering.algorithms.diana.algorithm import Split
+from clustering.algorithms.diana.algorithm import Chosen, DianaStep, Splintered, Split
+from clustering.algorithms.hierarchy.branches import Branches, Level
+from clustering.algorithms.hierarchy.dendrogram import Dendrogram, show_length
 from clustering.algorithms.hierarchy.merges import Hierarchy
-from clustering.steps import NO_CLUSTER
-from clustering.data.cloud import Cloud
 from clustering.arrays import Integers
-from clustering.algorithms.hierarchy.branches import Branches
-from clustering.algorithms.hierarchy.branches import Level
-from clustering.algorithms.hierarchy.dendrogram import Dendrogram
-from clustering.algorithms.hierarchy.dendrogram import show_length
+from clustering.data.cloud import Cloud
+from clustering.steps import NO_CLUSTER
 from clustering.timeline.layers import Layer
 from clustering.timeline.panels import Sentence
 from clustering.timeline.scene import Scene
-from clustering.timeline.timeline import Look
-from clustering.timeline.timeline import Timeline
-from clustering.timeline.timeline import point_codes
+from clustering.timeline.timeline import Look, Timeline, point_codes
 
 LOOKS = [Look(), Look("diana.splinter", "diamond", scale=1.25, on_top=True)]
 PLAIN, SPLINTER = range(2)

@@ -6,17 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustering.distances.metric import Minkowski
+from clustering.algorithms.distances.vdm_steps import Combined, Compared, Counted, Shared, work_out_vdm
+from clustering.arrays import Floats, Integers
 from clustering.data.cloud import Cloud
-from clustering.errors import InputError
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.distances.metric import Minkowski
 from clustering.distances.space import distances_from
-from clustering.algorithms.distances.vdm_steps import Combined
-from clustering.algorithms.distances.vdm_steps import Compared
-from clustering.algorithms.distances.vdm_steps import Counted
-from clustering.algorithms.distances.vdm_steps import Shared
-from clustering.algorithms.distances.vdm_steps import work_out_vdm
+from clustering.errors import InputError
 
 REFERENCES = (1.0, 2.0, math.inf)
 RIM = 1e-9  # of the radius: a point that is on the rim on paper counts as inside

@@ -7,12 +7,9 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 
-from clustering.distances.vdm import MOST_CLASSES
-from clustering.distances.vdm import class_counts
-from clustering.distances.vdm import class_shares
+from clustering.arrays import Floats, Integers
 from clustering.data.cloud import Cloud
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.distances.vdm import MOST_CLASSES, class_counts, class_shares
 from clustering.timeline.panels import Words
 
 # Made up, for data without categories and a class. Its words are texts of `locales/distances.toml`.

@@ -2,21 +2,18 @@
 
 from decimal import Decimal
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.timeline.panels import Cell
-from clustering.timeline.panels import Row
-from clustering.timeline.panels import Sentence
-from clustering.timeline.panels import Table
-from clustering.timeline.panels import Words
+from clustering.algorithms.distances.vdm_steps import (
+    MELONS,
+    Combined,
+    Compared,
+    Counted,
+    Shared,
+    Tally,
+    word_for,
+)
+from clustering.arrays import Floats, Integers
+from clustering.timeline.panels import Cell, Row, Sentence, Table, Words
 from clustering.timeline.timeline import Timeline
-from clustering.algorithms.distances.vdm_steps import MELONS
-from clustering.algorithms.distances.vdm_steps import Combined
-from clustering.algorithms.distances.vdm_steps import Compared
-from clustering.algorithms.distances.vdm_steps import Counted
-from clustering.algorithms.distances.vdm_steps import Shared
-from clustering.algorithms.distances.vdm_steps import Tally
-from clustering.algorithms.distances.vdm_steps import word_for
 
 COUNT_LINE, SHARE_LINE, VDM_LINE, MINKOVDM_LINE = range(1, 5)
 CATEGORIES_SHOWN = 10

@@ -5,24 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from clustering.steps import run
-from clustering.data.cloud import Cloud
-from clustering.arrays import Floats
-from clustering.timeline.balls import minkowski_outline
-from clustering.algorithms.distances.algorithm import REFERENCES
-from clustering.algorithms.distances.algorithm import RIM
-from clustering.algorithms.distances.algorithm import DistancesResult
-from clustering.algorithms.distances.algorithm import Measured
-from clustering.algorithms.distances.algorithm import Step
-from clustering.timeline.layers import Layer
-from clustering.timeline.panels import Row
-from clustering.timeline.panels import Table
-from clustering.timeline.scene import Scene
-from clustering.timeline.timeline import Look
-from clustering.timeline.timeline import Timeline
-from clustering.timeline.timeline import point_codes
+from clustering.algorithms.distances.algorithm import REFERENCES, RIM, DistancesResult, Measured, Step
 from clustering.algorithms.distances.vdm_steps import Counted
 from clustering.algorithms.distances.vdm_tables import explain
+from clustering.arrays import Floats
+from clustering.data.cloud import Cloud
+from clustering.steps import run
+from clustering.timeline.balls import minkowski_outline
+from clustering.timeline.layers import Layer
+from clustering.timeline.panels import Row, Table
+from clustering.timeline.scene import Scene
+from clustering.timeline.timeline import Look, Timeline, point_codes
 
 LOOKS = [Look("distances.outside", scale=0.8, opacity=0.6), Look("distances.inside")]
 BALL_LINE = 0

@@ -7,20 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering import checks
-from clustering.algorithms.gaussian_mixture.kernels import Expectation
-from clustering.algorithms.gaussian_mixture.kernels import Mixture
-from clustering.algorithms.gaussian_mixture.kernels import expect
-from clustering.algorithms.gaussian_mixture.kernels import leaders
-from clustering.algorithms.kmeans.starts import check_k
-from clustering.algorithms.kmeans.starts import check_start
-from clustering.algorithms.kmeans.starts import choose_centers
-from clustering.steps import run
-from clustering.distances.centers import COORDINATE_ERROR
-from clustering.distances.centers import cost_of
-from clustering.distances.centers import nearest_center
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.algorithms.gaussian_mixture.kernels import Expectation, Mixture, expect, leaders
+from clustering.algorithms.kmeans.starts import check_start, choose_centers
+from clustering.arrays import Floats, Integers
+from clustering.distances.centers import COORDINATE_ERROR, check_k, cost_of, nearest_center
 from clustering.pauses import SCALAR_WORK, pause, pieces
+from clustering.steps import run
 
 COVARIANCES = ("full", "diagonal", "spherical")
 

@@ -11,15 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering import checks
-from clustering.errors import InputError
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import kernel
-from clustering.compiled.parallel import CORES
-from clustering.compiled.parallel import in_parallel
-from clustering.compiled.vectorised import decay
-from clustering.compiled.vectorised import row_dot
-from clustering.compiled.vectorised import row_sum
+from clustering.compiled.parallel import CORES, in_parallel
+from clustering.compiled.vectorised import decay, row_dot, row_sum
+from clustering.errors import InputError
 from clustering.pauses import SCALAR_WORK, pieces
 
 BLOCK = 256  # points whose working arrays fit in the first-level cache

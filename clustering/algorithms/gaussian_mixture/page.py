@@ -2,21 +2,15 @@
 
 import numpy as np
 
-from clustering.checks import LARGEST_VALUE
-from clustering.algorithms.gaussian_mixture.algorithm import COVARIANCES
-from clustering.algorithms.gaussian_mixture.algorithm import MixtureResult
-from clustering.algorithms.gaussian_mixture.algorithm import gaussian_mixture
-from clustering.declaration.algorithm import SEED
-from clustering.declaration.algorithm import Algorithm
-from clustering.declaration.algorithm import Objective
-from clustering.algorithms.kmeans.page import INIT
-from clustering.algorithms.kmeans.page import use_a_random_start
-from clustering.algorithms.kmeans.page import with_placed_centers
-from clustering.data.limits import MAX_ROWS
-from clustering.parameters import MOST_PICKS, Choice, Number, Values
+from clustering.algorithms.gaussian_mixture.algorithm import COVARIANCES, MixtureResult, gaussian_mixture
 from clustering.algorithms.gaussian_mixture.bic import bic
-from clustering.algorithms.gaussian_mixture.view import MOST_COVARIANCES
-from clustering.algorithms.gaussian_mixture.view import mixture_scene
+from clustering.algorithms.gaussian_mixture.explain import explain_posteriors
+from clustering.algorithms.gaussian_mixture.view import MOST_COVARIANCES, mixture_scene
+from clustering.algorithms.kmeans.page import INIT, MERGED, use_a_random_start, with_placed_centers
+from clustering.checks import LARGEST_VALUE
+from clustering.data.limits import MAX_ROWS
+from clustering.declaration.algorithm import SEED, Algorithm, Objective
+from clustering.parameters import MOST_PICKS, Choice, Number, Values
 
 MOST_POSTERIORS = 100_000_000  # the result holds one for each row and component, at 8 bytes each
 
@@ -46,6 +40,10 @@ GAUSSIAN_MIXTURE = Algorithm(
         SEED,
     ),
     view=mixture_scene,
+    code=lambda values: [gaussian_mixture],
+    explain=explain_posteriors,
+    explaining_memory=lambda job: 24 * job.values["k"] * job.width**2,
+    best_start=MERGED,
     opens_on={"sample": "stretched", "sample_seed": 1},
     most_rows=lambda values: min(MAX_ROWS, MOST_POSTERIORS // values["k"]),
     extra_memory=_extra_memory,

@@ -6,29 +6,24 @@ from typing import Any
 
 import numpy as np
 
-from clustering.algorithms.gaussian_mixture.algorithm import Expected
-from clustering.algorithms.gaussian_mixture.algorithm import Maximized
-from clustering.algorithms.gaussian_mixture.algorithm import MixtureResult
-from clustering.algorithms.gaussian_mixture.algorithm import MixtureStep
-from clustering.algorithms.gaussian_mixture.algorithm import Started
-from clustering.algorithms.gaussian_mixture.kernels import Leaders
-from clustering.algorithms.gaussian_mixture.kernels import Mixture
-from clustering.algorithms.gaussian_mixture.kernels import leaders
-from clustering.steps import run
+from clustering.algorithms.gaussian_mixture.algorithm import (
+    Expected,
+    Maximized,
+    MixtureResult,
+    MixtureStep,
+    Started,
+)
+from clustering.algorithms.gaussian_mixture.kernels import Leaders, Mixture, leaders
+from clustering.arrays import Floats
 from clustering.data.cloud import Cloud
 from clustering.errors import InputError
-from clustering.arrays import Floats
 from clustering.pauses import pause
-from clustering.timeline.layers import Layer
-from clustering.timeline.layers import by_cluster
-from clustering.timeline.panels import Row
-from clustering.timeline.panels import Sentence
-from clustering.timeline.panels import Table
-from clustering.timeline.rounds import rounds_chart
-from clustering.timeline.rounds import rounds_taken
+from clustering.steps import run
+from clustering.timeline.layers import Layer, by_cluster
+from clustering.timeline.panels import Row, Sentence, Table
+from clustering.timeline.rounds import rounds_chart, rounds_taken
 from clustering.timeline.scene import Scene
-from clustering.timeline.timeline import Timeline
-from clustering.timeline.timeline import point_codes
+from clustering.timeline.timeline import Timeline, point_codes
 
 START_LINE, EXPECT_LINE, MAXIMIZE_LINES, STOP_LINE, LABEL_LINE = 0, 2, (3, 4), 5, 6
 MOST_ROUNDS_SHOWN, FEWEST_ROUNDS_SHOWN = 50, 5

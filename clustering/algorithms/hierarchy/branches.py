@@ -4,11 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.hierarchy.merges import HEIGHT
-from clustering.algorithms.hierarchy.merges import SIZE
+from clustering.algorithms.hierarchy.merges import HEIGHT, SIZE
+from clustering.arrays import Floats, Integers
 from clustering.data.cloud import Cloud
-from clustering.arrays import Floats
-from clustering.arrays import Integers
 from clustering.timeline.colors import COLOR_COUNT
 from clustering.timeline.panels import Words
 

@@ -4,21 +4,15 @@ from typing import Literal
 
 import numpy as np
 
+from clustering.algorithms.hierarchy.branches import Branches, Level
 from clustering.algorithms.hierarchy.merges import Hierarchy
-from clustering.steps import NO_CLUSTER
+from clustering.arrays import Floats, Integers
 from clustering.data.cloud import Cloud
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.algorithms.hierarchy.branches import Branches
-from clustering.algorithms.hierarchy.branches import Level
+from clustering.steps import NO_CLUSTER
 from clustering.timeline.layers import Layer
-from clustering.timeline.panels import CHART_GREY
-from clustering.timeline.panels import Chart
-from clustering.timeline.panels import Handle
-from clustering.timeline.panels import Sentence
+from clustering.timeline.panels import CHART_GREY, Chart, Handle, Sentence
 from clustering.timeline.scene import Scene
-from clustering.timeline.timeline import Timeline
-from clustering.timeline.timeline import point_codes
+from clustering.timeline.timeline import Timeline, point_codes
 
 MOST_BRANCHES = 64  # of a larger tree, only the top is drawn
 MOST_NUMBERED_LEAVES = 32

@@ -3,59 +3,18 @@
 import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
-from clustering.steps import NO_CLUSTER
-from clustering.arrays import Floats
-from clustering.tabs.answers import Answer
-from clustering.tabs.answers import Note
-from clustering.tabs.point.centers import distances_to
-from clustering.tabs.point.subject import Subject
 from clustering.algorithms.hierarchy.branches import Level
-from clustering.timeline.layers import Layer
-from clustering.timeline.layers import layer_of
-from clustering.timeline.panels import Row
-from clustering.timeline.panels import Sentence
-from clustering.timeline.panels import Table
-from clustering.timeline.panels import Words
+from clustering.arrays import Floats
+from clustering.steps import NO_CLUSTER
+from clustering.tabs.answers import Answer, Note
+from clustering.tabs.point.subject import Subject
+from clustering.timeline.layers import Layer, layer_of
+from clustering.timeline.panels import Row, Sentence, Table, Words
 
 FORKS_EACH_WAY = 4  # listed before and after the next one
 
 
-def explain_merging(subject: Subject) -> Answer:
-    line = _Lineage(subject)
-    now, forks = line.now, range(1, len(line.nodes))
-    if now + 1 not in forks:
-        return line.answer([subject.say("all_merged")], forks, None, "joins")
-    says = subject.say("next_joins", other=line.name(line.other(now + 1)), height=line.height(now + 1))
-    return line.answer([says], forks, now + 1, "joins")
-
-
-def explain_splitting(subject: Subject) -> Answer:
-    line = _Lineage(subject)
-    now, forks = line.now, range(len(line.nodes) - 1, 0, -1)
-    if now not in forks:
-        return line.answer([], forks, None, "parts_from")
-    says = subject.say("next_parts", other=line.name(line.other(now)), height=line.height(now))
-    return line.answer([says, *_pulls(subject)], forks, now, "parts_from")
-
-
-def _pulls(subject: Subject) -> list[Sentence]:
-    """The mean distances that DIANA compares, if it is splitting the point's cluster."""
-    level: Level = subject.fact
-    if level.sides is None or not any(subject.point in side for side in level.sides):
-        return []
-    rest, group = (
-        distances_to(subject, subject.cloud.points[side[side != subject.point]]) for side in level.sides
-    )
-    if subject.point in level.sides[1]:
-        return [subject.say("in_splinter")]
-    if not len(rest):
-        return []
-    if not len(group):
-        return [subject.say("mean_to_others", rest=rest.mean())]
-    return [subject.say("mean_to_sides", rest=rest.mean(), group=group.mean())]
-
-
-class _Lineage:
+class Lineage:
     """The nodes that hold the point, from its leaf up. A fork is any place in that list but 0."""
 
     def __init__(self, subject: Subject) -> None:

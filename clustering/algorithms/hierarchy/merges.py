@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import kernel
 
 HEIGHT, SIZE = 2, 3

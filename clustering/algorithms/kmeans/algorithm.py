@@ -8,19 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering import checks
-from clustering.algorithms.kmeans.starts import StartStep
-from clustering.algorithms.kmeans.starts import check_k
-from clustering.algorithms.kmeans.starts import check_start
-from clustering.algorithms.kmeans.starts import choose_centers
-from clustering.algorithms.kmeans.starts import is_random
-from clustering.distances.centers import cost_of
-from clustering.distances.centers import farthest_row
-from clustering.distances.centers import own_distances
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.distances.means import cluster_means
-from clustering.distances.means import largest_shift
 from clustering.algorithms.kmeans.kernels import Membership
+from clustering.algorithms.kmeans.starts import StartStep, check_start, choose_centers, is_random
+from clustering.arrays import Floats, Integers
+from clustering.distances.centers import check_k, cost_of, farthest_row, own_distances
+from clustering.distances.means import cluster_means, largest_shift
 
 Reason = Literal["settled", "tolerance", "limit"]
 

@@ -9,22 +9,11 @@ import math
 
 import numpy as np
 
-from clustering.distances.centers import BLOCK
-from clustering.distances.centers import label_span
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.compiled.jit import kernel
-from clustering.compiled.jit import signed
-from clustering.compiled.jit import unsigned
-from clustering.distances.means import OFFSETS
-from clustering.distances.means import SIZE
-from clustering.distances.means import SQUARES
-from clustering.distances.means import Clusters
-from clustering.distances.means import means_from
-from clustering.distances.means import squared_gap
-from clustering.distances.means import tally
-from clustering.compiled.parallel import in_parallel
-from clustering.compiled.parallel import spans
+from clustering.arrays import Floats, Integers
+from clustering.compiled.jit import kernel, signed, unsigned
+from clustering.compiled.parallel import in_parallel, spans
+from clustering.distances.centers import BLOCK, label_span
+from clustering.distances.means import OFFSETS, SIZE, SQUARES, Clusters, means_from, squared_gap, tally
 
 BATCH = 4096  # rows whose doubtful points are copied side by side, to be labelled together
 BATCH_CELLS = 2**16  # wide data has shorter batches, so that the copy stays in the cache

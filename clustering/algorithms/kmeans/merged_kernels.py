@@ -4,18 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.kmeans.sampling import Sample
-from clustering.algorithms.kmeans.sampling import first_above
-from clustering.distances.centers import label_span
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.compiled.jit import inlined
-from clustering.compiled.jit import kernel
-from clustering.compiled.jit import signed
-from clustering.distances.means import OFFSETS
-from clustering.distances.means import SIZE
-from clustering.distances.means import SQUARES
+from clustering.algorithms.kmeans.sampling import Sample, first_above
+from clustering.arrays import Floats, Integers
+from clustering.compiled.jit import inlined, kernel, signed
 from clustering.compiled.vectorised import row_sum
+from clustering.distances.centers import label_span
+from clustering.distances.means import OFFSETS, SIZE, SQUARES
 from clustering.pauses import pieces
 
 CANDIDATES = 3  # points drawn for each centre

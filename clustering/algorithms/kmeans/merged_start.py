@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.kmeans.merged_kernels import TIE
-from clustering.algorithms.kmeans.merged_kernels import Merges
-from clustering.algorithms.kmeans.merged_kernels import greedy_plus_plus
-from clustering.algorithms.kmeans.merged_kernels import merge_by_ward
-from clustering.algorithms.kmeans.merged_kernels import run_rounds
-from clustering.algorithms.kmeans.sampling import Sample
-from clustering.algorithms.kmeans.sampling import Sampler
-from clustering.algorithms.kmeans.sampling import unweighted
+from clustering.algorithms.kmeans.merged_kernels import (
+    TIE,
+    Merges,
+    greedy_plus_plus,
+    merge_by_ward,
+    run_rounds,
+)
+from clustering.algorithms.kmeans.sampling import Sample, Sampler, unweighted
 from clustering.arrays import Floats
 
 ROUNDS = 5
@@ -67,20 +67,20 @@ def merged_start(columns: Floats, k: int, rng: np.random.Generator) -> Generator
     d, n = columns.shape
     size, judged = _sample_sizes(n, k)
     draw = _source_of_samples(columns, k, size, rng)
-    best, tries = _try_once(draw(size), k, rng), 1
+    best, tries = try_once(draw(size), k, rng), 1
     if _affordable_tries(n, d, k, settles_quickly=False) > 1:
         judges = draw(judged)
         _, _, least_sse, settled = run_rounds(judges, best.merges.centers, ROUNDS)
         tries = _affordable_tries(n, d, k, settled)
         for _ in range(tries - 1):
-            rival = _try_once(draw(size), k, rng)
+            rival = try_once(draw(size), k, rng)
             sse = run_rounds(judges, rival.merges.centers, ROUNDS).sse
             if sse < least_sse * (1 - TIE):
                 best, least_sse = rival, sse
     return (yield from _steps_of(best, tries))
 
 
-def _try_once(sample: Sample, k: int, rng: np.random.Generator) -> _Try:
+def try_once(sample: Sample, k: int, rng: np.random.Generator) -> _Try:
     """Draw 2k centres, let them settle, and merge them to k."""
     drawn = greedy_plus_plus(sample, 2 * k, rng)  # step: oversampled
     refined = run_rounds(sample, drawn, ROUNDS)  # step: refined

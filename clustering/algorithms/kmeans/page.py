@@ -1,28 +1,42 @@
 """k-means."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 
+from clustering.algorithms.kmeans.algorithm import kmeans, lloyd
+from clustering.algorithms.kmeans.exercise import EXERCISE
+from clustering.algorithms.kmeans.explain import explain_means
+from clustering.algorithms.kmeans.merged_start import try_once
+from clustering.algorithms.kmeans.questions import where_centers_go
+from clustering.algorithms.kmeans.starts import (
+    STARTS,
+    choose_centers,
+    extend_farthest,
+    farthest_first,
+    genetic_search,
+    plus_plus,
+)
+from clustering.algorithms.kmeans.view import kmeans_scene
+from clustering.arrays import Floats
 from clustering.checks import as_columns
-from clustering.algorithms.kmeans.algorithm import kmeans
-from clustering.algorithms.kmeans.starts import STARTS
-from clustering.algorithms.kmeans.starts import extend_farthest
-from clustering.declaration.algorithm import SEED
-from clustering.declaration.algorithm import Algorithm
-from clustering.declaration.algorithm import Objective
-from clustering.declaration.algorithm import on_points
-from clustering.declaration.memory import frames_memory
-from clustering.declaration.memory import round_frames
 from clustering.data.cloud import Cloud
 from clustering.data.tables import load_sample
-from clustering.arrays import Floats
+from clustering.declaration.algorithm import SEED, Algorithm, Objective, on_points
+from clustering.declaration.memory import frames_memory, round_frames
 from clustering.parameters import MOST_PICKS, Choice, Number, Values
-from clustering.algorithms.kmeans.view import kmeans_scene
 
 OPENING_SAMPLE = "blobs"
 INIT = Choice("init", options=tuple(STARTS), picks="places", counted_by="k")
+MERGED = {"init": "merged"}
+START_CODE: dict[object, Sequence[Callable[..., Any]]] = {
+    "merged": [try_once],
+    "k-means++": [plus_plus],
+    "farthest": [choose_centers, farthest_first],
+    "genetic": [genetic_search],
+}
 
 
 def with_placed_centers(cloud: Cloud, values: Values) -> Values:
@@ -62,6 +76,11 @@ KMEANS = Algorithm(
         SEED,
     ),
     view=kmeans_scene,
+    code=lambda values: (lloyd, kmeans, *START_CODE.get(values["init"], ())),
+    explain=explain_means,
+    questions=where_centers_go,
+    exercise=EXERCISE,
+    best_start=MERGED,
     extra_memory=lambda rows, columns, values: frames_memory(
         round_frames(values), values["k"], rows, columns
     ),

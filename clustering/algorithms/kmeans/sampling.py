@@ -9,13 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.distances.centers import distinct_rows
-from clustering.distances.centers import nearest_center
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.compiled.jit import inlined
-from clustering.compiled.jit import kernel
+from clustering.arrays import Floats, Integers
+from clustering.compiled.jit import inlined, kernel
 from clustering.compiled.vectorised import sum_of
+from clustering.distances.centers import distinct_rows, nearest_center
 from clustering.pauses import pause
 
 

@@ -7,20 +7,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering import checks
-from clustering.algorithms.kmeans.merged_start import MergedStep
-from clustering.algorithms.kmeans.merged_start import merged_start
-from clustering.steps import run
-from clustering.errors import InputError
-from clustering.distances.centers import BLOCK
-from clustering.distances.centers import Cost
-from clustering.distances.centers import cost_of
-from clustering.distances.centers import distinct_rows
-from clustering.distances.centers import farthest_row
-from clustering.distances.centers import nearest_center
-from clustering.distances.centers import own_distances
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.algorithms.kmeans.merged_start import MergedStep, merged_start
+from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import kernel
+from clustering.distances.centers import (
+    BLOCK,
+    Cost,
+    cost_of,
+    distinct_rows,
+    farthest_row,
+    nearest_center,
+    own_distances,
+)
+from clustering.errors import InputError
+from clustering.steps import run
 
 STARTS = ("merged", "k-means++", "random", "first", "uniform", "farthest", "genetic")
 
@@ -64,16 +64,6 @@ class Evolved:
 StartStep = MergedStep | CenterPicked | FarthestPicked | Evolved
 
 
-def check_k(columns: Floats, k: object) -> int:
-    """k, if the points can fill that many clusters."""
-    wanted = checks.whole_number("k", k)
-    distinct = len(distinct_rows(columns, np.arange(columns.shape[1]), wanted))
-    if distinct < wanted:
-        key = "kmeans_errors.one_point" if distinct == 1 else "kmeans_errors.few_points"
-        raise InputError(key, distinct=distinct, k=wanted)
-    return wanted
-
-
 def check_start(columns: Floats, k: int, init: str | ArrayLike) -> str | Floats:
     """The name of a start, or k centres of the points' width."""
     if isinstance(init, str):
@@ -102,7 +92,7 @@ def choose_centers(
     if start == "merged":
         return (yield from merged_start(columns, k, rng))
     if start == "k-means++":
-        return (yield from _plus_plus(columns, k, rng))
+        return (yield from plus_plus(columns, k, rng))
     if start == "random":
         return points[distinct_rows(columns, rng.permutation(len(points)), k)]
     if start == "first":
@@ -112,16 +102,16 @@ def choose_centers(
     if start == "farthest":
         row = int(rng.integers(len(points)))  # step: first_pick
         yield FarthestPicked(points[[row]], row, None)
-        return (yield from _farthest_first(columns, points[[row]], k))
-    return (yield from _genetic_search(columns, k, rng))
+        return (yield from farthest_first(columns, points[[row]], k))
+    return (yield from genetic_search(columns, k, rng))
 
 
 def extend_farthest(columns: Floats, centers: Floats, k: int) -> Floats:
     """Top up one or more centres to k, each time with the point farthest from those so far."""
-    return run(_farthest_first(columns, np.array(centers, dtype=np.float64, order="C"), k))
+    return run(farthest_first(columns, np.array(centers, dtype=np.float64, order="C"), k))
 
 
-def _plus_plus(columns: Floats, k: int, rng: np.random.Generator) -> Generator[CenterPicked, None, Floats]:
+def plus_plus(columns: Floats, k: int, rng: np.random.Generator) -> Generator[CenterPicked, None, Floats]:
     """Draw each centre with a chance in proportion to D² (Arthur and Vassilvitskii, 2007)."""
     points = columns.T
     rows = [int(rng.integers(len(points)))]  # step: first_pick
@@ -135,7 +125,7 @@ def _plus_plus(columns: Floats, k: int, rng: np.random.Generator) -> Generator[C
     return points[rows]
 
 
-def _farthest_first(columns: Floats, centers: Floats, k: int) -> Generator[FarthestPicked, None, Floats]:
+def farthest_first(columns: Floats, centers: Floats, k: int) -> Generator[FarthestPicked, None, Floats]:
     """Add the point farthest from its nearest centre until there are k (Gonzalez, 1985)."""
     labels = nearest_center(columns, centers)
     weights, errors = own_distances(columns, centers, labels)
@@ -151,7 +141,7 @@ def _farthest_first(columns: Floats, centers: Floats, k: int) -> Generator[Farth
     return centers
 
 
-def _genetic_search(columns: Floats, k: int, rng: np.random.Generator) -> Generator[Evolved, None, Floats]:
+def genetic_search(columns: Floats, k: int, rng: np.random.Generator) -> Generator[Evolved, None, Floats]:
     """Breed sets of k points for a low SSE: tournaments, one-point crossover, mutation, and the best kept."""
     shuffled = rng.permutation(columns.shape[1])
     rows = np.union1d(shuffled[:FITNESS_SAMPLE], distinct_rows(columns, shuffled, k))

@@ -5,36 +5,27 @@ from typing import Any
 
 import numpy as np
 
+from clustering.algorithms.kmeans.algorithm import (
+    Assigned,
+    BestKept,
+    KMeansResult,
+    Moved,
+    Reseeded,
+    Started,
+    Stopped,
+)
+from clustering.algorithms.kmeans.merged_start import ROUNDS, Merged, Oversampled, Refined
+from clustering.algorithms.kmeans.starts import CenterPicked, Evolved, FarthestPicked
+from clustering.arrays import Floats, Integers
 from clustering.checks import as_columns
-from clustering.algorithms.kmeans.algorithm import Assigned
-from clustering.algorithms.kmeans.algorithm import BestKept
-from clustering.algorithms.kmeans.algorithm import KMeansResult
-from clustering.algorithms.kmeans.algorithm import Moved
-from clustering.algorithms.kmeans.algorithm import Reseeded
-from clustering.algorithms.kmeans.algorithm import Started
-from clustering.algorithms.kmeans.algorithm import Stopped
-from clustering.algorithms.kmeans.merged_start import ROUNDS
-from clustering.algorithms.kmeans.merged_start import Merged
-from clustering.algorithms.kmeans.merged_start import Oversampled
-from clustering.algorithms.kmeans.merged_start import Refined
-from clustering.algorithms.kmeans.starts import CenterPicked
-from clustering.algorithms.kmeans.starts import Evolved
-from clustering.algorithms.kmeans.starts import FarthestPicked
-from clustering.steps import NO_CLUSTER
-from clustering.steps import run
 from clustering.data.cloud import Cloud
 from clustering.distances.centers import nearest_center
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.timeline.layers import Layer
-from clustering.timeline.layers import by_cluster
+from clustering.steps import NO_CLUSTER, run
+from clustering.timeline.layers import Layer, by_cluster
 from clustering.timeline.panels import Sentence
-from clustering.timeline.rounds import rounds_chart
-from clustering.timeline.rounds import rounds_taken
+from clustering.timeline.rounds import rounds_chart, rounds_taken
 from clustering.timeline.scene import Scene
-from clustering.timeline.timeline import Look
-from clustering.timeline.timeline import Timeline
-from clustering.timeline.timeline import point_codes
+from clustering.timeline.timeline import Look, Timeline, point_codes
 from clustering.timeline.voronoi import voronoi_cells
 
 WAITING, SETTLED, CHANGED, FIRST_WEIGHT = range(4)

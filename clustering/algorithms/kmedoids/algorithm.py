@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from clustering import checks
+from clustering.algorithms.kmedoids.kernels import Assignment
 from clustering.algorithms.kmedoids.starts import choose_medoids
 from clustering.algorithms.kmedoids.swaps import SwapSearch
-from clustering.algorithms.kmedoids.kernels import Assignment
-from clustering.distances.metric import Metric
-from clustering.distances.metric import as_space
-from clustering.algorithms.kmeans.starts import check_k
 from clustering.arrays import Integers
+from clustering.distances.centers import check_k
+from clustering.distances.metric import Metric, as_space
 
 METHODS = ("pam", "alternate")
 MOST_IN_ROW_ORDER = 100

@@ -8,17 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clustering.distances.centers import ARITHMETIC_ERROR
-from clustering.distances.centers import COORDINATE_ERROR
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.compiled.jit import inlined
-from clustering.compiled.jit import kernel
-from clustering.distances.space import Space
-from clustering.distances.space import fill_distances
-from clustering.distances.space import fill_distances_inline
-from clustering.compiled.vectorised import row_sum
-from clustering.compiled.vectorised import whole_turns
+from clustering.arrays import Floats, Integers
+from clustering.compiled.jit import inlined, kernel
+from clustering.compiled.vectorised import row_sum, whole_turns
+from clustering.distances.centers import ARITHMETIC_ERROR, COORDINATE_ERROR
+from clustering.distances.space import Space, fill_distances, fill_distances_inline
 from clustering.pauses import pieces
 
 FIRST, SECOND, ERROR = range(3)

@@ -2,24 +2,18 @@
 
 import numpy as np
 
-from clustering.algorithms.kmedoids.algorithm import METHODS
-from clustering.algorithms.kmedoids.algorithm import KMedoidsResult
-from clustering.algorithms.kmedoids.algorithm import kmedoids
-from clustering.algorithms.kmedoids.starts import MEDOID_STARTS
-from clustering.algorithms.kmedoids.starts import extend_farthest_rows
-from clustering.distances.metric import as_space
-from clustering.algorithms.kmeans.starts import check_k
-from clustering.declaration.algorithm import SEED
-from clustering.declaration.algorithm import Algorithm
-from clustering.declaration.algorithm import Objective
 from clustering.algorithms.kmeans.page import use_a_random_start
-from clustering.declaration.distance import distance_parameters
-from clustering.declaration.distance import with_distance
-from clustering.declaration.memory import frames_memory
-from clustering.data.cloud import Cloud
-from clustering.distances.centers import distinct_rows
-from clustering.parameters import MOST_PICKS, Choice, Number, Values
+from clustering.algorithms.kmedoids.algorithm import METHODS, KMedoidsResult, _alternate, _pam, kmedoids
+from clustering.algorithms.kmedoids.explain import explain_medoids
+from clustering.algorithms.kmedoids.starts import MEDOID_STARTS, extend_farthest_rows
 from clustering.algorithms.kmedoids.view import kmedoids_scene
+from clustering.data.cloud import Cloud
+from clustering.declaration.algorithm import SEED, Algorithm, Objective
+from clustering.declaration.distance import distance_parameters, with_distance
+from clustering.declaration.memory import frames_memory
+from clustering.distances.centers import check_k, distinct_rows
+from clustering.distances.metric import as_space
+from clustering.parameters import MOST_PICKS, Choice, Number, Values
 
 MOST_ROWS = 20_000
 
@@ -52,6 +46,8 @@ KMEDOIDS = Algorithm(
         SEED,
     ),
     view=kmedoids_scene,
+    code=lambda values: [_pam if values["method"] == "pam" else _alternate, kmedoids],
+    explain=explain_medoids,
     opens_on={"sample": "far_outliers", "size": 60, "noise": 0.15},
     most_rows=lambda values: MOST_ROWS,
     extra_memory=lambda rows, columns, values: frames_memory(8 * values["k"], values["k"], rows, columns=0),

@@ -7,14 +7,10 @@ import numpy as np
 
 from clustering import checks
 from clustering.algorithms.kmedoids.kernels import coordinate_rounding
+from clustering.arrays import Floats, Integers
+from clustering.distances.centers import ARITHMETIC_ERROR, distinct_rows, farthest_row
+from clustering.distances.space import Space, distances_from
 from clustering.errors import InputError
-from clustering.distances.centers import ARITHMETIC_ERROR
-from clustering.distances.centers import distinct_rows
-from clustering.distances.centers import farthest_row
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.distances.space import Space
-from clustering.distances.space import distances_from
 
 MEDOID_STARTS = ("random", "k-medoids++", "first", "farthest")
 

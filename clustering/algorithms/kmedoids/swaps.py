@@ -11,19 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from clustering.algorithms.kmedoids.kernels import Assignment
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.compiled.jit import inlined
-from clustering.compiled.jit import kernel
-from clustering.compiled.jit import unsigned
-from clustering.distances.space import Space
-from clustering.distances.space import fill_distances
-from clustering.distances.space import fill_distances_inline
-from clustering.distances.kd_tree import LEAF_SIZE
-from clustering.distances.kd_tree import build_tree
-from clustering.compiled.vectorised import labelled_sum
-from clustering.compiled.vectorised import row_sum
-from clustering.compiled.vectorised import whole_turns
+from clustering.arrays import Floats, Integers
+from clustering.compiled.jit import inlined, kernel, unsigned
+from clustering.compiled.vectorised import labelled_sum, row_sum, whole_turns
+from clustering.distances.kd_tree import LEAF_SIZE, build_tree
+from clustering.distances.space import Space, fill_distances, fill_distances_inline
 from clustering.pauses import pause, piece_size
 
 LEAST, MEAN, MOST = range(3)

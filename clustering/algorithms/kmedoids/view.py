@@ -5,26 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from clustering.algorithms.kmedoids.algorithm import Assigned
-from clustering.algorithms.kmedoids.algorithm import KMedoidsResult
-from clustering.algorithms.kmedoids.algorithm import KMedoidsStep
-from clustering.algorithms.kmedoids.algorithm import Moved
-from clustering.algorithms.kmedoids.algorithm import Started
-from clustering.algorithms.kmedoids.algorithm import Stopped
-from clustering.algorithms.kmedoids.algorithm import Swapped
-from clustering.steps import NO_CLUSTER
-from clustering.steps import run
+from clustering.algorithms.kmedoids.algorithm import (
+    Assigned,
+    KMedoidsResult,
+    KMedoidsStep,
+    Moved,
+    Started,
+    Stopped,
+    Swapped,
+)
+from clustering.arrays import Floats, Integers
 from clustering.data.cloud import Cloud
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.timeline.layers import Layer
-from clustering.timeline.layers import by_cluster
+from clustering.steps import NO_CLUSTER, run
+from clustering.timeline.layers import Layer, by_cluster
 from clustering.timeline.panels import Sentence
 from clustering.timeline.rounds import rounds_chart
 from clustering.timeline.scene import Scene
-from clustering.timeline.timeline import Look
-from clustering.timeline.timeline import Timeline
-from clustering.timeline.timeline import point_codes
+from clustering.timeline.timeline import Look, Timeline, point_codes
 
 SETTLED, CHANGED = range(2)
 LOOKS = [Look(), Look("kmedoids.changed", "ring", scale=1.15, on_top=True)]

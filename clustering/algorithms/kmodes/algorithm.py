@@ -8,28 +8,20 @@ from typing import Any
 import numpy as np
 
 from clustering import checks
-from clustering.algorithms.kmodes.kernels import Nearest
-from clustering.algorithms.kmodes.kernels import Prototypes
-from clustering.algorithms.kmodes.kernels import Rows
-from clustering.algorithms.kmodes.kernels import cluster_modes
-from clustering.algorithms.kmodes.kernels import count_mismatches
-from clustering.algorithms.kmodes.kernels import nearest_prototype
-from clustering.algorithms.kmodes.mixed_table import Cells
-from clustering.algorithms.kmodes.mixed_table import Coding
-from clustering.algorithms.kmodes.mixed_table import as_frame
-from clustering.algorithms.kmodes.mixed_table import encode
-from clustering.algorithms.kmodes.mixed_table import numeric_positions
-from clustering.algorithms.kmodes.starts import RANDOM_STARTS
-from clustering.algorithms.kmodes.starts import STARTS
-from clustering.algorithms.kmodes.starts import check_cluster_count
-from clustering.algorithms.kmodes.starts import choose_rows
-from clustering.errors import InputError
-from clustering.distances.centers import Cost
-from clustering.distances.centers import cost_of
-from clustering.distances.centers import farthest_row
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.algorithms.kmodes.kernels import (
+    Nearest,
+    Prototypes,
+    Rows,
+    cluster_modes,
+    count_mismatches,
+    nearest_prototype,
+)
+from clustering.algorithms.kmodes.mixed_table import Cells, Coding, as_frame, encode, numeric_positions
+from clustering.algorithms.kmodes.starts import RANDOM_STARTS, STARTS, check_cluster_count, choose_rows
+from clustering.arrays import Floats, Integers
+from clustering.distances.centers import Cost, cost_of, farthest_row
 from clustering.distances.means import cluster_means
+from clustering.errors import InputError
 
 LARGEST_GAMMA = checks.LARGEST_VALUE**2
 

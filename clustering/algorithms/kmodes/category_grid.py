@@ -7,14 +7,9 @@ import pandas as pd
 
 from clustering.algorithms.kmodes.algorithm import Partition
 from clustering.algorithms.kmodes.mixed_table import Cells
+from clustering.arrays import Integers, Mask
 from clustering.data.cloud import Cloud
-from clustering.arrays import Integers
-from clustering.arrays import Mask
-from clustering.timeline.panels import Cell
-from clustering.timeline.panels import Row
-from clustering.timeline.panels import Sentence
-from clustering.timeline.panels import Table
-from clustering.timeline.panels import Words
+from clustering.timeline.panels import Cell, Row, Sentence, Table, Words
 
 MOST_LINES = 20  # that fit under the header on a projector
 LINES = 18  # for a table that must be cut anyway: this leaves room for a remark and a scroll bar

@@ -3,19 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from clustering.algorithms.kmodes.category_grid import MOST_COLUMNS, category_words
 from clustering.algorithms.kmodes.mixed_table import Cells
 from clustering.arrays import Mask
-from clustering.tabs.answers import Answer
-from clustering.tabs.answers import Note
+from clustering.tabs.answers import Answer, Note
 from clustering.tabs.point.centers import distances_to
 from clustering.tabs.point.ranking import Ranking
 from clustering.tabs.point.subject import Subject
-from clustering.algorithms.kmodes.category_grid import MOST_COLUMNS
-from clustering.algorithms.kmodes.category_grid import category_words
-from clustering.timeline.panels import Cell
-from clustering.timeline.panels import Row
-from clustering.timeline.panels import Table
-from clustering.timeline.panels import Words
+from clustering.timeline.panels import Cell, Row, Table, Words
 
 MOST_COMPARED = 2  # modes that fit beside the row, column by column
 

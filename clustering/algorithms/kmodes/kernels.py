@@ -11,16 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.distances.centers import ARITHMETIC_ERROR
-from clustering.distances.centers import BLOCK
-from clustering.distances.centers import COORDINATE_ERROR
-from clustering.distances.centers import SAME_PLACE
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.compiled.jit import kernel
-from clustering.compiled.jit import unsigned
-from clustering.compiled.parallel import CORES
-from clustering.compiled.parallel import in_parallel
+from clustering.arrays import Floats, Integers
+from clustering.compiled.jit import kernel, unsigned
+from clustering.compiled.parallel import CORES, in_parallel
+from clustering.distances.centers import ARITHMETIC_ERROR, BLOCK, COORDINATE_ERROR, SAME_PLACE
 from clustering.pauses import pieces
 
 PARALLEL_SIZE = 50_000  # fewer rows are not worth a second thread

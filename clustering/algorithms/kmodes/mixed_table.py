@@ -11,10 +11,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from clustering import checks
-from clustering.algorithms.kmodes.kernels import Prototypes
-from clustering.algorithms.kmodes.kernels import Rows
-from clustering.errors import InputError
+from clustering.algorithms.kmodes.kernels import Prototypes, Rows
 from clustering.arrays import Floats
+from clustering.errors import InputError
 
 Cells = NDArray[np.object_]  # in the table's own values and order of columns; a missing category is None
 

@@ -3,22 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from clustering.algorithms.kmodes.algorithm import _alternate, _best_run, default_gamma, kmodes, kprototypes
+from clustering.algorithms.kmodes.category_grid import MOST_COLUMNS
+from clustering.algorithms.kmodes.explain import explain_mismatches
+from clustering.algorithms.kmodes.starts import RANDOM_STARTS, STARTS
+from clustering.algorithms.kmodes.view import categories_scene
 from clustering.checks import as_columns
-from clustering.algorithms.kmodes.algorithm import default_gamma
-from clustering.algorithms.kmodes.algorithm import kmodes
-from clustering.algorithms.kmodes.algorithm import kprototypes
-from clustering.algorithms.kmodes.starts import RANDOM_STARTS
-from clustering.algorithms.kmodes.starts import STARTS
-from clustering.declaration.algorithm import SEED
-from clustering.declaration.algorithm import Algorithm
-from clustering.declaration.algorithm import Objective
-from clustering.declaration.memory import frames_memory
-from clustering.declaration.memory import round_frames
 from clustering.data.cloud import Cloud
 from clustering.data.selection import Needs
+from clustering.declaration.algorithm import SEED, Algorithm, Objective
+from clustering.declaration.memory import frames_memory, round_frames
 from clustering.parameters import Choice, Length, Number, Values
-from clustering.algorithms.kmodes.view import categories_scene
-from clustering.algorithms.kmodes.category_grid import MOST_COLUMNS
 
 K = Number("k", default=3, least=1, most=50, slider=(1, 12, 1))
 RARE = (
@@ -57,6 +52,8 @@ KMODES = Algorithm(
     family="categories",
     parameters=(K, Choice("init", options=STARTS), *RARE),
     view=categories_scene,
+    code=lambda values: [_alternate, _best_run],
+    explain=explain_mismatches,
     opens_on={"sample": "animals"},
     needs=Needs.CATEGORIES,
     extra_memory=_extra_memory,
@@ -76,6 +73,8 @@ KPROTOTYPES = Algorithm(
         *RARE,
     ),
     view=categories_scene,
+    code=lambda values: [_alternate, _best_run],
+    explain=explain_mismatches,
     opens_on={"sample": "tips"},
     needs=Needs.NUMBERS | Needs.CATEGORIES,
     extra_memory=_extra_memory,

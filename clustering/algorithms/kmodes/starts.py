@@ -5,13 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from clustering import checks
-from clustering.algorithms.kmodes.kernels import Rows
-from clustering.algorithms.kmodes.kernels import nearest_prototype
-from clustering.algorithms.kmodes.kernels import unlike_rows
-from clustering.errors import InputError
+from clustering.algorithms.kmodes.kernels import Rows, nearest_prototype, unlike_rows
+from clustering.arrays import Floats, Integers
 from clustering.distances.centers import farthest_row
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.errors import InputError
 
 STARTS = ("cao", "k-means++", "random", "first")
 RANDOM_STARTS = ("k-means++", "random")

@@ -5,30 +5,26 @@ from typing import Any
 
 import numpy as np
 
-from clustering.algorithms.kmodes.algorithm import Assigned
-from clustering.algorithms.kmodes.algorithm import BestKept
-from clustering.algorithms.kmodes.algorithm import KModesResult
-from clustering.algorithms.kmodes.algorithm import Partition
-from clustering.algorithms.kmodes.algorithm import Reseeded
-from clustering.algorithms.kmodes.algorithm import Started
-from clustering.algorithms.kmodes.algorithm import Stopped
-from clustering.algorithms.kmodes.algorithm import Updated
-from clustering.algorithms.kmodes.mixed_table import Cells
-from clustering.steps import NO_CLUSTER
-from clustering.steps import run
-from clustering.data.cloud import Cloud
-from clustering.arrays import Mask
+from clustering.algorithms.kmodes.algorithm import (
+    Assigned,
+    BestKept,
+    KModesResult,
+    Partition,
+    Reseeded,
+    Started,
+    Stopped,
+    Updated,
+)
 from clustering.algorithms.kmodes.category_grid import CategoryGrid
-from clustering.timeline.layers import Layer
-from clustering.timeline.layers import by_cluster
-from clustering.timeline.panels import Sentence
-from clustering.timeline.panels import Words
-from clustering.timeline.rounds import rounds_chart
-from clustering.timeline.rounds import rounds_taken
+from clustering.algorithms.kmodes.mixed_table import Cells
+from clustering.arrays import Mask
+from clustering.data.cloud import Cloud
+from clustering.steps import NO_CLUSTER, run
+from clustering.timeline.layers import Layer, by_cluster
+from clustering.timeline.panels import Sentence, Words
+from clustering.timeline.rounds import rounds_chart, rounds_taken
 from clustering.timeline.scene import Scene
-from clustering.timeline.timeline import Look
-from clustering.timeline.timeline import Timeline
-from clustering.timeline.timeline import point_codes
+from clustering.timeline.timeline import Look, Timeline, point_codes
 
 WAITING, MATCHING, MISMATCHED, CHANGED = range(4)
 LOOKS = [

@@ -12,13 +12,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from clustering import checks
 from clustering.algorithms.lvq.classes import check_classes
-from clustering.errors import InputError
-from clustering.distances.centers import distinct_rows
-from clustering.distances.centers import nearest_center
-from clustering.distances.centers import nearest_to_row
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import kernel
+from clustering.distances.centers import distinct_rows, nearest_center, nearest_to_row
+from clustering.errors import InputError
 from clustering.pauses import SCALAR_WORK, pause, piece_size
 
 STARTS = ("random", "first")

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from clustering.arrays import Integers
 from clustering.checks import is_missing
 from clustering.errors import InputError
-from clustering.arrays import Integers
 
 MOST_CLASSES = 1000
 

@@ -2,20 +2,15 @@
 
 import numpy as np
 
-from clustering.algorithms.lvq.algorithm import ORDERS
-from clustering.algorithms.lvq.algorithm import STARTS
-from clustering.algorithms.lvq.algorithm import LvqResult
-from clustering.algorithms.lvq.algorithm import default_draws
-from clustering.algorithms.lvq.algorithm import lvq
-from clustering.declaration.algorithm import SEED
-from clustering.declaration.algorithm import Algorithm
-from clustering.declaration.algorithm import on_points
-from clustering.declaration.memory import frames_memory
+from clustering.algorithms.lvq.algorithm import ORDERS, STARTS, LvqResult, _learn, default_draws, lvq
+from clustering.algorithms.lvq.explain import explain_prototypes
+from clustering.algorithms.lvq.view import lvq_scene
 from clustering.data.cloud import Cloud
 from clustering.data.selection import Needs
+from clustering.declaration.algorithm import SEED, Algorithm, on_points
+from clustering.declaration.memory import frames_memory
 from clustering.errors import InputError
 from clustering.parameters import MOST_PICKS, Choice, Number, Values
-from clustering.algorithms.lvq.view import lvq_scene
 
 PROTOTYPES_PER_CLASS = 3
 CLASSES_ALWAYS_TAKEN = 20  # more are refused if there are not even two points to each
@@ -74,6 +69,8 @@ LVQ = Algorithm(
         SEED,
     ),
     view=lvq_scene,
+    code=lambda values: [_learn, lvq],
+    explain=explain_prototypes,
     opens_on={"sample": "moons", "size": 200, "sample_seed": 43},
     needs=Needs.NUMBERS | Needs.CLASSES,
     extra_memory=_extra_memory,

@@ -7,22 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from clustering.algorithms.lvq.algorithm import Learned, LvqResult, Placed
+from clustering.arrays import Floats
 from clustering.checks import as_columns
-from clustering.algorithms.lvq.algorithm import Learned
-from clustering.algorithms.lvq.algorithm import LvqResult
-from clustering.algorithms.lvq.algorithm import Placed
-from clustering.steps import run
 from clustering.data.cloud import Cloud
 from clustering.distances.centers import nearest_center
-from clustering.arrays import Floats
+from clustering.steps import run
 from clustering.timeline.layers import Layer
-from clustering.timeline.panels import CHART_BLUE
-from clustering.timeline.panels import Chart
-from clustering.timeline.panels import Sentence
+from clustering.timeline.panels import CHART_BLUE, Chart, Sentence
 from clustering.timeline.scene import Scene
-from clustering.timeline.timeline import Look
-from clustering.timeline.timeline import Timeline
-from clustering.timeline.timeline import point_codes
+from clustering.timeline.timeline import Look, Timeline, point_codes
 from clustering.timeline.voronoi import voronoi_cells
 
 RIGHT, WRONG = range(2)

@@ -8,13 +8,11 @@ from numpy.typing import ArrayLike
 
 from clustering import checks
 from clustering.algorithms.mean_shift.bandwidth import steady_bandwidth
-from clustering.steps import run
-from clustering.algorithms.mean_shift.kernels import UNCLAIMED
-from clustering.algorithms.mean_shift.kernels import Windows
+from clustering.algorithms.mean_shift.kernels import UNCLAIMED, Windows
+from clustering.arrays import Floats, Integers
 from clustering.distances.centers import nearest_center
-from clustering.arrays import Floats
-from clustering.arrays import Integers
 from clustering.pauses import pieces
+from clustering.steps import run
 
 KERNELS = ("flat", "gaussian")
 

@@ -8,9 +8,8 @@ from itertools import groupby
 
 import numpy as np
 
+from clustering.arrays import Floats, Integers
 from clustering.distances.centers import distinct_rows
-from clustering.arrays import Floats
-from clustering.arrays import Integers
 from clustering.pauses import pause
 
 PROBES = 400

@@ -2,16 +2,13 @@
 
 import numpy as np
 
+from clustering.algorithms.mean_shift.view import Climb
 from clustering.steps import NO_CLUSTER
-from clustering.tabs.answers import Answer
-from clustering.tabs.answers import Note
-from clustering.tabs.point.centers import distances_to
-from clustering.tabs.point.centers import explain_nearest
+from clustering.tabs.answers import Answer, Note
+from clustering.tabs.point.centers import distances_to, explain_nearest
 from clustering.tabs.point.subject import Subject
 from clustering.timeline.layers import layer_of
-from clustering.algorithms.mean_shift.view import Climb
-from clustering.timeline.panels import Row
-from clustering.timeline.panels import Table
+from clustering.timeline.panels import Row, Table
 
 ROUNDS_LISTED = 6  # the latest
 

@@ -9,22 +9,12 @@ from functools import partial
 
 import numpy as np
 
-from clustering.distances.centers import ARITHMETIC_ERROR
-from clustering.distances.centers import COORDINATE_ERROR
-from clustering.arrays import Floats
-from clustering.arrays import Integers
-from clustering.compiled.jit import inlined
-from clustering.compiled.jit import kernel
-from clustering.distances.kd_tree import HIGH
-from clustering.distances.kd_tree import LEAF_SIZE
-from clustering.distances.kd_tree import LOW
-from clustering.distances.kd_tree import ROOT
-from clustering.distances.kd_tree import build_tree
-from clustering.compiled.parallel import CORES
-from clustering.compiled.parallel import in_parallel
-from clustering.compiled.vectorised import decay
-from clustering.compiled.vectorised import row_dot
-from clustering.compiled.vectorised import row_sum
+from clustering.arrays import Floats, Integers
+from clustering.compiled.jit import inlined, kernel
+from clustering.compiled.parallel import CORES, in_parallel
+from clustering.compiled.vectorised import decay, row_dot, row_sum
+from clustering.distances.centers import ARITHMETIC_ERROR, COORDINATE_ERROR
+from clustering.distances.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, build_tree
 from clustering.pauses import SCALAR_WORK, pause, piece_size, pieces
 
 GAUSSIAN_REACH = 6  # bandwidths. A point beyond would weigh less than 2e-8.

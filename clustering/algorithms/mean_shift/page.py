@@ -1,12 +1,11 @@
 """Mean shift."""
 
-from clustering.algorithms.mean_shift.algorithm import KERNELS
-from clustering.algorithms.mean_shift.algorithm import mean_shift
-from clustering.algorithms.mean_shift.algorithm import suggest_bandwidth
-from clustering.declaration.algorithm import Algorithm
-from clustering.data.cloud import Cloud
-from clustering.parameters import Choice, Length, Number, Values
+from clustering.algorithms.mean_shift.algorithm import KERNELS, mean_shift, suggest_bandwidth
+from clustering.algorithms.mean_shift.explain import explain_climb
 from clustering.algorithms.mean_shift.view import mean_shift_scene
+from clustering.data.cloud import Cloud
+from clustering.declaration.algorithm import Algorithm
+from clustering.parameters import Choice, Length, Number, Values
 
 
 def _suggested_bandwidth(cloud: Cloud, values: Values) -> float:
@@ -23,6 +22,8 @@ MEAN_SHIFT = Algorithm(
         Number("max_iter", default=300, least=1, most=1000, rare=True),
     ),
     view=mean_shift_scene,
+    code=lambda values: [mean_shift],
+    explain=explain_climb,
     opens_on={"sample": "blobs"},
     most_rows=lambda values: 100_000,
     topics=("kmeans",),

@@ -5,27 +5,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.mean_shift.algorithm import Assigned
-from clustering.algorithms.mean_shift.algorithm import MeanShiftResult
-from clustering.algorithms.mean_shift.algorithm import MeanShiftStep
-from clustering.algorithms.mean_shift.algorithm import Merged
-from clustering.algorithms.mean_shift.algorithm import Seeded
-from clustering.algorithms.mean_shift.algorithm import Shifted
-from clustering.steps import NO_CLUSTER
-from clustering.steps import run
-from clustering.data.cloud import Cloud
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.algorithms.mean_shift.algorithm import (
+    Assigned,
+    MeanShiftResult,
+    MeanShiftStep,
+    Merged,
+    Seeded,
+    Shifted,
+)
 from clustering.algorithms.mean_shift.contours import density_contours
-from clustering.timeline.layers import Layer
-from clustering.timeline.layers import by_cluster
+from clustering.arrays import Floats, Integers
+from clustering.data.cloud import Cloud
+from clustering.steps import NO_CLUSTER, run
+from clustering.timeline.layers import Layer, by_cluster
 from clustering.timeline.panels import Sentence
-from clustering.timeline.rounds import rounds_chart
-from clustering.timeline.rounds import rounds_taken
+from clustering.timeline.rounds import rounds_chart, rounds_taken
 from clustering.timeline.scene import Scene
-from clustering.timeline.timeline import Look
-from clustering.timeline.timeline import Timeline
-from clustering.timeline.timeline import point_codes
+from clustering.timeline.timeline import Look, Timeline, point_codes
 
 WAITING, SETTLED = range(2)
 LOOKS = [Look(opacity=0.6), Look()]

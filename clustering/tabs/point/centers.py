@@ -5,72 +5,21 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from clustering.distances.metric import Metric
-from clustering.distances.metric import Minkowski
-from clustering.distances.metric import as_space
-from clustering.steps import NO_CLUSTER
 from clustering.arrays import Floats
-from clustering.distances.space import fill_distances
-from clustering.tabs.answers import Answer
-from clustering.tabs.answers import Note
+from clustering.distances.metric import Metric, Minkowski
+from clustering.tabs.answers import Answer, Note
 from clustering.tabs.point.ranking import Ranking
 from clustering.tabs.point.subject import Subject
-from clustering.timeline.panels import Sentence
-from clustering.timeline.panels import Words
+from clustering.timeline.panels import Sentence, Words
 
 EUCLIDEAN = Minkowski(2)
 MOST_TERMS = 6  # in a distance that is written out
 
 
-def explain_means(subject: Subject) -> Answer:
-    return explain_nearest(subject, subject.fact, "center")
-
-
 def explain_nearest(subject: Subject, centers: Floats, noun: str) -> Answer:
     distances = distances_to(subject, centers)
-    ranking, name = Ranking(subject, distances, subject.cluster), _namer(subject, noun)
-    return _answer(ranking, ranking.verdict(name), centers, distances, name)
-
-
-def explain_bisection(subject: Subject) -> Answer:
-    centers, halves = subject.fact
-    distances = distances_to(subject, centers)
-    ranking, name = Ranking(subject, distances, subject.cluster), _namer(subject, "center")
-    says = ranking.verdict(name) + [subject.say("never_crosses")] * (ranking.best != ranking.own)
-    if subject.cluster in halves:
-        staying, leaving = distances_to(subject, halves[subject.cluster])
-        says.append(subject.say("trial", staying=staying, leaving=leaving))
-    return _answer(ranking, says, centers, distances, name)
-
-
-def explain_medoids(subject: Subject) -> Answer:
-    medoids, cloud = subject.fact, subject.cloud
-    points, metric = subject.question.job.points_and_metric
-    space, distances = as_space(points, metric), np.empty(len(medoids))
-    of_medoids = space._replace(columns=space.columns.take(medoids, axis=1))
-    fill_distances(of_medoids, space.columns[:, subject.point].copy(), 0, distances)
-
-    def name(index: int) -> Words:
-        return subject.say("medoid", index=index, number=cloud.number(medoids[index]))
-
-    ranking = Ranking(subject, distances, subject.cluster)
-    return _answer(ranking, ranking.verdict(name), cloud.points[medoids], distances, name, metric)
-
-
-def explain_prototypes(subject: Subject) -> Answer:
-    """In LVQ the colours are classes, so the subject's `cluster` is its class."""
-    centers, classes = subject.fact
-    names = subject.question.scene.timeline.class_names
-    distances = distances_to(subject, centers)
-    ranking = Ranking(subject, distances, NO_CLUSTER, colors=classes)
-    given = classes[ranking.best]
-    key = "classified" if given == subject.cluster else "misclassified"
-    says = [subject.say(key, index=ranking.best, own=names[subject.cluster], given=names[given])]
-
-    def name(index: int) -> Words:
-        return subject.say("prototype", index=index, name=names[classes[index]])
-
-    return _answer(ranking, says + ranking.ties(), centers, distances, name)
+    ranking, name = Ranking(subject, distances, subject.cluster), namer(subject, noun)
+    return distances_answer(ranking, ranking.verdict(name), centers, distances, name)
 
 
 def distances_to(subject: Subject, places: Floats) -> Floats:
@@ -78,11 +27,11 @@ def distances_to(subject: Subject, places: Floats) -> Floats:
     return distances
 
 
-def _namer(subject: Subject, noun: str) -> Callable[[int], Words]:
+def namer(subject: Subject, noun: str) -> Callable[[int], Words]:
     return lambda index: subject.say(noun, index=index)
 
 
-def _answer(
+def distances_answer(
     ranking: Ranking,
     says: Sequence[Sentence],
     centers: Floats,

@@ -4,17 +4,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from clustering.steps import NO_CLUSTER
-from clustering.arrays import Floats
-from clustering.arrays import Integers
+from clustering.arrays import Floats, Integers
 from clustering.distances.ties import RELATIVE_ERROR
+from clustering.steps import NO_CLUSTER
 from clustering.tabs.point.subject import Subject
-from clustering.timeline.layers import Layer
-from clustering.timeline.layers import layer_of
-from clustering.timeline.panels import Row
-from clustering.timeline.panels import Sentence
-from clustering.timeline.panels import Table
-from clustering.timeline.panels import Words
+from clustering.timeline.layers import Layer, layer_of
+from clustering.timeline.panels import Row, Sentence, Table, Words
 
 MOST_LISTED = 15
 

@@ -3,20 +3,22 @@
 from typing import Any
 
 from clustering.tabs.answers import Question
-from clustering.timeline.panels import Sentence
-from clustering.timeline.panels import Words
+from clustering.timeline.panels import Sentence, Words
 
 LONGEST_NAME = 40
 
 
-class Subject:
-    def __init__(self, question: Question, point: int) -> None:
+class TooEarlyError(Exception):
+    """At this step there is nothing to measure a point against."""
+
+
+class Subject[Result = Any, Fact = Any]:
+    def __init__(self, question: Question[Result, Fact], point: int) -> None:
         self.question, self.point = question, point
         self.cloud, self.values = question.job.cloud, question.job.values
         self.place, self.xy = self.cloud.points[point], self.cloud.xy[point]
         timeline = question.scene.timeline
         self.cluster, self.look = timeline.state_at(question.step, point)
-        self.fact: Any = timeline.fact_at(question.step)  # whatever the algorithm's view kept
 
         cloud = self.cloud
         name = cloud.details[cloud.name_column].iloc[point] if cloud.name_column else None
@@ -24,8 +26,15 @@ class Subject:
         if isinstance(name, str):
             self._label = ("explain.named", {"number": self._label, "name": name[:LONGEST_NAME]})
 
+    @property
+    def fact(self) -> Fact:
+        """What the algorithm's view kept with this frame."""
+        if (fact := self.question.scene.timeline.fact_at(self.question.step)) is None:
+            raise TooEarlyError
+        return fact
+
     def say(self, name: str, /, **values: Any) -> Sentence:
-        """A text of `locales/explain.toml`, in which `{point}` is this point's number and name."""
+        """A text of the topic `explain`, in which `{point}` is this point's number and name."""
         return (f"explain.{name}", {"point": self._label, **values})
 
     def caveats(self) -> list[Sentence]:

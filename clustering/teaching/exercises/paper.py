@@ -4,16 +4,11 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from clustering.teaching.exercises.problems import GRID
-from clustering.teaching.exercises.problems import Problem
-from clustering.teaching.exercises.solutions import points_table
-from clustering.teaching.exercises.solutions import task
-from clustering.teaching.exercises.solutions import worked_solution
-from clustering.timeline.wording import spell_out
+from clustering.declaration.exercise import GRID, Problem
+from clustering.teaching.exercises.solutions import points_table, task, worked_solution
 from clustering.timeline.colors import PALETTES
-from clustering.timeline.panels import Cell
-from clustering.timeline.panels import Table
-from clustering.timeline.panels import Words
+from clustering.timeline.panels import Cell, Table, Words
+from clustering.timeline.wording import spell_out
 
 STYLES = Path(__file__).with_name("paper.css")
 UNIT = 30  # of the plot's own pixels, for one step of the grid

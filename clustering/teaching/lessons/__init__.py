@@ -3,8 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from clustering.teaching.lessons.file import Lesson
-from clustering.teaching.lessons.file import read_lesson
+from clustering.teaching.lessons.file import Lesson, read_lesson
 
 
 @cache

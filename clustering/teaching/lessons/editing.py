@@ -7,15 +7,17 @@ import msgspec
 from msgspec.structs import replace
 
 from clustering.errors import InputError
-from clustering.teaching.lessons.file import MOST_SCENES
-from clustering.teaching.lessons.file import Columns
-from clustering.teaching.lessons.file import Lesson
-from clustering.teaching.lessons.file import LessonScene
-from clustering.teaching.lessons.file import Text
-from clustering.teaching.lessons.file import check_size
-from clustering.teaching.lessons.file import in_language
-from clustering.teaching.lessons.stored_table import store_table
 from clustering.source import Source
+from clustering.teaching.lessons.file import (
+    MOST_SCENES,
+    Columns,
+    Lesson,
+    LessonScene,
+    Text,
+    check_size,
+    in_language,
+)
+from clustering.teaching.lessons.stored_table import store_table
 
 
 def with_scene(lesson: Lesson, scene: LessonScene, source: Source) -> Lesson:

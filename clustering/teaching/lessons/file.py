@@ -11,12 +11,10 @@ from clustering.catalog import PAGES
 from clustering.data.limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_MEGABYTES
 from clustering.errors import InputError
 from clustering.job import PAST_LIMIT
-from clustering.teaching.lessons.picture import COLORS
-from clustering.teaching.lessons.picture import ZOOM
-from clustering.teaching.lessons.picture import Zoom
-from clustering.teaching.lessons.stored_table import StoredTable
 from clustering.parameters import parse_settings, spell
 from clustering.source import DATA_PARAMETERS
+from clustering.teaching.lessons.picture import COLORS, ZOOM, Zoom
+from clustering.teaching.lessons.stored_table import StoredTable
 
 FORMAT = "clustering-explorer-lesson"
 VERSION = 2

@@ -7,9 +7,9 @@ from string import ascii_lowercase
 
 import numpy as np
 
+from clustering.arrays import Integers
 from clustering.checks import LARGEST_VALUE
 from clustering.errors import InputError
-from clustering.arrays import Integers
 from clustering.parameters import Parameter
 from clustering.timeline.colors import COLOR_COUNT
 

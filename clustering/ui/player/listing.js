@@ -47,7 +47,7 @@ export class Listing {
   }
 
   #build(key) {
-    const { functions, lost } = this.#listing;
+    const { functions } = this.#listing;
     const line = (number, parts) =>
       element(
         "li",
@@ -61,10 +61,7 @@ export class Listing {
         element("div", { class: "caption" }, file),
         element("ol", { lang: "en" }, ...lines.map((parts, index) => line(start + index, parts))),
       );
-    const warning = lost.length
-      ? element("p", {}, this.player.words.say("exports.lost", { lines: lost.join("; ") }))
-      : "";
-    this.#pane.replaceChildren(warning, ...functions.map(section));
+    this.#pane.replaceChildren(...functions.map(section));
     this.#lines = [...this.#pane.querySelectorAll("li")];
     this.#built = key;
   }

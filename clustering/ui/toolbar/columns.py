@@ -5,9 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from clustering.declaration.algorithm import DataUse
 from clustering.data.scaling import SCALINGS
 from clustering.data.selection import Needs
+from clustering.declaration.algorithm import DataUse
 from clustering.ui.session import language, say, visitor
 from clustering.ui.toolbar.binding import bound
 

@@ -6,12 +6,10 @@ from typing import Any
 import streamlit as st
 
 from clustering.declaration.algorithm import Algorithm
+from clustering.export.results import rows_csv, summary_csv, summary_table
+from clustering.export.snippet import python_snippet
 from clustering.job import Job
 from clustering.server.tasks import compute
-from clustering.export.results import rows_csv
-from clustering.export.results import summary_csv
-from clustering.export.results import summary_table
-from clustering.export.snippet import python_snippet
 from clustering.ui.parts import with_status
 from clustering.ui.runs import PATIENCE_SECONDS
 from clustering.ui.session import runs, say, session, visitor

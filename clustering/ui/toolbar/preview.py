@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from clustering.declaration.algorithm import DataUse
 from clustering.data.encodings import ENCODINGS
+from clustering.declaration.algorithm import DataUse
 from clustering.source import UPLOAD
 from clustering.ui.parts import with_status
 from clustering.ui.session import language, say, visitor

@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from clustering.declaration.algorithm import DataUse
 from clustering.data.samples import SHAPES
 from clustering.data.tables import TABLES
+from clustering.declaration.algorithm import DataUse
 from clustering.source import DRAWINGS, SHAPE_PARAMETERS, UPLOAD
 from clustering.ui.session import say, visitor
 from clustering.ui.toolbar.binding import bound

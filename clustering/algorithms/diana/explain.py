@@ -1,0 +1,34 @@
+"""A point's cluster now, and the height at which that next splits."""
+
+from clustering.algorithms.hierarchy.branches import Level
+from clustering.algorithms.hierarchy.explain import Lineage
+from clustering.tabs.answers import Answer
+from clustering.tabs.point.centers import distances_to
+from clustering.tabs.point.subject import Subject
+from clustering.timeline.panels import Sentence
+
+
+def explain_splitting(subject: Subject) -> Answer:
+    line = Lineage(subject)
+    now, forks = line.now, range(len(line.nodes) - 1, 0, -1)
+    if now not in forks:
+        return line.answer([], forks, None, "parts_from")
+    says = subject.say("next_parts", other=line.name(line.other(now)), height=line.height(now))
+    return line.answer([says, *_pulls(subject)], forks, now, "parts_from")
+
+
+def _pulls(subject: Subject) -> list[Sentence]:
+    """The mean distances that DIANA compares, if it is splitting the point's cluster."""
+    level: Level = subject.fact
+    if level.sides is None or not any(subject.point in side for side in level.sides):
+        return []
+    rest, group = (
+        distances_to(subject, subject.cloud.points[side[side != subject.point]]) for side in level.sides
+    )
+    if subject.point in level.sides[1]:
+        return [subject.say("in_splinter")]
+    if not len(rest):
+        return []
+    if not len(group):
+        return [subject.say("mean_to_others", rest=rest.mean())]
+    return [subject.say("mean_to_sides", rest=rest.mean(), group=group.mean())]
