@@ -88,7 +88,7 @@ def _read_mat(data: bytes, variable: str | None) -> Stored:
     if name not in shapes:
         raise InputError("reading.no_such_sheet", value=name, options=", ".join(shapes))
     _check_matrix(shapes[name])
-    matrix = matlab.loadmat(io.BytesIO(data), variable_names=[name])[name]
+    matrix = matlab.loadmat(io.BytesIO(data), variable_names=[name], spmatrix=False)[name]
     check_bytes(math.prod(matrix.shape) * matrix.dtype.itemsize)
     return Stored(_from_array(matrix.toarray() if sparse.issparse(matrix) else matrix), name, tuple(shapes))
 
