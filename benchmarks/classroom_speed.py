@@ -86,7 +86,7 @@ async def _open_choose_k(server: Server, number: int) -> float:
     async with student(server, page, f"sample=blobs&size=1000&sample_seed={random.randrange(10**6)}") as one:
         start = time.perf_counter()
         answers = await one.fetch(f"ask/{one.pane.run_id}/choose_k?language=en")
-        if b'"progress":null' not in base64.b64decode(answers.rpartition(b"data: ")[2]):
+        if b'"progress":null' not in base64.b64decode(answers.rpartition(b"data: ")[2].split()[0]):
             raise RuntimeError("A sweep did not reach its end.")
         return time.perf_counter() - start
 
