@@ -112,9 +112,30 @@ def test_caches_make_way_and_what_cannot_be_freed_gets_a_refusal(room_for_one, m
     caches = [counted(Thing(), LARGE // 2) for _ in range(3)]
     monkeypatch.setattr(SCHEDULER, "free_some", lambda: len(caches) > 1 and bool(caches.pop()))
     assert compute(lambda: len(caches), LARGE) == 1
-    monkeypatch.setattr(scheduler, "REFUSAL_SECONDS", 0)
+    monkeypatch.setattr(scheduler, "STALLED_SECONDS", 0)
     with pytest.raises(InputError, match="taken up"):
         compute(lambda: 1 / 0, int(1.4 * LARGE))
+
+
+def test_loading_data_leaves_room_for_a_run_on_it(room_for_one, monkeypatch):
+    monkeypatch.setattr(scheduler, "STALLED_SECONDS", math.inf)
+    first = compute(lambda: counted(Thing(), LARGE // 2), LARGE // 2, loads_data=True)
+    second = Task(lambda: counted(Thing(), LARGE), int(0.9 * LARGE), loads_data=True)
+    assert compute(lambda: "run", int(0.9 * LARGE)) == "run"
+    assert second.progress.state == "waiting_for_memory"
+    del first
+    assert second.result()
+
+
+def test_when_all_wait_for_each_others_memory_only_the_later_half_is_refused(room_for_one, monkeypatch):
+    held = [counted(Thing(), LARGE // 2) for _ in range(2)]
+    first, second = Task(lambda: "served", LARGE), Task(lambda: 1 / 0, LARGE)
+    second.outcome.add_done_callback(lambda outcome: held.pop())
+    until(lambda: len(SCHEDULER.workers) >= 2)
+    monkeypatch.setattr(scheduler, "STALLED_SECONDS", 0)
+    with pytest.raises(InputError, match="taken up"):
+        second.result()
+    assert first.result() == "served"
 
 
 def test_a_refused_job_is_not_handed_to_the_next_visitor(room_for_one, monkeypatch):

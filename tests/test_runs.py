@@ -231,3 +231,10 @@ ctypes.CDLL(None).malloc_stats()
         [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True
     )
     assert done.stderr.count("Arena ") == 1
+
+
+def test_a_runs_result_counts_against_the_budget_while_it_is_held():
+    job = job_on(ALGORITHMS["gaussian_mixture"], 20_000, 2, {"k": 50, "max_iter": 1})
+    gc.collect()
+    before, made = held_bytes(), make_scene(job)
+    assert held_bytes() - before > made.scene.result.posteriors.nbytes

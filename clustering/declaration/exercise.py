@@ -8,9 +8,10 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from clustering.arrays import Floats, Integers, Mask
+from clustering.locales import Sentence, Words
 from clustering.parameters import Values
 from clustering.steps import NO_CLUSTER
-from clustering.timeline.panels import Sentence, Table, Words
+from clustering.timeline.panels import Table
 
 GRID = 9  # coordinates are whole numbers from 0 to this
 

@@ -16,9 +16,9 @@ from clustering.images.decoding import Pixels
 from clustering.images.palette import PaletteStep, Sampled, as_palette, find_palette, most_colors
 from clustering.images.photo import Photo
 from clustering.images.repainting import png_of, repaint, rms_error
+from clustering.locales import Sentence
 from clustering.steps import run
 from clustering.timeline.figures import Figure, Picture, Shot
-from clustering.timeline.panels import Sentence
 from clustering.timeline.rounds import rounds_chart
 from clustering.timeline.scene import Scene
 from clustering.timeline.timeline import Timeline

@@ -18,6 +18,8 @@ from typing import Any
 LANGUAGES = {"en": "English", "zh": "中文"}
 _PLACEHOLDER = re.compile(r"\{(\w+)(?:\|(.*?)\|(.*?))?\}")
 
+Sentence = tuple[str, dict[str, Any]]  # a text's key, and the values for its placeholders
+Words = Sentence | str | float  # a plain string is shown as it is, so it may be the user's
 type Topic = dict[str, dict[str, str]]  # by name and language
 
 

@@ -21,7 +21,8 @@ from clustering.server.memory import PROGRAM_BYTES, held_bytes
 SHORTEST_TURN, LONGEST_TURN = 0.02, 0.25  # seconds, when others are waiting
 OVERRUN_SECONDS = 0.03  # a worker that does not pause for this long gets company
 SMALL_BYTES = 20_000_000  # always admitted, so that large jobs cannot lock a class out
-REFUSAL_SECONDS = 5  # to wait for memory that no running job is going to free
+STALLED_SECONDS = 5  # to wait for memory that no running job is going to free
+SPARE_SHARE = 0.25  # of the budget, which loading data leaves free for the runs on it
 
 
 class StoppedError(Exception):
@@ -31,9 +32,11 @@ class StoppedError(Exception):
 class Worker[Result]:
     """One computation, in a thread of its own that runs only during its turns."""
 
-    def __init__(self, work: Callable[[], Result], memory: int, seconds_used: float) -> None:
+    def __init__(
+        self, work: Callable[[], Result], memory: int, seconds_used: float, loads_data: bool
+    ) -> None:
         self.outcome: Future[Result] = Future()
-        self.memory = memory
+        self.memory, self.loads_data = memory, loads_data
         self.arrived = time.monotonic()
         self.is_admitted = self.is_stopped = False
         self.turn_began: float | None = None
@@ -122,21 +125,30 @@ class Scheduler:
         self.workers = [worker for worker in self.workers if not worker.outcome.done()]
 
     def _admit(self) -> None:
-        reserved = sum(worker.memory for worker in self.workers if worker.is_admitted)
-        room = self.budget - PROGRAM_BYTES
+        now, room = time.monotonic(), self.budget - PROGRAM_BYTES
         if any(worker.is_admitted and worker.memory > SMALL_BYTES for worker in self.workers):
-            self.large_at = time.monotonic()
+            self.large_at = now
+        free = room - sum(worker.memory for worker in self.workers if worker.is_admitted)
+        stalled = []
         for worker in (worker for worker in self.workers if not worker.is_admitted):
+            is_stalled = now - max(worker.arrived, self.large_at) > STALLED_SECONDS
+            # Or visitors' data could fill the budget, and then none of them could be clustered.
+            spare = SPARE_SHARE * room if worker.loads_data and not is_stalled else 0
             if worker.is_stopped:
                 worker.refuse(StoppedError())
-            elif worker.memory <= SMALL_BYTES or self._make_room(worker.memory, room - reserved):
+            elif worker.memory <= SMALL_BYTES or self._make_room(worker.memory + spare, free):
                 worker.is_admitted = True
-                reserved += worker.memory
+                free -= worker.memory
+                self.large_at = now if worker.memory > SMALL_BYTES else self.large_at
             elif worker.memory > room:
                 needed = round((worker.memory + PROGRAM_BYTES) / 1e9, 1)
                 worker.refuse(InputError("server.too_large", needed=needed, budget=self.budget / 1e9))
-            elif time.monotonic() - max(worker.arrived, self.large_at) > REFUSAL_SECONDS:
-                worker.refuse(InputError("server.full"))
+            elif is_stalled:
+                stalled.append(worker)
+        # Those who are refused soon count as idle, and what they held may be enough for the earlier half.
+        for worker in stalled[len(stalled) // 2 :] if self.large_at < now else ():
+            worker.refuse(InputError("server.full"))
+            self.large_at = now
 
     def _make_room(self, size: int, room: float) -> bool:
         while size + held_bytes() > room:

@@ -33,14 +33,20 @@ _STEPS: ContextVar[list[int] | None] = ContextVar("steps", default=None)  # set 
 class Task[Result]:
     """Work in the queue, and then its result. The work stops as soon as nobody holds its task."""
 
-    def __init__(self, work: Callable[[], Result], memory: int = 0, in_background: bool = False) -> None:
+    def __init__(
+        self,
+        work: Callable[[], Result],
+        memory: int = 0,
+        in_background: bool = False,
+        loads_data: bool = False,
+    ) -> None:
         steps = self._steps = [0]
 
         def counting_steps() -> Result:
             _STEPS.set(steps)
             return work()
 
-        self._worker = Worker(counting_steps, memory, LATER_SECONDS * in_background)
+        self._worker = Worker(counting_steps, memory, LATER_SECONDS * in_background, loads_data)
         self.outcome = self._worker.outcome
         weakref.finalize(self, self._worker.stop)
         SCHEDULER.add(self._worker)
@@ -75,7 +81,9 @@ _shared: weakref.WeakValueDictionary[Hashable, Task[Any]] = weakref.WeakValueDic
 _sharing = threading.Lock()
 
 
-def shared_task[Result](key: Hashable, work: Callable[[], Result], memory: int = 0) -> Task[Result]:
+def shared_task[Result](
+    key: Hashable, work: Callable[[], Result], memory: int = 0, loads_data: bool = False
+) -> Task[Result]:
     """The task that somebody already holds for this key, or a new one.
 
     A key that involves a visitor's own data must include that data's random id.
@@ -83,15 +91,17 @@ def shared_task[Result](key: Hashable, work: Callable[[], Result], memory: int =
     with _sharing:
         task = _shared.get(key)
         if task is None or task.has_failed:
-            task = _shared[key] = Task(work, memory)
+            task = _shared[key] = Task(work, memory, loads_data=loads_data)
         return task
 
 
-def compute[Result](work: Callable[[], Result], memory: int = 0, key: Hashable = None) -> Result:
+def compute[Result](
+    work: Callable[[], Result], memory: int = 0, key: Hashable = None, loads_data: bool = False
+) -> Result:
     """Put work through the queue, and wait for it. Inside a task, it is part of that task."""
     if _STEPS.get() is not None:
         return work()
-    return (Task(work, memory) if key is None else shared_task(key, work, memory)).result()
+    return shared_task(key or object(), work, memory, loads_data).result()
 
 
 class Cache:
@@ -101,7 +111,7 @@ class Cache:
         self._tasks: dict[str, Task[Any]] = {}
 
     def get[Result](self, slot: str, key: Hashable, work: Callable[[], Result], memory: int = 0) -> Result:
-        task = shared_task(key, work, memory)
+        task = shared_task(key, work, memory, loads_data=True)
         self._tasks[slot] = task
         return task.result()
 

@@ -9,9 +9,10 @@ import numpy as np
 from clustering.arrays import Floats, Integers
 from clustering.data.cloud import Cloud
 from clustering.job import Job
+from clustering.locales import Words
 from clustering.timeline.colors import point_colors
 from clustering.timeline.layers import Layer
-from clustering.timeline.panels import Chart, Table, Words
+from clustering.timeline.panels import Chart, Table
 from clustering.timeline.scene import Scene
 
 TILE_POINTS = 1200

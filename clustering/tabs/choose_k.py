@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from clustering.data.cloud import Cloud
 from clustering.errors import InputError
+from clustering.locales import Sentence, Words
 from clustering.metrics import Profile
 from clustering.tabs.answers import Answer, Block, Note, Pick, Question, Tab
 from clustering.tabs.k_curve import k_curve
 from clustering.tabs.reruns import Reruns, watched
 from clustering.tabs.silhouettes import profile_of, silhouette_plot, silhouette_words
-from clustering.timeline.panels import Sentence, Words
 from clustering.tuning.attempts import Outcome, sweep_k
 from clustering.tuning.elbow import AHEAD, bic_elbow, cost_elbow, first_trough, widest_gap
 from clustering.tuning.k import MOST_ROWS, EvenPoints, clear_peak, sweep_ends, telling_ks

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from clustering.locales import Sentence
 from clustering.tabs.answers import Figure, Pick
-from clustering.timeline.panels import CHART_BLUE, CHART_GREY, CHART_ORANGE, Chart, Sentence
+from clustering.timeline.panels import CHART_BLUE, CHART_GREY, CHART_ORANGE, Chart
 
 
 def k_curve(

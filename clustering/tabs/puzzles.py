@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from clustering.arrays import Floats, Integers
+from clustering.locales import Sentence, Words
 from clustering.timeline.layers import Layer
-from clustering.timeline.panels import Sentence, Words
 
 
 @dataclass(frozen=True)

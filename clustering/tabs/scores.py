@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from clustering.job import Job
+from clustering.locales import Sentence, Words
 from clustering.metrics import Contingency, PairCounts, Report, Score, score_all
 from clustering.tabs.answers import Answer, Block, Note, Question, Tab
-from clustering.timeline.panels import Row, Sentence, Table, Words
+from clustering.timeline.panels import Row, Table
 
 MOST_CLUSTERS, MOST_CLASSES = 30, 12  # in the contingency table
 

@@ -5,10 +5,11 @@ import pandas as pd
 
 from clustering.arrays import Integers
 from clustering.job import Job
+from clustering.locales import Words
 from clustering.metrics import Profile, silhouette_profile
 from clustering.tabs.answers import Figure
 from clustering.timeline.layers import Layer, layer_of
-from clustering.timeline.panels import Chart, Words
+from clustering.timeline.panels import Chart
 
 CATEGORY_CELLS = 10_000  # in the sample of a table that has no numbers
 FEWEST_ROWS, MOST_ROWS = 50, 1000

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from clustering.arrays import Floats, Integers
+from clustering.locales import Sentence
 from clustering.tabs.answers import (
     Answer,
     Block,
@@ -19,7 +20,6 @@ from clustering.tabs.answers import (
 )
 from clustering.tabs.reruns import Reruns, watched
 from clustering.timeline.colors import match_colors, point_colors
-from clustering.timeline.panels import Sentence
 from clustering.tuning.attempts import Optimum, Outcome, alike, local_optima, try_starts
 
 WORK = 40_000_000  # shared by the starts, and by their k clusters

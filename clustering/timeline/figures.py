@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.arrays import Floats
-from clustering.timeline.panels import Sentence
+from clustering.locales import Sentence
 
 PLACE_UNITS = 10_000  # places travel as whole numbers, this many to a picture's side
 

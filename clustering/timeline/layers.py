@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from clustering.arrays import Floats, Integers
-from clustering.timeline.panels import Words
+from clustering.locales import Words
 
 Kind = Literal[
     "markers", "circles", "ellipses", "stencils", "segments", "arrows", "lines", "polygons", "texts", "spots",

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-Sentence = tuple[str, dict[str, Any]]  # a text's key, and the values for its placeholders
-Words = Sentence | str | float  # a plain string is shown as it is, so it may be the user's
+from clustering.locales import Sentence, Words
 
 # Mid-tones that read on both the light and the dark theme.
 CHART_BLUE, CHART_ORANGE, CHART_GREY = "#3b8bd0", "#d9730d", "#9aa0aa"

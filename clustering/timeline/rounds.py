@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from clustering.timeline.panels import CHART_BLUE, CHART_GREY, Chart, Sentence
+from clustering.locales import Sentence
+from clustering.timeline.panels import CHART_BLUE, CHART_GREY, Chart
 
 
 def rounds_chart(title: Sentence, curves: Sequence[Sequence[tuple[float, float]]], best: int = 1) -> Chart:

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from clustering.arrays import Integers
-from clustering.timeline.panels import Chart, Sentence
+from clustering.locales import Sentence
+from clustering.timeline.panels import Chart
 from clustering.timeline.timeline import Timeline
 
 

@@ -14,10 +14,11 @@ from uuid import uuid4
 import numpy as np
 
 from clustering.arrays import Floats, Integers
+from clustering.locales import Sentence
 from clustering.pauses import pause
 from clustering.timeline.changes import Change, combine
 from clustering.timeline.layers import Layer, compact, joined
-from clustering.timeline.panels import Sentence, Table
+from clustering.timeline.panels import Table
 
 LOOKS_PER_CLUSTER = 16
 BLEND_LEVELS = 6

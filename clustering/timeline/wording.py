@@ -5,8 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from clustering.arrays import Floats, Mask
-from clustering.locales import fill
-from clustering.timeline.panels import Words
+from clustering.locales import Words, fill
 
 
 def spell_out(words: Words, language: str) -> str:

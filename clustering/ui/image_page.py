@@ -10,10 +10,10 @@ from clustering.images.palette import MOST_COLORS, TOLERANCE
 from clustering.images.photo import SAMPLE_FILE, open_photo
 from clustering.images.repainting import Repainted, repaint
 from clustering.images.view import Compression, PhotoView, describe_error, file_size
+from clustering.locales import Sentence
 from clustering.parameters import Choice, Number, Values
 from clustering.server.files import File
 from clustering.server.memory import counted
-from clustering.timeline.panels import Sentence
 from clustering.ui.controls import describe_parameters
 from clustering.ui.figures import describe_figures
 from clustering.ui.live_player import mount

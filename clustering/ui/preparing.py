@@ -15,15 +15,18 @@ COPIES_HELD, COPIES_AT_PEAK = 3, 5  # of its points
 
 
 def prepare_job(algorithm: Algorithm, source: Source, chosen: Values) -> Job:
+    has_problem = cloud_problem(source, algorithm.needs) is not None
+
     def prepare() -> Job:
-        if cloud_problem(source, algorithm.needs):
+        if has_problem:
             return make_job(algorithm, source, chosen)
         with algorithm.without_compiling(source.cloud(algorithm.needs)):
             job = make_job(algorithm, source, chosen)
         _count(job.cloud)
         return job
 
-    return compute(prepare, _memory(source), key=("job", id(algorithm), id(source), repr(chosen)))
+    memory = _memory(source, COPIES_AT_PEAK - COPIES_HELD)
+    return compute(prepare, memory, key=("job", id(algorithm), id(source), repr(chosen)))
 
 
 def cloud_problem(source: Source, needs: Needs) -> InputError | None:
@@ -38,11 +41,11 @@ def cloud_problem(source: Source, needs: Needs) -> InputError | None:
 
     if source.has_cloud(needs):
         return None
-    return compute(prepare, _memory(source), key=("cloud", id(source), needs))
+    return compute(prepare, _memory(source, COPIES_AT_PEAK), ("cloud", id(source), needs), loads_data=True)
 
 
-def _memory(source: Source) -> int:
-    return len(source.table) * (BYTES_PER_ROW + COPIES_AT_PEAK * 8 * len(source.selection.numbers))
+def _memory(source: Source, copies: int) -> int:
+    return len(source.table) * (BYTES_PER_ROW + copies * 8 * len(source.selection.numbers))
 
 
 def _count(cloud: Cloud) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from clustering.data.roles import Role, column_roles
 from clustering.job import Job
-from clustering.timeline.panels import Sentence
+from clustering.locales import Sentence
 
 ROWS_LISTED = 8
 COLUMNS_LISTED = 4

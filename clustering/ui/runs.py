@@ -1,7 +1,7 @@
 """A player's latest run."""
 
 import threading
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from hashlib import sha256
 from typing import NamedTuple
 from uuid import uuid4
@@ -48,7 +48,8 @@ def with_pauses(steps: Steps) -> Steps:
 
 def _packed(scene: Scene) -> PackedScene:
     packed = File(pack(scene.timeline.describe() | {"summary": scene.summary, "chart": scene.chart}))
-    arrays = (each for each in getattr(scene.result, "__dict__", {}).values() if isinstance(each, np.ndarray))
+    parts = [getattr(scene.result, each.name) for each in fields(scene.result)] if scene.result else []
+    arrays = (each for each in parts if isinstance(each, np.ndarray))
     # The timeline holds what was packed once more, and each point's latest code.
     counted(scene, len(packed.content) + 4 * scene.timeline.size + sum(each.nbytes for each in arrays))
     return PackedScene(scene, packed)

@@ -50,7 +50,7 @@ async def read_body(request: Request, most_bytes: int) -> bytes:
     length = request.headers.get("Content-Length", "")
     if not length.isdecimal() or int(length) > most_bytes:
         raise TooLargeError
-    room = Task(lambda: counted(BytesIO(), int(length)), int(length))
+    room = Task(lambda: counted(BytesIO(), int(length)), int(length), loads_data=True)
     while not await is_done(room):
         pass
     body, chunks = room.result(), request.stream()

@@ -24,9 +24,7 @@ class Upload:
     name: str
     file: File
     is_pasted: bool = False
-    options: dict[str, Any] = field(
-        default_factory=dict
-    )  # the browser's language, and the user's corrections
+    options: dict[str, Any] = field(default_factory=dict)  # the browser's language, and any corrections
     reading: Reading | None = None  # the last that worked
     problem: InputError | None = None  # with the present options
     _cache: Cache = field(default_factory=Cache, init=False)  # the session after a reload shares the reading

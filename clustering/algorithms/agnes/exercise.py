@@ -11,9 +11,10 @@ from clustering.algorithms.hierarchy.merges import HEIGHT, Hierarchy
 from clustering.arrays import Floats, Integers, Mask
 from clustering.declaration.exercise import Exercise, Problem, Working, misplaced
 from clustering.distances.metric import as_space
+from clustering.locales import Sentence
 from clustering.parameters import Values
 from clustering.steps import run
-from clustering.timeline.panels import Cell, Row, Sentence, Table
+from clustering.timeline.panels import Cell, Row, Table
 from clustering.timeline.wording import listed
 
 LINKAGES = ("single", "complete", "average")

@@ -11,10 +11,10 @@ from clustering.data.cloud import Cloud
 from clustering.distances.metric import as_space
 from clustering.distances.ties import rounding_slack, tie_limit
 from clustering.job import Job
+from clustering.locales import Sentence, Words
 from clustering.tabs.predict import MOST_LISTED, MOST_PUZZLES, frames_saying
 from clustering.tabs.puzzles import Pair, Puzzle
 from clustering.timeline.layers import compact
-from clustering.timeline.panels import Sentence, Words
 from clustering.timeline.scene import Scene
 
 MOST_UNNUMBERED_GROUPS = 12  # as many as colours can tell apart

@@ -11,9 +11,10 @@ from clustering.algorithms.hierarchy.merges import Hierarchy
 from clustering.arrays import Floats, Integers
 from clustering.data.cloud import Cloud
 from clustering.distances.space import Space, distances_from
+from clustering.locales import Sentence, Words
 from clustering.steps import NO_CLUSTER
 from clustering.timeline.layers import Layer
-from clustering.timeline.panels import Cell, Row, Sentence, Table, Words
+from clustering.timeline.panels import Cell, Row, Table
 from clustering.timeline.scene import Scene
 from clustering.timeline.timeline import Timeline, point_codes
 

@@ -16,9 +16,10 @@ from clustering.algorithms.bisecting_kmeans.algorithm import (
 from clustering.algorithms.bisecting_kmeans.regions import Cut, cut_between, whole_plane
 from clustering.arrays import Floats
 from clustering.data.cloud import Cloud
+from clustering.locales import Sentence
 from clustering.steps import run
 from clustering.timeline.layers import Layer, by_cluster, joined
-from clustering.timeline.panels import Chart, Sentence
+from clustering.timeline.panels import Chart
 from clustering.timeline.scene import Scene
 from clustering.timeline.timeline import Look, Timeline, point_codes
 

@@ -6,12 +6,13 @@ import numpy as np
 
 from clustering.algorithms.dbscan.reachability import Reachability
 from clustering.algorithms.dbscan.view import k_distances_of
+from clustering.locales import Sentence, Words
 from clustering.steps import NO_CLUSTER
 from clustering.tabs.answers import Answer, Note, Question
 from clustering.tabs.point.subject import Subject
 from clustering.timeline.balls import Ball
 from clustering.timeline.layers import Layer, layer_of
-from clustering.timeline.panels import Cell, Row, Sentence, Table, Words
+from clustering.timeline.panels import Cell, Row, Table
 
 MOST_ARROWS = 500  # in a chain; past that, each stands for several links
 MOST_NAMED = 8

@@ -8,9 +8,10 @@ from scipy.spatial.distance import cdist
 from clustering.algorithms.dbscan.algorithm import DbscanResult, State
 from clustering.arrays import Floats, Integers, Mask
 from clustering.declaration.exercise import Exercise, Problem, Working
+from clustering.locales import Sentence, Words
 from clustering.parameters import Values
 from clustering.steps import NO_CLUSTER
-from clustering.timeline.panels import Cell, Row, Sentence, Table, Words
+from clustering.timeline.panels import Cell, Row, Table
 from clustering.timeline.wording import as_set, listed
 
 

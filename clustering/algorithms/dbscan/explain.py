@@ -7,12 +7,12 @@ from clustering.algorithms.dbscan.chains import ball_around, explain_pair, reach
 from clustering.algorithms.dbscan.reachability import Reachability
 from clustering.algorithms.dbscan.view import RESCUED
 from clustering.arrays import Integers
+from clustering.locales import Sentence
 from clustering.parameters import spell
 from clustering.steps import NO_CLUSTER
 from clustering.tabs.answers import Action, Answer, Block, Note, Question
 from clustering.tabs.point.subject import Subject
 from clustering.timeline.layers import layer_of
-from clustering.timeline.panels import Sentence
 
 MOST_SPOTS = 1000
 MOST_NAMED = 12

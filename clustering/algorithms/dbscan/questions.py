@@ -8,12 +8,12 @@ from clustering.algorithms.dbscan.algorithm import Visited
 from clustering.distances.metric import as_space
 from clustering.distances.space import distances_from
 from clustering.job import Job
+from clustering.locales import Sentence
 from clustering.steps import NO_CLUSTER
 from clustering.tabs.predict import MOST_LISTED, MOST_PUZZLES
 from clustering.tabs.puzzles import Puzzle, YesOrNo
 from clustering.timeline.balls import Ball
 from clustering.timeline.layers import layer_of
-from clustering.timeline.panels import Sentence
 from clustering.timeline.scene import Scene
 
 

@@ -10,10 +10,11 @@ from clustering.algorithms.dbscan.eps_map import MapRow, eps_map, stable_cells
 from clustering.algorithms.dbscan.view import k_distance_chart, k_distances_of
 from clustering.arrays import Floats
 from clustering.job import Job
+from clustering.locales import Sentence
 from clustering.parameters import spell
 from clustering.tabs.answers import Action, Answer, Block, Figure, Note, Pick, Question, Tab
 from clustering.timeline.layers import Layer, layer_of
-from clustering.timeline.panels import Chart, Sentence
+from clustering.timeline.panels import Chart
 
 MOST_NEIGHBOURS = 30_000_000  # points × MinPts: an exact curve past this takes too long
 MAP_EPS_COUNT = 40

@@ -11,10 +11,11 @@ from clustering.arrays import Floats, Integers
 from clustering.data.cloud import Cloud
 from clustering.distances.metric import GreatCircle, Minkowski
 from clustering.distances.neighbourhoods import neighbourhoods
+from clustering.locales import Sentence
 from clustering.steps import run
 from clustering.timeline.balls import Ball
 from clustering.timeline.layers import Layer
-from clustering.timeline.panels import CHART_BLUE, Chart, Handle, Sentence
+from clustering.timeline.panels import CHART_BLUE, Chart, Handle
 from clustering.timeline.scene import Scene
 from clustering.timeline.timeline import Caption, Look, Timeline, point_codes
 

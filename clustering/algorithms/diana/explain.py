@@ -2,10 +2,10 @@
 
 from clustering.algorithms.hierarchy.branches import Level
 from clustering.algorithms.hierarchy.explain import Lineage
+from clustering.locales import Sentence
 from clustering.tabs.answers import Answer
 from clustering.tabs.point.centers import distances_to
 from clustering.tabs.point.subject import Subject
-from clustering.timeline.panels import Sentence
 
 
 def explain_splitting(subject: Subject) -> Answer:

@@ -10,9 +10,9 @@ from clustering.algorithms.hierarchy.dendrogram import Dendrogram, show_length
 from clustering.algorithms.hierarchy.merges import Hierarchy
 from clustering.arrays import Integers
 from clustering.data.cloud import Cloud
+from clustering.locales import Sentence
 from clustering.steps import NO_CLUSTER
 from clustering.timeline.layers import Layer
-from clustering.timeline.panels import Sentence
 from clustering.timeline.scene import Scene
 from clustering.timeline.timeline import Look, Timeline, point_codes
 

@@ -10,7 +10,7 @@ import pandas as pd
 from clustering.arrays import Floats, Integers
 from clustering.data.cloud import Cloud
 from clustering.distances.vdm import MOST_CLASSES, class_counts, class_shares
-from clustering.timeline.panels import Words
+from clustering.locales import Words
 
 # Made up, for data without categories and a class. Its words are texts of `locales/distances.toml`.
 MELONS = pd.DataFrame(

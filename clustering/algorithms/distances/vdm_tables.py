@@ -12,7 +12,8 @@ from clustering.algorithms.distances.vdm_steps import (
     word_for,
 )
 from clustering.arrays import Floats, Integers
-from clustering.timeline.panels import Cell, Row, Sentence, Table, Words
+from clustering.locales import Sentence, Words
+from clustering.timeline.panels import Cell, Row, Table
 from clustering.timeline.timeline import Timeline
 
 COUNT_LINE, SHARE_LINE, VDM_LINE, MINKOVDM_LINE = range(1, 5)

@@ -7,10 +7,10 @@ import numpy as np
 
 from clustering.algorithms.gaussian_mixture.kernels import Mixture
 from clustering.arrays import Floats
+from clustering.locales import Words
 from clustering.tabs.answers import Answer, Note
 from clustering.tabs.point.ranking import Ranking
 from clustering.tabs.point.subject import Subject
-from clustering.timeline.panels import Words
 
 
 def explain_posteriors(subject: Subject) -> Answer:

@@ -17,10 +17,11 @@ from clustering.algorithms.gaussian_mixture.kernels import Leaders, Mixture, lea
 from clustering.arrays import Floats
 from clustering.data.cloud import Cloud
 from clustering.errors import InputError
+from clustering.locales import Sentence
 from clustering.pauses import pause
 from clustering.steps import run
 from clustering.timeline.layers import Layer, by_cluster
-from clustering.timeline.panels import Row, Sentence, Table
+from clustering.timeline.panels import Row, Table
 from clustering.timeline.rounds import rounds_chart, rounds_taken
 from clustering.timeline.scene import Scene
 from clustering.timeline.timeline import Timeline, point_codes

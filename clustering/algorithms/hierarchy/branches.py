@@ -7,8 +7,8 @@ import numpy as np
 from clustering.algorithms.hierarchy.merges import HEIGHT, SIZE
 from clustering.arrays import Floats, Integers
 from clustering.data.cloud import Cloud
+from clustering.locales import Words
 from clustering.timeline.colors import COLOR_COUNT
-from clustering.timeline.panels import Words
 
 LONGEST_NAME = 26  # characters, for a list of points in a sentence
 MOST_NAMED = (LONGEST_NAME + 2) // 3  # points that could fit in that

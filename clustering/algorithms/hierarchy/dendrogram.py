@@ -8,9 +8,10 @@ from clustering.algorithms.hierarchy.branches import Branches, Level
 from clustering.algorithms.hierarchy.merges import Hierarchy
 from clustering.arrays import Floats, Integers
 from clustering.data.cloud import Cloud
+from clustering.locales import Sentence
 from clustering.steps import NO_CLUSTER
 from clustering.timeline.layers import Layer
-from clustering.timeline.panels import CHART_GREY, Chart, Handle, Sentence
+from clustering.timeline.panels import CHART_GREY, Chart, Handle
 from clustering.timeline.scene import Scene
 from clustering.timeline.timeline import Timeline, point_codes
 

@@ -5,11 +5,12 @@ from scipy.spatial import ConvexHull, QhullError
 
 from clustering.algorithms.hierarchy.branches import Level
 from clustering.arrays import Floats
+from clustering.locales import Sentence, Words
 from clustering.steps import NO_CLUSTER
 from clustering.tabs.answers import Answer, Note
 from clustering.tabs.point.subject import Subject
 from clustering.timeline.layers import Layer, layer_of
-from clustering.timeline.panels import Row, Sentence, Table, Words
+from clustering.timeline.panels import Row, Table
 
 FORKS_EACH_WAY = 4  # listed before and after the next one
 

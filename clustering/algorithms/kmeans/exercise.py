@@ -8,8 +8,9 @@ from scipy.spatial.distance import cdist
 from clustering.algorithms.kmeans.algorithm import Assigned, KMeansResult, Moved, Reseeded
 from clustering.arrays import Floats, Integers, Mask
 from clustering.declaration.exercise import Exercise, Problem, Working, misplaced, point_header
+from clustering.locales import Sentence
 from clustering.parameters import Values
-from clustering.timeline.panels import Cell, Row, Sentence, Table
+from clustering.timeline.panels import Cell, Row, Table
 from clustering.timeline.wording import as_set, listed, place
 
 SQUARED_MARGIN = 0.5  # between a point's two least squared distances

@@ -20,9 +20,9 @@ from clustering.arrays import Floats, Integers
 from clustering.checks import as_columns
 from clustering.data.cloud import Cloud
 from clustering.distances.centers import nearest_center
+from clustering.locales import Sentence
 from clustering.steps import NO_CLUSTER, run
 from clustering.timeline.layers import Layer, by_cluster
-from clustering.timeline.panels import Sentence
 from clustering.timeline.rounds import rounds_chart, rounds_taken
 from clustering.timeline.scene import Scene
 from clustering.timeline.timeline import Look, Timeline, point_codes

@@ -4,11 +4,11 @@ import numpy as np
 
 from clustering.distances.metric import as_space
 from clustering.distances.space import fill_distances
+from clustering.locales import Words
 from clustering.tabs.answers import Answer
 from clustering.tabs.point.centers import distances_answer
 from clustering.tabs.point.ranking import Ranking
 from clustering.tabs.point.subject import Subject
-from clustering.timeline.panels import Words
 
 
 def explain_medoids(subject: Subject) -> Answer:

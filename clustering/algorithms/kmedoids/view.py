@@ -16,9 +16,9 @@ from clustering.algorithms.kmedoids.algorithm import (
 )
 from clustering.arrays import Floats, Integers
 from clustering.data.cloud import Cloud
+from clustering.locales import Sentence
 from clustering.steps import NO_CLUSTER, run
 from clustering.timeline.layers import Layer, by_cluster
-from clustering.timeline.panels import Sentence
 from clustering.timeline.rounds import rounds_chart
 from clustering.timeline.scene import Scene
 from clustering.timeline.timeline import Look, Timeline, point_codes

@@ -9,7 +9,8 @@ from clustering.algorithms.kmodes.algorithm import Partition
 from clustering.algorithms.kmodes.mixed_table import Cells
 from clustering.arrays import Integers, Mask
 from clustering.data.cloud import Cloud
-from clustering.timeline.panels import Cell, Row, Sentence, Table, Words
+from clustering.locales import Sentence, Words
+from clustering.timeline.panels import Cell, Row, Table
 
 MOST_LINES = 20  # that fit under the header on a projector
 LINES = 18  # for a table that must be cut anyway: this leaves room for a remark and a scroll bar

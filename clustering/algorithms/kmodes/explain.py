@@ -6,11 +6,12 @@ import pandas as pd
 from clustering.algorithms.kmodes.category_grid import MOST_COLUMNS, category_words
 from clustering.algorithms.kmodes.mixed_table import Cells
 from clustering.arrays import Mask
+from clustering.locales import Words
 from clustering.tabs.answers import Answer, Note
 from clustering.tabs.point.centers import distances_to
 from clustering.tabs.point.ranking import Ranking
 from clustering.tabs.point.subject import Subject
-from clustering.timeline.panels import Cell, Row, Table, Words
+from clustering.timeline.panels import Cell, Row, Table
 
 MOST_COMPARED = 2  # modes that fit beside the row, column by column
 

@@ -19,9 +19,9 @@ from clustering.algorithms.kmodes.category_grid import CategoryGrid
 from clustering.algorithms.kmodes.mixed_table import Cells
 from clustering.arrays import Mask
 from clustering.data.cloud import Cloud
+from clustering.locales import Sentence, Words
 from clustering.steps import NO_CLUSTER, run
 from clustering.timeline.layers import Layer, by_cluster
-from clustering.timeline.panels import Sentence, Words
 from clustering.timeline.rounds import rounds_chart, rounds_taken
 from clustering.timeline.scene import Scene
 from clustering.timeline.timeline import Look, Timeline, point_codes

@@ -1,11 +1,11 @@
 """A point's distance to each prototype, and the class that the nearest gives it."""
 
+from clustering.locales import Words
 from clustering.steps import NO_CLUSTER
 from clustering.tabs.answers import Answer
 from clustering.tabs.point.centers import distances_answer, distances_to
 from clustering.tabs.point.ranking import Ranking
 from clustering.tabs.point.subject import Subject
-from clustering.timeline.panels import Words
 
 
 def explain_prototypes(subject: Subject) -> Answer:

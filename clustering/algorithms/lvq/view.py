@@ -12,9 +12,10 @@ from clustering.arrays import Floats
 from clustering.checks import as_columns
 from clustering.data.cloud import Cloud
 from clustering.distances.centers import nearest_center
+from clustering.locales import Sentence
 from clustering.steps import run
 from clustering.timeline.layers import Layer
-from clustering.timeline.panels import CHART_BLUE, Chart, Sentence
+from clustering.timeline.panels import CHART_BLUE, Chart
 from clustering.timeline.scene import Scene
 from clustering.timeline.timeline import Look, Timeline, point_codes
 from clustering.timeline.voronoi import voronoi_cells

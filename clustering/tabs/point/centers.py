@@ -7,10 +7,10 @@ import numpy as np
 
 from clustering.arrays import Floats
 from clustering.distances.metric import Metric, Minkowski
+from clustering.locales import Sentence, Words
 from clustering.tabs.answers import Answer, Note
 from clustering.tabs.point.ranking import Ranking
 from clustering.tabs.point.subject import Subject
-from clustering.timeline.panels import Sentence, Words
 
 EUCLIDEAN = Minkowski(2)
 MOST_TERMS = 6  # in a distance that is written out

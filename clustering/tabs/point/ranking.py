@@ -6,10 +6,11 @@ import numpy as np
 
 from clustering.arrays import Floats, Integers
 from clustering.distances.ties import RELATIVE_ERROR
+from clustering.locales import Sentence, Words
 from clustering.steps import NO_CLUSTER
 from clustering.tabs.point.subject import Subject
 from clustering.timeline.layers import Layer, layer_of
-from clustering.timeline.panels import Row, Sentence, Table, Words
+from clustering.timeline.panels import Row, Table
 
 MOST_LISTED = 15
 

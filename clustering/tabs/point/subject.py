@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from clustering.locales import Sentence, Words
 from clustering.tabs.answers import Question
-from clustering.timeline.panels import Sentence, Words
 
 LONGEST_NAME = 40
 

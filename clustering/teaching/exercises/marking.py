@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from clustering.declaration.exercise import Problem, misplaced
-from clustering.timeline.panels import Sentence
+from clustering.locales import Sentence
 from clustering.timeline.wording import listed
 
 

@@ -5,9 +5,10 @@ from html import escape
 from pathlib import Path
 
 from clustering.declaration.exercise import GRID, Problem
+from clustering.locales import Words
 from clustering.teaching.exercises.solutions import points_table, task, worked_solution
 from clustering.timeline.colors import PALETTES
-from clustering.timeline.panels import Cell, Table, Words
+from clustering.timeline.panels import Cell, Table
 from clustering.timeline.wording import spell_out
 
 STYLES = Path(__file__).with_name("paper.css")

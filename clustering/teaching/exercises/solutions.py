@@ -1,7 +1,8 @@
 """What a problem asks, and its worked solution, which is read off the generator's own steps."""
 
 from clustering.declaration.exercise import Problem, Working, point_header
-from clustering.timeline.panels import Row, Sentence, Table
+from clustering.locales import Sentence
+from clustering.timeline.panels import Row, Table
 from clustering.timeline.wording import as_set
 
 
