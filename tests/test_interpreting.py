@@ -55,7 +55,7 @@ def test_the_player_gets_the_same_bytes(case, data):
 
 
 def test_the_first_pages_open_with_nothing_compiled(tmp_path):
-    code = f"from clustering.catalog import algorithm\nalgorithm.INTERPRETING_SECONDS = 600\n{OPENING}"
+    code = f"from clustering.declaration import algorithm\nalgorithm.INTERPRETING_SECONDS = 600\n{OPENING}"
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     output = subprocess.check_output(
         [sys.executable, "-c", code], env=environment, cwd=Path(__file__).parents[1]

@@ -21,9 +21,10 @@ from clustering.catalog import ALGORITHMS
 from clustering.server.memory import held_bytes
 from clustering.ui import sessions
 from clustering.ui.message import describe_run
-from clustering.ui.runs import ON_SCREEN, Runs
+from clustering.ui.runs import ON_SCREEN, Runs, make_scene
 from clustering.ui.sessions import IDLE_SECONDS, Session, free_some
 from clustering.ui.visitor import Visitor
+from tests.jobs import job_on
 from tests.scenes import upload_of
 from tests.test_queue import until
 
