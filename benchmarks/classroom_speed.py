@@ -6,6 +6,7 @@ import itertools
 import random
 import struct
 import time
+from contextlib import AsyncExitStack
 from io import BytesIO
 
 import numpy as np
@@ -13,12 +14,13 @@ import psutil
 from PIL import Image, ImageDraw
 
 from benchmarks.real_app import Server, warm_server
-from benchmarks.student import student
+from benchmarks.student import Student, student
 from benchmarks.timing import print_table
 from clustering.export.gif import MOST_FRAMES
 from clustering.timeline.colors import PALETTES
 
 STUDENTS, PAUSE_SECONDS, CLASS_SECONDS, HEAVY_SECONDS = 60, 3, 60, 20
+SWEEP_COUNTS = (5, STUDENTS)
 MOVES = 2000
 LEAVING_SECONDS = 16
 # (page, slider, sample), dealt out to the students in turn
@@ -80,15 +82,25 @@ async def _run_heavy(server: Server, page: str, query: str) -> None:
             await one.move(seed=seed)
 
 
-async def _open_choose_k(server: Server, number: int) -> float:
-    """The seconds until its sweep ends. Each is on data of its own, so that none shares another's work."""
-    page = SWEPT[number % len(SWEPT)]
-    async with student(server, page, f"sample=blobs&size=1000&sample_seed={random.randrange(10**6)}") as one:
+async def _sweep(one: Student) -> None:
+    answers = await one.fetch(f"ask/{one.pane.run_id}/choose_k?language=en")
+    if b'"progress":null' not in base64.b64decode(answers.rpartition(b"data: ")[2].split()[0]):
+        raise RuntimeError("A sweep did not reach its end.")
+
+
+async def _open_choose_k(server: Server, count: int, times: list[float]) -> list[str]:
+    """In further tabs, all at once. Each has data of its own, so that none shares another's work."""
+    async with AsyncExitStack() as stack:
+        tabs = [
+            await stack.enter_async_context(
+                student(server, page, f"sample=blobs&size=1000&sample_seed={seed}")
+            )
+            for seed, page in zip(range(100 * count, 101 * count), itertools.cycle(SWEPT), strict=False)
+        ]
+        times.clear()
         start = time.perf_counter()
-        answers = await one.fetch(f"ask/{one.pane.run_id}/choose_k?language=en")
-        if b'"progress":null' not in base64.b64decode(answers.rpartition(b"data: ")[2].split()[0]):
-            raise RuntimeError("A sweep did not reach its end.")
-        return time.perf_counter() - start
+        await asyncio.gather(*map(_sweep, tabs))
+        return _figures(time.perf_counter() - start, times, [_megabytes(server)])
 
 
 def _gif_frames() -> bytes:
@@ -136,10 +148,8 @@ async def _hold_class(server: Server) -> list[list[str]]:
             job = group.create_task(_run_heavy(server, page, query))
             rows.append([f"Beside {name}", *await _watch(server, HEAVY_SECONDS, times)])
             job.cancel()
-        for count in (5, STUDENTS):
-            times.clear()
-            sweeps = await asyncio.gather(*(_open_choose_k(server, number) for number in range(count)))
-            figures = _figures(max(sweeps), times, [_megabytes(server)])
+        for count in SWEEP_COUNTS:
+            figures = await _open_choose_k(server, count, times)
             rows.append([f"While {count} open Choose k, until the last sweep ends", *figures])
         exports = [group.create_task(_export_gifs(server, frames)) for _ in range(2)]
         rows.append(["Beside 2 GIF exports", *await _watch(server, HEAVY_SECONDS, times)])

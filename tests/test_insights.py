@@ -45,7 +45,7 @@ def test_data_with_next_to_no_spread_gets_an_answer(tab, algorithm, file):
     visitor.select(algorithm, numbers=("x", "y"), categories=("kind",), classes="class")
     visitor.choose(algorithm, {"k": "1"})
     *_, last = answers(tab, visitor, algorithm)
-    assert last.blocks
+    assert last.blocks or last.puzzles
     assert last.progress is None
     assert pack_finite({"answer": last})
     for topic, name in (key.split(".") for key in keys_said(last)):

@@ -7,7 +7,6 @@ every number of the text, in order, as the run gives it.
 import re
 from collections import defaultdict
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -175,8 +174,7 @@ def test_a_scene_shows_what_its_text_claims(lesson, number):
 
 @pytest.mark.parametrize("language", locales.LANGUAGES)
 def test_quoted_names_are_the_apps_own(language):
-    topics = (file.stem for file in Path(locales.__file__).parent.glob("*.toml"))
-    names = {name for topic in topics for name in locales.texts(topic, language).values()}
+    names = {name for topic in locales.topics() for name in locales.texts(topic, language).values()}
     texts = [scene.text[language] for lesson in LESSONS.values() for scene in lesson.scenes]
     assert set(re.findall("“(.*?)”", " ".join(texts))) <= names
 

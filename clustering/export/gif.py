@@ -3,13 +3,13 @@
 import struct
 from collections.abc import Iterator
 from io import BytesIO
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 from scipy.spatial import KDTree
 
-from clustering.pauses import pause
+from clustering.isolation import call_isolated
 
 MOST_FRAMES = 120
 MOST_BYTES = 64_000_000
@@ -29,20 +29,26 @@ class _Frame(NamedTuple):
     milliseconds: int
 
 
-class _PausingFile(BytesIO):
-    """Pillow writes all the frames in one call, so its writes are the only chances to pause."""
-
-    def write(self, data: Any, /) -> int:
-        pause()
-        return super().write(data)
-
-
 def encode_gif(body: bytes) -> bytes:
+    """In a process of its own, as Pillow holds the GIL for long enough to make others' sliders lag."""
+    if (gif := call_isolated(_encode_if_valid, body)) is None:
+        raise BadFramesError
+    return gif
+
+
+def _encode_if_valid(body: bytes) -> bytes | None:
+    try:
+        return _encode(body)
+    except BadFramesError:
+        return None
+
+
+def _encode(body: bytes) -> bytes:
     frames = list(_split(body))
     if not frames:
         raise BadFramesError
     pictures = map(_in_256_colors, _decode(frames))
-    gif = _PausingFile()
+    gif = BytesIO()
     durations = [frame.milliseconds for frame in frames]
     next(pictures).save(gif, "GIF", save_all=True, append_images=pictures, duration=durations, loop=0)
     return gif.getvalue()
@@ -64,7 +70,6 @@ def _decode(frames: list[_Frame]) -> Iterator[Image.Image]:
     """One at a time, and each only once its header has shown that it is small enough."""
     size = None
     for frame in frames:
-        pause()
         try:
             picture = Image.open(BytesIO(frame.png), formats=["PNG"])
             size = size or picture.size

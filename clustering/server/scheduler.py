@@ -19,6 +19,8 @@ from clustering.pauses import ON_PAUSE
 from clustering.server.memory import PROGRAM_BYTES, held_bytes
 
 SHORTEST_TURN, LONGEST_TURN = 0.02, 0.25  # seconds, when others are waiting
+# Tabs and exports are charged some seconds in advance, and then at a higher rate, so that sliders go first.
+BACKGROUND_SECONDS, BACKGROUND_RATE = 0.3, 8
 OVERRUN_SECONDS = 0.03  # a worker that does not pause for this long gets company
 SMALL_BYTES = 20_000_000  # always admitted, so that large jobs cannot lock a class out
 STALLED_SECONDS = 5  # to wait for memory that no running job is going to free
@@ -33,21 +35,23 @@ class Worker[Result]:
     """One computation, in a thread of its own that runs only during its turns."""
 
     def __init__(
-        self, work: Callable[[], Result], memory: int, seconds_used: float, loads_data: bool
+        self, work: Callable[[], Result], memory: int, in_background: bool, loads_data: bool
     ) -> None:
         self.outcome: Future[Result] = Future()
         self.memory, self.loads_data = memory, loads_data
         self.arrived = time.monotonic()
         self.is_admitted = self.is_stopped = False
         self.turn_began: float | None = None
-        self._seconds_before = seconds_used
+        self._seconds_before = BACKGROUND_SECONDS * in_background
+        self._rate = BACKGROUND_RATE if in_background else 1
         self._turn = threading.Semaphore(0)
         self._work: Callable[[], Result] | None = work  # until it starts
 
     @property
     def seconds_used(self) -> float:
+        """As charged, which for background work is more than it took."""
         began = self.turn_began
-        return self._seconds_before + (0 if began is None else time.monotonic() - began)
+        return self._seconds_before + (0 if began is None else self._rate * (time.monotonic() - began))
 
     def stop(self) -> None:
         """It ends at its next pause. This takes no lock, so the garbage collector may call it."""

@@ -13,7 +13,6 @@ from clustering.errors import InputError
 from clustering.server.compiling import COMPILER
 from clustering.server.scheduler import SCHEDULER, Worker
 
-LATER_SECONDS = 0.1  # the time that background work is charged in advance, so that sliders go first
 REPORT_SECONDS = 0.25
 
 
@@ -46,7 +45,7 @@ class Task[Result]:
             _STEPS.set(steps)
             return work()
 
-        self._worker = Worker(counting_steps, memory, LATER_SECONDS * in_background, loads_data)
+        self._worker = Worker(counting_steps, memory, in_background, loads_data)
         self.outcome = self._worker.outcome
         weakref.finalize(self, self._worker.stop)
         SCHEDULER.add(self._worker)

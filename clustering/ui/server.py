@@ -1,9 +1,11 @@
 """What the server does besides running pages: its routes, and its start and end."""
 
 import asyncio
+import gc
 import os
 import signal
 import socket
+import sys
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 
@@ -25,6 +27,10 @@ from clustering.ui.sessions import free_some, keep_tidy
 from clustering.ui.transfers import TooLargeError, explain_failure, forget_browser, receive_file, send_file
 from clustering.ui.warm_up import start_warm_up
 
+SWITCH_SECONDS = 0.002  # a request passes between threads many times, and waits this long for a task at each
+OBJECTS_BETWEEN_COLLECTIONS = (
+    50_000  # a run makes thousands, and no cycles: the default searches them in vain
+)
 FAILURES = dict.fromkeys([InputError, TooLargeError, BadFramesError, ClientDisconnect], explain_failure)
 
 
@@ -67,6 +73,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     # The browsers have all the work, so there is nothing to finish: the process just ends.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_DFL)
+    sys.setswitchinterval(SWITCH_SECONDS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     SCHEDULER.budget = 1e9 * float(os.environ.get(BUDGET_VARIABLE, DEFAULT_GIGABYTES))
     SCHEDULER.free_some = free_some
     start_warm_up()

@@ -1,18 +1,19 @@
-"""Binary files are opened in a process of their own.
-
-A small damaged file can make a compiled reader crash, or ask for any amount of memory.
-"""
+"""Work in a process of its own: a reader that a damaged file could crash, or a library that holds the GIL."""
 
 import os
 import pickle
-import subprocess
 import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from subprocess import DEVNULL, PIPE, Popen
+lazy import resource
 
 from clustering.errors import InputError
+from clustering.pauses import pause
 
 MOST_SECONDS = 120
+SECONDS_BETWEEN_PAUSES = 0.01
 MOST_MEMORY = 2 * 2**30  # Calamine takes 32 bytes for each cell, filled or not
 # Threads and Arrow's own allocator reserve memory that would count against the limit.
 ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
@@ -22,18 +23,21 @@ def call_isolated[**Arguments, Result](
     function: Callable[Arguments, Result], *arguments: Arguments.args, **keywords: Arguments.kwargs
 ) -> Result:
     """Call a function in a new process. Pickle only carries the call and its result, never opens a file."""
-    try:
-        process = subprocess.run(
-            [sys.executable, "-P", "-c", "from clustering.data.isolation import main; main()"],
-            env=os.environ | ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-            input=pickle.dumps((function, arguments, keywords)),
-            capture_output=True,
-            timeout=MOST_SECONDS,
-            check=True,
-        )
-    except subprocess.SubprocessError:
-        raise InputError("reading.damaged") from None
-    answer: Result | InputError = pickle.loads(process.stdout)
+    command = [sys.executable, "-P", "-c", "from clustering.isolation import main; main()"]
+    environment = os.environ | ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+    with (
+        Popen(command, env=environment, stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as process,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        talk = pool.submit(process.communicate, pickle.dumps((function, arguments, keywords)), MOST_SECONDS)
+        try:
+            while not wait([talk], SECONDS_BETWEEN_PAUSES).done:
+                pause()
+        finally:
+            process.kill()
+    if talk.exception() or process.returncode:
+        raise InputError("reading.damaged")
+    answer: Result | InputError = pickle.loads(talk.result()[0])
     if isinstance(answer, InputError):
         raise answer
     return answer
@@ -42,8 +46,7 @@ def call_isolated[**Arguments, Result](
 def main() -> None:
     """The new process. Any other error ends it, and counts as a damaged file."""
     if sys.platform == "linux":
-        import resource
-
+        os.nice(10)  # the visitors who are moving sliders go first
         with suppress(ValueError):  # it has a lower limit already
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
     function, arguments, keywords = pickle.load(sys.stdin.buffer)
