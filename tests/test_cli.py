@@ -4,6 +4,8 @@ import os
 import stat
 import subprocess
 import sys
+import threading
+from contextlib import suppress
 
 import pandas as pd
 import pytest
@@ -174,6 +176,12 @@ def test_the_output_keeps_its_link_and_mode_and_can_be_standard_output(file, tmp
     assert output.read_text() == once * 2
 
 
+def read_until_closed(screen):
+    with suppress(OSError):
+        while os.read(screen, 4096):
+            pass
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_a_terminal_gets_a_progress_bar_while_the_work_lasts():
     screen, terminal = os.openpty()
@@ -185,7 +193,12 @@ def test_a_terminal_gets_a_progress_bar_while_the_work_lasts():
         shown = b""
         while b"Reading" not in shown:  # the input is held back until the bar is there
             shown += os.read(screen, 4096)
+        reader = threading.Thread(
+            target=read_until_closed, args=[screen]
+        )  # or a full terminal blocks the bar
+        reader.start()
         out, _ = process.communicate(LINE.encode())
+    reader.join()
     os.close(screen)
     assert "━" in shown.decode(errors="ignore")
     assert out.startswith(b"id,x,y")

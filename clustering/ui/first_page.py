@@ -1,7 +1,6 @@
-"""The HTML that a browser gets first: Streamlit's own, with settings that it reads from a host."""
+"""The HTML that a browser gets first: Streamlit's own, with the player's largest files asked for early."""
 
 from functools import cache
-from importlib.resources import files
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
@@ -9,15 +8,8 @@ from starlette.responses import HTMLResponse
 from clustering.catalog import PAGES
 from clustering.ui.assets import ASSETS
 from clustering.ui.offline_page import PLOTLY
+from clustering.ui.streamlit_internals import index_html
 from clustering.ui.warm_up import expect_page
-
-# Without the address, a link to a page first asks for the server under the page's path, and fails.
-# The dialog would cover a run that can go on playing when the connection drops; page.css shows a note.
-# The origin lets storage_component.js ask for the page to be run again.
-_SETTINGS = """<script>window.__streamlit = {
-    BACKEND_BASE_URL: new URL(".", location).href,
-    HOST_CONFIG: { blockErrorDialogs: true, allowedOrigins: [location.origin] },
-};</script>"""
 
 
 async def send_first_page(request: Request) -> HTMLResponse:
@@ -28,7 +20,6 @@ async def send_first_page(request: Request) -> HTMLResponse:
 
 @cache
 def _html(has_player: bool) -> str:
-    own = (files("streamlit") / "static" / "index.html").read_text(encoding="utf-8")
     early = f'<link rel="modulepreload" href="{ASSETS}/storage_component.js">'
     early += f'<link rel="preload" as="script" href="{ASSETS}/{PLOTLY.name}">' * has_player
-    return own.replace("</head>", f"{_SETTINGS}{early}</head>")
+    return index_html(early)

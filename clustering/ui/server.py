@@ -12,7 +12,6 @@ from contextlib import asynccontextmanager
 import streamlit as st
 from starlette.requests import ClientDisconnect
 from starlette.routing import BaseRoute, Route
-from streamlit import net_util
 
 from clustering.errors import InputError
 from clustering.export.gif import BadFramesError
@@ -48,11 +47,6 @@ def routes(pages: Iterable[str]) -> list[BaseRoute]:
         Route(f"{root}/forget", forget_browser, methods=["POST"]),
         Route(f"{root}/{{name}}", send_asset),
     ]
-
-
-def stay_offline() -> None:
-    """Streamlit asks a web service for this machine's public address, and has no setting to stop that."""
-    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
 
 def send_without_delay() -> None:

@@ -1,26 +1,20 @@
 """The visitor behind this script run: their language, and keeping them in step with the address bar."""
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 
 from clustering.locales import LANGUAGES, fill
 from clustering.ui.address import Query
 from clustering.ui.classroom import Classroom
 from clustering.ui.runs import Runs
 from clustering.ui.sessions import SESSIONS, Session
+from clustering.ui.streamlit_internals import is_history_navigation, session_id
 from clustering.ui.visitor import Visitor
-
-
-def _context() -> ScriptRunContext:
-    context = get_script_run_ctx()
-    assert context is not None
-    return context
 
 
 def session() -> Session:
     own: Session | None = st.session_state.get("session")
     if own is None:
-        own = st.session_state["session"] = Session(_context().session_id)
+        own = st.session_state["session"] = Session(session_id())
         SESSIONS[own.id] = own
     own.use()
     return own
@@ -61,7 +55,7 @@ def read_address(page: str) -> Query | None:
         if own.address.page:
             own.visitor.problems = []
         own.drop_runs()  # which stops any that the last page was waiting for
-    return own.address.read(page, st.query_params.to_dict(), _context().is_history_navigation)
+    return own.address.read(page, st.query_params.to_dict(), is_history_navigation())
 
 
 def write_address(query: Query) -> None:

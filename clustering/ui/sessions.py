@@ -10,7 +10,6 @@ from uuid import uuid4
 from weakref import WeakValueDictionary
 
 import streamlit as st
-from streamlit.runtime import Runtime
 
 from clustering.server.files import File
 from clustering.server.memory import held_bytes
@@ -20,6 +19,7 @@ from clustering.ui.allocator import release_memory
 from clustering.ui.classroom import Classroom
 from clustering.ui.documents import Documents
 from clustering.ui.runs import Runs
+from clustering.ui.streamlit_internals import close_session, is_connected
 from clustering.ui.visitor import Visitor
 
 IDLE_SECONDS = 3  # since the last request
@@ -92,7 +92,7 @@ def close(session: Session) -> None:
     session.classroom.own.clear()
     vars(session).update(vars(Session(session.streamlit_id, session.id)))
     SESSIONS.pop(session.id, None)
-    Runtime.instance().close_session(session.streamlit_id)
+    close_session(session.streamlit_id)
 
 
 async def keep_tidy() -> None:
@@ -117,7 +117,7 @@ def _tidy_absent(now: float) -> None:
     if _is_short_of_memory:  # their browsers have their files, and send them again
         longest_absence, _is_short_of_memory = SWEEP_SECONDS, False
     for session in list(SESSIONS.values()):
-        if Runtime.instance().is_active_session(session.streamlit_id):
+        if is_connected(session.streamlit_id):
             session.connected_at = now
         elif now - session.connected_at > longest_absence:
             close(session)
