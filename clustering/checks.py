@@ -23,7 +23,7 @@ def as_columns(points: ArrayLike, name: str = "points") -> Floats:
 
     A flat list is one column, and a masked array's masked cells are gaps.
     """
-    rows = _frame_as_rows(points, name) if hasattr(points, "iloc") and np.ndim(points) == 2 else points
+    rows = _table_as_rows(points, name) if hasattr(points, "iloc") and np.ndim(points) == 2 else points
     try:
         rows = np.asarray(rows)
         if rows.dtype.kind in "cmM" or rows.ndim not in (1, 2):  # complex numbers and times cast silently
@@ -46,10 +46,10 @@ def as_columns(points: ArrayLike, name: str = "points") -> Floats:
     return columns
 
 
-def _frame_as_rows(frame: Any, name: str) -> Floats:
+def _table_as_rows(table: Any, name: str) -> Floats:
     """A DataFrame's cells as floats. A column that is not numbers is refused by its name."""
-    columns = np.empty(frame.shape[::-1])
-    for place, (title, column) in enumerate(frame.items()):
+    columns = np.empty(table.shape[::-1])
+    for place, (title, column) in enumerate(table.items()):
         not_numbers = InputError("checks.not_numbers", name=name, column=str(title)[:60])
         if column.dtype.kind in "cmM":  # complex numbers and times cast silently
             raise not_numbers

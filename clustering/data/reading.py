@@ -13,11 +13,11 @@ from clustering.data import arff, binary, sheets
 from clustering.data.archives import unpack
 from clustering.data.delimited import split_table
 from clustering.data.encodings import to_utf8
-from clustering.data.frames import Reading as Reading
-from clustering.data.frames import read_grid
 from clustering.data.layout import Choices
 from clustering.data.limits import MAX_BYTES, check_bytes
 from clustering.data.lines import plain_lines
+from clustering.data.typed_table import Reading as Reading
+from clustering.data.typed_table import read_grid
 from clustering.errors import InputError
 from clustering.isolation import call_isolated
 

@@ -121,12 +121,12 @@ def choose(
 def _as_table(table: object) -> pd.DataFrame:
     """An array will do too, and a masked one's masked cells become gaps."""
     try:
-        frame = pd.DataFrame(table)  # type: ignore[call-overload]
+        given = pd.DataFrame(table)  # type: ignore[call-overload]
     except TypeError, ValueError:
         raise InputError("checks.not_a_table", name="table") from None
-    if frame.columns.has_duplicates:
-        raise InputError("selection.same_name", name=frame.columns[frame.columns.duplicated()][0])
-    return frame  # type: ignore[no-any-return]
+    if given.columns.has_duplicates:
+        raise InputError("selection.same_name", name=given.columns[given.columns.duplicated()][0])
+    return given  # type: ignore[no-any-return]
 
 
 def make_cloud(table: pd.DataFrame, selection: Selection, needs: Needs, numbered: bool = False) -> Cloud:

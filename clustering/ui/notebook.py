@@ -26,7 +26,7 @@ class Shown:
         Path(path).write_text(self.page, encoding="utf-8")
 
     def _repr_html_(self) -> str:
-        # The frame keeps the player's keys and styles apart from the notebook's.
+        # The iframe keeps the player's keys and styles apart from the notebook's.
         return (
             f'<iframe title="{html.escape(self.title)}" width="100%" height="{self.height}" '
             'style="border: 0" sandbox="allow-scripts allow-downloads" allow="fullscreen *" '

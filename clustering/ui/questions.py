@@ -71,7 +71,7 @@ async def _events(tab: Tab, question: Question, language: str) -> AsyncIterator[
     except InputError as problem:
         yield note(problem.message(language))
     finally:
-        del task  # which stops it, even if a traceback keeps this frame
+        del task  # which stops it, even if a traceback keeps these variables
 
 
 def _answer(tab: Tab, question: Question, language: str, send: Callable[[bytes], None]) -> None:

@@ -1,4 +1,4 @@
-"""All that Python uses of Streamlit's private parts. `tests/test_streamlit_internals.py` names any that moves."""
+"""All that Python uses of Streamlit's private parts. A test names any of them that has moved."""
 
 from importlib.resources import files
 

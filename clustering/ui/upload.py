@@ -16,7 +16,16 @@ from clustering.ui.preparing import cloud_problem
 
 READING_BYTES_PER_BYTE = 8  # at the peak
 COMPRESSION = 10
-HOPELESS = {"empty", "not_a_table", "damaged", "many_files", "pickled", "no_matrix", "new_mat", "bad_column"}
+BEYOND_PREVIEW = {
+    "empty",
+    "not_a_table",
+    "damaged",
+    "many_files",
+    "pickled",
+    "no_matrix",
+    "new_mat",
+    "bad_column",
+}
 
 
 @dataclass(eq=False)
@@ -57,11 +66,11 @@ class Upload:
         return None if self.is_pasted else options
 
     @property
-    def is_hopeless(self) -> bool:
+    def is_beyond_preview(self) -> bool:
         """Whether neither a correction in Preview nor a second try can help."""
         cause = self.problem.key.removeprefix("reading.") if self.problem else ""
         is_too_large = "too_" in cause and cause != "too_few_numeric"
-        return is_too_large or cause in HOPELESS
+        return is_too_large or cause in BEYOND_PREVIEW
 
     def advice(self) -> str:
         """The text to show after the problem."""
@@ -69,7 +78,7 @@ class Upload:
             return "settings.try_kmodes"
         if self.problem and self.problem.key == "server.full":
             return "settings.reload_to_retry"
-        return "settings.data_kept" if self.is_hopeless else "settings.try_preview"
+        return "settings.data_kept" if self.is_beyond_preview else "settings.try_preview"
 
 
 def _memory(file: File) -> int:

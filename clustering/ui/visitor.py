@@ -117,7 +117,7 @@ class Visitor:
             self.loaded, self.upload, self.refused = upload, source, None
             self.data, self.problems = {"sample": UPLOAD}, []
         elif upload.problem:
-            self.refused = upload if is_correction or not upload.is_hopeless else None
+            self.refused = upload if is_correction or not upload.is_beyond_preview else None
             self.refuse_file(upload.problem, InputError(upload.advice()))
 
     def refuse_file(self, *problems: InputError) -> None:
