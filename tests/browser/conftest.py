@@ -114,14 +114,35 @@ class Tab:
         )
 
 
+@pytest.fixture(scope="session")
+def profile(browser, tmp_path_factory):
+    """A browser with a folder of its own keeps compiled scripts, which halves the time to load a page."""
+    folder, options = tmp_path_factory.mktemp("profile"), {"viewport": PROJECTOR, "args": ["--disable-gpu"]}
+    with browser.browser_type.launch_persistent_context(
+        folder, executable_path=find_chromium(), **options
+    ) as context:
+        yield context
+
+
+def forget_everything(profile, url):
+    """All but its caches. Its first page stays blank, and keeps the browser open."""
+    blank, *others = profile.pages
+    for page in others:
+        page.close()
+    kinds = "cookies,local_storage,indexeddb"
+    profile.new_cdp_session(blank).send("Storage.clearDataForOrigin", {"origin": url, "storageTypes": kinds})
+
+
 @pytest.fixture
-def visit(browser, server):
+def visit(browser, profile, server):
     """Opens tabs. Whatever a test does, no script may fail or log an error, and no other host is asked."""
-    contexts, faults = [], []
+    pages, faults = [], []
 
     def open_tab(path, url=server.url, wait=True, may_log_errors=False, **options):
-        contexts.append(browser.new_context(viewport=PROJECTOR, **options))
-        page = contexts[-1].new_page()
+        # Each further tab is a stranger's, with storage of its own.
+        is_plain = not (pages or options) and url == server.url
+        page = (profile if is_plain else browser.new_context(viewport=PROJECTOR, **options)).new_page()
+        pages.append(page)
 
         def check_host(request):
             if urlparse(request.url.removeprefix("blob:")).netloc != urlparse(url).netloc:
@@ -141,7 +162,11 @@ def visit(browser, server):
         return tab
 
     yield open_tab
-    for context in contexts:
-        faults += context.pages[0].get_by_test_id("stException").all_inner_texts()
-        context.close()
+    for context in (page.context for page in pages):
+        for page in context.pages:
+            faults += page.get_by_test_id("stException").all_inner_texts()
+        if context is profile:
+            forget_everything(profile, server.url)
+        else:
+            context.close()
     assert faults == []
