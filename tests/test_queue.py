@@ -138,6 +138,15 @@ def test_when_all_wait_for_each_others_memory_only_the_later_half_is_refused(roo
     assert first.result() == "served"
 
 
+def test_other_brief_work_does_not_keep_a_stalled_job_waiting_for_good(room_for_one, monkeypatch):
+    monkeypatch.setattr(scheduler, "STALLED_SECONDS", 0.3)
+    held, stalled = counted(Thing(), LARGE), Task(lambda: 1 / 0, LARGE)
+    until(lambda: compute(lambda: time.sleep(0.05), LARGE // 4) or stalled.has_failed)
+    with pytest.raises(InputError, match="taken up"):
+        stalled.result()
+    del held
+
+
 def test_a_refused_job_is_not_handed_to_the_next_visitor(room_for_one, monkeypatch):
     refused = shared_task("refused", lambda: "served", 1000 * LARGE)
     refused.finishes_within(DEADLINE)

@@ -24,6 +24,7 @@ BACKGROUND_SECONDS, BACKGROUND_RATE = 0.3, 8
 OVERRUN_SECONDS = 0.03  # a worker that does not pause for this long gets company
 SMALL_BYTES = 20_000_000  # always admitted, so that large jobs cannot lock a class out
 STALLED_SECONDS = 5  # to wait for memory that no running job is going to free
+BRIEF_SECONDS = 0.5  # a page that waits does shorter work at each of its requests, which frees nothing
 SPARE_SHARE = 0.25  # of the budget, which loading data leaves free for the runs on it
 
 
@@ -101,6 +102,7 @@ class Scheduler:
         self.workers: list[Worker[object]] = []  # only the scheduler's thread changes it
         self.busy_at = 0.0  # when there last was a worker
         self.large_at = 0.0  # when a large one last held memory
+        self._progress_at = 0.0  # when something last happened that may make room for those who wait
         self._inbox: SimpleQueue[Worker[object] | None] = SimpleQueue()
         threading.Thread(target=self._serve, daemon=True, name="scheduler").start()
 
@@ -130,12 +132,16 @@ class Scheduler:
 
     def _admit(self) -> None:
         now, room = time.monotonic(), self.budget - PROGRAM_BYTES
-        if any(worker.is_admitted and worker.memory > SMALL_BYTES for worker in self.workers):
+        for worker in (
+            worker for worker in self.workers if worker.is_admitted and worker.memory > SMALL_BYTES
+        ):
             self.large_at = now
+            if now - worker.arrived > BRIEF_SECONDS:
+                self._progress_at = now
         free = room - sum(worker.memory for worker in self.workers if worker.is_admitted)
         stalled = []
         for worker in (worker for worker in self.workers if not worker.is_admitted):
-            is_stalled = now - max(worker.arrived, self.large_at) > STALLED_SECONDS
+            is_stalled = now - max(worker.arrived, self._progress_at) > STALLED_SECONDS
             # Or visitors' data could fill the budget, and then none of them could be clustered.
             spare = SPARE_SHARE * room if worker.loads_data and not is_stalled else 0
             if worker.is_stopped:
@@ -143,16 +149,16 @@ class Scheduler:
             elif worker.memory <= SMALL_BYTES or self._make_room(worker.memory + spare, free):
                 worker.is_admitted = True
                 free -= worker.memory
-                self.large_at = now if worker.memory > SMALL_BYTES else self.large_at
+                self._progress_at = now if is_stalled else self._progress_at
             elif worker.memory > room:
                 needed = round((worker.memory + PROGRAM_BYTES) / 1e9, 1)
                 worker.refuse(InputError("server.too_large", needed=needed, budget=self.budget / 1e9))
             elif is_stalled:
                 stalled.append(worker)
         # Those who are refused soon count as idle, and what they held may be enough for the earlier half.
-        for worker in stalled[len(stalled) // 2 :] if self.large_at < now else ():
+        for worker in stalled[len(stalled) // 2 :] if self._progress_at < now else ():
             worker.refuse(InputError("server.full"))
-            self.large_at = now
+            self._progress_at = now
 
     def _make_room(self, size: int, room: float) -> bool:
         while size + held_bytes() > room:
