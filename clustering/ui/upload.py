@@ -54,6 +54,8 @@ class Upload:
             self.problem = cloud_problem(source, Needs.NUMBERS) if Needs.NUMBERS in needs else None
         except InputError as problem:
             self.problem = problem.with_traceback(None)
+        if self.problem and self.problem.key == "server.full":  # its table must not keep others from running
+            self.reading, self._cache = None, Cache()
         return None if self.problem else source
 
     def _to_read_again(self, reading: Reading) -> dict[str, Any] | None:
