@@ -5,7 +5,7 @@ import json
 import struct
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, Unpack
 from uuid import uuid4
 
 import msgspec
@@ -15,6 +15,7 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.real_app import Server
 from clustering.ui.assets import ASSETS
+from clustering.ui.protocol import Change, Request
 
 
 class RefusedError(Exception):
@@ -68,12 +69,11 @@ class Student:
         while any(pane.progress for pane in self.panes):
             await self.ask()
 
-    async def ask(self, **wish: object) -> None:
-        request = {
-            "id": uuid4().hex,
-            "sides": {"a": {"settings": {}, **wish}} if wish else {},
-            "has": [id for pane in self.panes for id in (pane.cloud_id, pane.scene_id)],
-        }
+    async def ask(self, **change: Unpack[Change]) -> None:
+        has = [id for pane in self.panes for id in (pane.cloud_id, pane.scene_id)]
+        request = Request(
+            id=uuid4().hex, sides={"a": change} if change else {}, dragging=False, sent=1, has=has
+        )
         self._set(self._widget, request=request)
         await self._exchange(request["id"])
 

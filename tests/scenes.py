@@ -1,16 +1,22 @@
 """Helpers for looking at a timeline as the player would."""
 
+import atexit
 import json
+import os
+import shutil
+import subprocess
+from functools import cache
+from pathlib import Path
 
 import msgspec
 import numpy as np
 import pandas as pd
+import pytest
 
 from clustering.data.selection import Needs, Selection, make_cloud
 from clustering.data.tables import load_sample, sample_selection
 from clustering.server.files import File
 from clustering.timeline.layers import Layer
-from clustering.timeline.timeline import LOOKS_PER_CLUSTER
 from clustering.ui.packing import pack
 from clustering.ui.upload import Upload
 
@@ -52,19 +58,31 @@ def pack_finite(message):
     return pack(message)
 
 
+def node():
+    if not (path := shutil.which("node")):
+        advice = "This test runs the player's JavaScript. Install Node.js 26 or later, and put it on PATH."
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(advice)
+    return path
+
+
+@cache
+def _replayer():
+    script = Path(__file__).parent / "player" / "replay.js"
+    process = subprocess.Popen([node(), script], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    atexit.register(process.communicate)
+    return process
+
+
 def replay(timeline):
-    """Each frame's cluster and look for every point, from the arrays that go to the browser."""
-    sent = timeline.describe()
-    codes = np.zeros(timeline.size, dtype=int)
-    for (first_row, first_code), (end_row, end_code) in zip(sent["ends"], sent["ends"][1:], strict=False):
-        changes = sent["codes"][first_code:end_code]
-        rows = sent["rows"][first_row:end_row] if end_row > first_row else range(len(changes))
-        for row, code in zip(rows, changes, strict=True):
-            codes[row] = code
-        clusters, k = codes // LOOKS_PER_CLUSTER - 1, sent["blend"]["clusters"]
-        if k:
-            clusters = np.where(clusters < k, clusters, (clusters - k) // sent["blend"]["levels"] // k)
-        yield clusters, codes % LOOKS_PER_CLUSTER
+    """Each frame's cluster and look for every point, as the player's own timeline has them."""
+    process, packed = _replayer(), pack({"scene": timeline.describe(), "size": timeline.size})
+    process.stdin.write(len(packed).to_bytes(4, "little") + packed)
+    process.stdin.flush()
+    states = np.empty((len(timeline.frames), 2, timeline.size), np.int32)
+    if process.stdout.readinto(states) < states.nbytes:
+        _replayer.cache_clear()
+        pytest.fail("The player's timeline failed. Its error is under 'Captured stderr'.")
+    return map(tuple, states)
 
 
 def shapes(timeline, style, frame):

@@ -12,7 +12,7 @@ from clustering.catalog import ALGORITHMS, PAGES
 from clustering.export.results import summary_table
 from clustering.ui.classroom import Classroom
 from clustering.ui.links import exact_link, follow_link
-from clustering.ui.live_player import obey_settings
+from clustering.ui.live_player import apply_settings
 from clustering.ui.message import describe_run
 from clustering.ui.opening import Opening
 from clustering.ui.runs import Runs
@@ -192,7 +192,7 @@ def test_a_links_eps_is_in_the_files_units_on_its_own_page_even_after_a_nudge():
     follow_link(visitor, DBSCAN, {"eps": "40"})
     job = with_file(WINE, DBSCAN, visitor).job(DBSCAN)
     assert (job.values["eps"], job.cloud.scaling) == (40, None)
-    obey_settings(visitor, job, {"settings": {"eps": "45"}}, "dbscan")
+    apply_settings(visitor, job, {"settings": {"eps": "45"}}, "dbscan")
     assert (visitor.job(DBSCAN).values["eps"], visitor.job(DBSCAN).cloud.scaling) == (45, None)
     assert visitor.job(KMEANS).cloud.scaling is not None
 
@@ -213,13 +213,13 @@ def test_both_sides_of_a_comparison_have_one_scale():
 
 def test_an_eps_from_the_slider_belongs_to_its_table_and_scale():
     visitor = Visitor(data={"sample": "moons"})
-    obey_settings(visitor, visitor.job(DBSCAN), {"settings": {"eps": "0.123", "min_pts": "7"}}, "dbscan")
+    apply_settings(visitor, visitor.job(DBSCAN), {"settings": {"eps": "0.123", "min_pts": "7"}}, "dbscan")
     visitor.choose_data(DBSCAN, size=300)
     assert visitor.job(DBSCAN).values["eps"] == 0.123
     job = with_file(WINE, DBSCAN, visitor).job(DBSCAN)
     assert (job.source.selection.scaling, job.values["min_pts"]) == ("zscore", 7)
     assert 1 < job.values["eps"] < 5
-    obey_settings(visitor, job, {"settings": {"eps": "2.345"}}, "dbscan")
+    apply_settings(visitor, job, {"settings": {"eps": "2.345"}}, "dbscan")
     assert (visitor.job(DBSCAN).values["eps"], visitor.job(DBSCAN).source) == (2.345, job.source)
     visitor.select(DBSCAN, scaling="none")
     assert visitor.job(DBSCAN).values["eps"] > 10
@@ -227,7 +227,7 @@ def test_an_eps_from_the_slider_belongs_to_its_table_and_scale():
 
 def test_a_seed_and_a_start_stay_with_their_table_and_survive_being_stored():
     visitor, fresh = Visitor(data={"sample": "moons"}), with_file(WINE).job(KMEANS).values
-    obey_settings(visitor, visitor.job(KMEANS), {"settings": {"init": "first"}, "reshuffle": True}, "kmeans")
+    apply_settings(visitor, visitor.job(KMEANS), {"settings": {"init": "first"}, "reshuffle": True}, "kmeans")
     chosen = visitor.job(KMEANS).values
     visitor.settings = msgspec.json.decode(msgspec.json.encode(visitor.settings), type=Settings)
     assert with_file(WINE, visitor=visitor).job(KMEANS).values == fresh != chosen

@@ -26,7 +26,7 @@ from clustering.source import SAMPLE
 from clustering.teaching.lessons.file import read_lesson, write_lesson
 from clustering.ui.classroom import Classroom
 from clustering.ui.links import COLUMN_PARTS, follow_link
-from clustering.ui.message import describe_run, describe_teaching
+from clustering.ui.message import describe_run, with_teaching
 from clustering.ui.opening import Opening
 from clustering.ui.packing import pack
 from clustering.ui.runs import Runs
@@ -107,7 +107,7 @@ def settings(random, algorithm):
 def show(visitor, algorithm):
     """All that a page and its downloads do."""
     run = Runs().run(visitor.job(algorithm))
-    pack(describe_run(run, visitor) | describe_teaching(run.job, visitor, Classroom()))
+    pack(with_teaching(describe_run(run, visitor), run.job, visitor, Classroom()))
     rows_csv(run.job, run.scene.result)
     if run.scene.result and algorithm.name != "distances":
         summary_csv(run.job, run.scene.result)

@@ -1,15 +1,18 @@
 // Small helpers for building the page. Text always goes in as text, never as markup.
 
+// An attribute whose value is a function is an event's listener.
+/** @template {keyof HTMLElementTagNameMap} Tag @param {Tag} tag @param {Attributes} attributes @param {(Node | string)[]} children */
 export function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") node.addEventListener(name, value);
-    else node.setAttribute(name, value);
+    if (typeof value === "function") node.addEventListener(name, (event) => value(event));
+    else node.setAttribute(name, String(value));
   }
   node.append(...children);
   return node;
 }
 
+/** @type {Texts} */
 const ICONS = {
   play: "M8 5v14l11-7z",
   pause: "M7 5h3v14H7zM14 5h3v14h-3z",
@@ -32,23 +35,36 @@ const ICONS = {
   zoom_reset: "M4 12l8-7 8 7M7 10v9h10v-9",
 };
 
+/** @param {string} icon @param {() => void} click */
 export function iconButton(icon, click) {
   const button = element("button", { type: "button", class: "icon", click });
   setIcon(button, icon);
   return button;
 }
 
+/** @param {HTMLElement} button @param {string} icon */
 export function setIcon(button, icon) {
   button.dataset.icon = icon;
   button.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[icon]}"/></svg>`;
 }
 
+/** @param {HTMLElement} node @param {string} name */
 export function setName(node, name) {
   node.title = name;
   node.setAttribute("aria-label", name);
 }
 
-// Writing the same text again would still cost a layout.
+// One that draws without the graphics card, which is quicker for a small canvas or one that is read back.
+export function contextOf(/** @type {HTMLCanvasElement | OffscreenCanvas} */ canvas) {
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
+}
+
+/** @param {HTMLElement} node @param {string} name @param {string | number} value */
+export function setStyle(node, name, value) {
+  node.style.setProperty(name, String(value));
+}
+
+/** Writing the same text again would still cost a layout. @param {HTMLElement} node @param {string} text */
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }

@@ -1,19 +1,19 @@
 // Tells each new session what work this browser has kept, and saves what Python sends back. See storage.py.
 
 import { element, setName, setText } from "./dom.js";
-import { onReconnect } from "./server/streamlit.js";
-import { notice, sendFile, tell } from "./storage/upload.js";
-import { fileStore, randomId } from "./storage/store.js";
+import { onReconnect, rerunPage } from "./server/streamlit.js";
 import { browserId, forget, keptWork, onOtherTab, save, sync, wouldLoseWork } from "./storage/saved_work.js";
+import { fileStore, randomId } from "./storage/store.js";
+import { notice, sendFile, tell } from "./storage/upload.js";
 
-let server = null; // the session's id, language and texts
-let setStateValue = null;
+/** @type {Server} */ let server; // from the first message on
+/** @type {Component<unknown>["setStateValue"]} */ let setStateValue;
+/** @type {(StorageMessage & { number: number })[]} */ let outbox = []; // those that Python has not dealt with yet
 let revision = 0;
-let addressId = null;
-let outbox = []; // messages that Python has not dealt with yet
+let addressId = "";
 let messageCount = 0;
 let isSupplying = false;
-let upload = null; // the controller of the one under way
+/** @type {AbortController | null} */ let upload = null; // the controller of the one under way
 
 const about = element("p");
 const warning = element("small");
@@ -24,7 +24,7 @@ opener.innerHTML = '<svg viewBox="0 0 24 24" aria-hidden="true"><path d="M5 7h14
 opener.popoverTargetElement = panel;
 
 // Streamlit calls this for the component that is on every page, and for those that end a script or fragment.
-export function mount({ data, parentElement, setStateValue: setValue }) {
+export function mount(/** @type {Component<StorageData>} */ { data, parentElement, setStateValue: setValue }) {
   if (data.channel) {
     const isNew = data.session !== server?.session;
     [server, setStateValue] = [{ session: data.session, ...data.channel }, setValue];
@@ -47,7 +47,7 @@ export function mount({ data, parentElement, setStateValue: setValue }) {
   );
 }
 
-// `kind` is for Python, and `limit` is in megabytes.
+/** `kind` is for Python, and `limit` is in megabytes. @param {File} file @param {string} kind @param {number} limit */
 export async function uploadFile(file, kind, limit) {
   const { name } = file;
   if (file.size > limit * 2 ** 20) return tell(server.texts, "too_large", { name, limit });
@@ -71,12 +71,12 @@ async function greet() {
   revision = 0;
   const uploads = outbox.filter((message) => message.upload);
   const { tab, documents } = await keptWork();
-  outbox = [{ greeting: { browser: browserId, search: location.search, tab }, documents }, ...uploads];
-  for (const message of outbox) message.number = ++messageCount;
+  const greeting = { greeting: { browser: browserId, search: location.search, tab }, documents };
+  outbox = [greeting, ...uploads].map((message) => ({ ...message, number: ++messageCount }));
   flush();
 }
 
-function post(message) {
+function post(/** @type {StorageMessage} */ message) {
   outbox.push({ ...message, number: ++messageCount });
   flush();
 }
@@ -86,7 +86,7 @@ function flush() {
   setStateValue("outbox", { session: server.session, messages: outbox, sentAt: performance.now() });
 }
 
-async function supply(ids) {
+async function supply(/** @type {string[]} */ ids) {
   if (isSupplying) return;
   isSupplying = true;
   const lacks = [];
@@ -99,6 +99,7 @@ async function supply(ids) {
   flush();
 }
 
+/** @param {HTMLElement} parent @param {Texts} texts */
 function showControl(parent, texts) {
   if (opener.parentNode !== parent) parent.append(opener, panel, notice);
   for (const node of [opener, panel]) setName(node, texts.title);
@@ -111,7 +112,7 @@ onOtherTab((documents) => server && post({ documents }));
 
 // A server that has restarted, or has closed our session, takes no request until it has run the whole page.
 onReconnect(() => {
-  postMessage({ stCommVersion: 1, type: "RERUN_SCRIPT" });
+  rerunPage();
   sync();
 });
 

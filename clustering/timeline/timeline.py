@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 from uuid import uuid4
 
 import numpy as np
@@ -29,6 +29,7 @@ FRAME_BYTES = 350  # as JSON, roughly
 FACT_SHARE = 0.25  # facts are not sent, but they fill the memory
 
 Caption = tuple[Sequence[Sentence], Sequence[int], bool, tuple[float, float] | None]  # what `frame` takes
+type PackedLayer = dict[str, Any]  # from `Layer.describe`
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,38 @@ class Look:
     scale: float = 1.0
     opacity: float = 1.0
     on_top: bool = False
+
+
+class Frame(TypedDict):
+    says: Sequence[Sentence]
+    lines: Sequence[int]
+    chapter: bool
+    cursor: tuple[float, float] | None
+    table: int | None
+
+
+class Blend(TypedDict):
+    clusters: int  # codes for clusters past these are blends, unless this is 0
+    levels: int
+
+
+class PackedTimeline(TypedDict):
+    """A timeline as the player gets it."""
+
+    looks: Sequence[Look]
+    looksPerCluster: int
+    frames: list[Frame]
+    stepsPerSecond: float
+    editFrame: int | None
+    classNames: Sequence[str]
+    blend: Blend
+    tables: list[Table]
+    tableShare: float
+    rows: Integers  # the points that change. A frame that lists none, but has codes, changes them all.
+    codes: Integers
+    largestCode: int
+    ends: Integers  # of each frame's rows and codes, after a first (0, 0)
+    layers: list[PackedLayer]
 
 
 def point_codes(clusters: Integers | int, looks: Integers | int) -> Integers:
@@ -57,7 +90,7 @@ class Timeline[Fact = Any]:
         self.id = uuid4().hex
         self.size = size
         self.looks = looks
-        self.frames: list[dict[str, Any]] = []
+        self.frames: list[Frame] = []
         self.steps_per_second = 1.0
         self.edit_frame: int | None = None  # the frame to show while the user places things by hand
         self.table_share = 0.4  # of the plot's width, if there are tables
@@ -213,14 +246,14 @@ class Timeline[Fact = Any]:
         self._side_bytes = sum(map(_table_bytes, self._tables)) + sum(map(_fact_bytes, facts))
 
     def _drop_unused_tables(self) -> None:
-        used = sorted({frame["table"] for frame in self.frames} - {None})
-        new_numbers = {old: new for new, old in enumerate(used)}
+        used = sorted({frame["table"] for frame in self.frames if frame["table"] is not None})
+        new_numbers: dict[int | None, int] = {old: new for new, old in enumerate(used)}
         self._tables = [self._tables[old] for old in used]
         for frame in self.frames:
             frame["table"] = new_numbers.get(frame["table"])
         self._table = self.frames[-1]["table"]
 
-    def _frames_to_send(self) -> list[dict[str, Any]]:
+    def _frames_to_send(self) -> list[Frame]:
         """A frame that stands for several steps says so, and the last one says it of the whole run."""
         if not self.is_folded:
             return self.frames
@@ -247,10 +280,10 @@ class Timeline[Fact = Any]:
         cluster, k = code // LOOKS_PER_CLUSTER - 1, self._blended
         return (cluster - k) // BLEND_LEVELS // k if 0 < k <= cluster else cluster, code % LOOKS_PER_CLUSTER
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> PackedTimeline:
         codes = compact(joined([codes for _, codes in self._changes]))
         return {
-            "looks": [vars(look) for look in self.looks],
+            "looks": self.looks,
             "looksPerCluster": LOOKS_PER_CLUSTER,
             "frames": self._frames_to_send(),
             "stepsPerSecond": self.steps_per_second,
@@ -261,7 +294,7 @@ class Timeline[Fact = Any]:
             "tableShare": self.table_share,
             "rows": compact(joined([rows for rows, _ in self._changes if rows is not None])),
             "codes": codes,
-            "largestCode": codes.max(initial=0),
+            "largestCode": int(codes.max(initial=0)),
             "ends": np.array(self._ends, dtype=np.uint32),
             "layers": [layer.describe() for layer in self._layers],
         }

@@ -14,17 +14,18 @@ from starlette.responses import Response
 
 from clustering.ui.offline_page import PLAYER, PLOTLY
 
-_FILES = {path.name: path for path in (*sorted(PLAYER.iterdir()), PLOTLY)}
-_CODE = b"".join(path.read_bytes() for path in _FILES.values() if path != PLOTLY)
+_TYPES = {".js": "text/javascript", ".css": "text/css"}
+_FILES = {path.relative_to(PLAYER).as_posix(): path for path in PLAYER.rglob("*") if path.suffix in _TYPES}
+_CODE = b"".join(name.encode() + path.read_bytes() for name, path in sorted(_FILES.items()))
+_FILES[PLOTLY.name] = PLOTLY
 # The path changes with the code, so a browser may keep each file for good.
 ASSETS = f"player-{zlib.crc32(_CODE + version('plotly').encode()):x}"
-_TYPES = {".js": "text/javascript", ".css": "text/css"}
 _COMPRESSING = threading.Lock()
 
 
 def send_asset(request: Request) -> Response:
     path = _FILES.get(request.path_params["name"])
-    if path is None or path.suffix not in _TYPES:
+    if path is None:
         return Response(status_code=404)
     headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
     if "gzip" not in request.headers.get("Accept-Encoding", ""):

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -24,9 +23,10 @@ from clustering.ui.links import (
     follow_settings_link,
     settings_link,
 )
-from clustering.ui.live_player import latest_request, mount, obey_settings
+from clustering.ui.live_player import already_has, apply_settings, mount
 from clustering.ui.message import describe_run
 from clustering.ui.parts import with_status
+from clustering.ui.protocol import Agreement, Change, Compared
 from clustering.ui.runs import PATIENCE_SECONDS, Run
 from clustering.ui.session import language, read_address, runs, say, visitor
 from clustering.ui.toolbar import show_toolbar
@@ -80,7 +80,7 @@ def show_comparison() -> None:
 @st.fragment
 @with_status
 def _show_players() -> None:
-    comparison, request = Comparison(), latest_request(_KEY)
+    comparison, has = Comparison(), already_has(_KEY)
     first, second = (
         runs(side).run(comparison.job(side), PATIENCE_SECONDS, visitor().colors[side]) for side in SIDES
     )
@@ -94,31 +94,30 @@ def _show_players() -> None:
     first, second, agreement = compute(
         partial(_matched, first, second), MATCHING_BYTES * len(first.job.cloud)
     )
-    panes = [describe_run(run, visitor(), request.get("has", ())) for run in (first, second)]
-    message: dict[str, Any] = {
-        "panes": [pane | {"tabs": [], "canDraw": False} for pane in panes],
+    panes = [describe_run(run, visitor(), has) | {"tabs": [], "canDraw": False} for run in (first, second)]
+    compared: Compared = {
         "algorithms": {name: say(f"{name}.title") for name in ALGORITHMS},
         "texts": {"compare": texts("compare", language())},
         "agreement": agreement,
     }
-    mount(_KEY, message, query | chosen_data_link(visitor(), COMPARE, first.job, second.job), _obey)
+    mount(_KEY, panes, query | chosen_data_link(visitor(), COMPARE, first.job, second.job), _apply, compared)
 
 
-def _obey(wishes: Mapping[str, Any]) -> None:
+def _apply(changes: Mapping[str, Change]) -> None:
     comparison = Comparison()
     for side in SIDES:
-        if wish := wishes.get(side):
-            obey_settings(visitor(), comparison.job(side), wish, comparison.slot(side))
-            comparison.choose_algorithms({side: wish["algorithm"]} if "algorithm" in wish else {})
+        if change := changes.get(side):
+            apply_settings(visitor(), comparison.job(side), change, comparison.slot(side))
+            comparison.choose_algorithms({side: change["algorithm"]} if "algorithm" in change else {})
 
 
-def _matched(first: Run, second: Run) -> tuple[Run, Run, dict[str, Any] | None]:
+def _matched(first: Run, second: Run) -> tuple[Run, Run, Agreement | None]:
     """The runs in matching colours, and the points on which they differ, by place in each cloud."""
     if not (first.scene.result and second.scene.result):
         return first, second, None
     if second.scene.predicted is not None and first.scene.predicted is None:  # classes keep their colours
         second, first, agreement = _matched(second, first)
-        return first, second, agreement and agreement | {"marks": agreement["marks"][::-1]}
+        return first, second, agreement and {"marks": agreement["marks"][::-1], "of": agreement["of"]}
     # One may have left out rows that the other could use.
     _, *shared = np.intersect1d(
         first.job.cloud.rows, second.job.cloud.rows, assume_unique=True, return_indices=True

@@ -1,8 +1,8 @@
 """Telling the player about a scene of figures, and handing it the picture for a step."""
 
 from collections.abc import Sequence
-from typing import Any
 
+import numpy as np
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -12,26 +12,36 @@ from clustering.timeline.colors import PALETTES
 from clustering.timeline.figures import PICTURES, Figure
 from clustering.timeline.scene import Scene
 from clustering.ui.message import describe_cloud
+from clustering.ui.protocol import Pane
 from clustering.ui.transfers import finish
 from clustering.ui.visitor import Visitor
 
 
-def describe_figures(topic: str, scene: Scene, figures: Sequence[Figure], visitor: Visitor) -> dict[str, Any]:
-    """A message like `describe_run`'s, with no points to plot. The page adds its controls and remarks."""
+def describe_figures(topic: str, scene: Scene, figures: Sequence[Figure], visitor: Visitor) -> Pane:
+    """A pane like `describe_run`'s, with no points to plot. The page adds its controls and remarks."""
     own = texts(topic, visitor.language)
-    shown = {"summary": scene.summary, "chart": scene.chart, "figures": [each.describe() for each in figures]}
     return {
         "topic": topic,
         "language": visitor.language,
         "texts": {topic: own, "player": texts("player", visitor.language) | {"limit": own["limit"]}},
         "palettes": PALETTES,
         "problems": [problem.message(visitor.language) for problem in visitor.problems],
+        "remarks": [],
+        "controls": [],
+        "limit": 0,
+        "canReshuffle": False,
+        "colors": np.empty(0, np.uint8),
         "tabs": [],
         "axes": [],
         "cloudId": "none",
         "cloud": describe_cloud(EMPTY) | {"drawn": False},
         "sceneId": scene.timeline.id,
-        "scene": scene.timeline.describe() | shown,
+        "scene": {
+            **scene.timeline.describe(),
+            "summary": scene.summary,
+            "chart": scene.chart,
+            "figures": [each.describe() for each in figures],
+        },
     }
 
 

@@ -1,5 +1,8 @@
 """The image page: k-means chooses a photo's palette."""
 
+from collections.abc import Mapping
+
+import numpy as np
 import streamlit as st
 
 from clustering.data.names import file_stem
@@ -18,6 +21,7 @@ from clustering.ui.controls import describe_parameters
 from clustering.ui.figures import describe_figures
 from clustering.ui.live_player import mount
 from clustering.ui.parts import with_status
+from clustering.ui.protocol import Change
 from clustering.ui.session import read_address, say, session, visitor
 from clustering.ui.sessions import NamedFile, Session
 from clustering.ui.storage import upload_button
@@ -117,20 +121,20 @@ def _show_player() -> None:
     compression = _compression(own)
     pane = describe_figures(PAGE, compression.scene, compression.figures, visitor()) | {
         "remarks": _remarks(len(compression.palette), values["k"]),
-        "colors": list(range(len(compression.palette))),
+        "colors": np.arange(len(compression.palette)),
         "limit": MOST_MEGAPIXELS,
         "controls": describe_parameters(PARAMETERS, values),
         "canReshuffle": True,
         "sceneId": repr((own.photo and own.photo.file.id, values)),  # the same after a reload
     }
     link = visitor().page_settings.get(PAGE, {}) | ({PHOTO.name: "upload"} if own.photo else {})
-    mount(_KEY, {"panes": [pane]}, link, _obey)
+    mount(_KEY, [pane], link, _apply)
 
 
-def _obey(wishes: Values) -> None:
-    if wish := wishes.get("a"):
-        user, settings = visitor(), dict(wish["settings"])
-        if wish.get("reshuffle"):
+def _apply(changes: Mapping[str, Change]) -> None:
+    if change := changes.get("a"):
+        user, settings = visitor(), dict(change.get("settings", {}))
+        if change.get("reshuffle"):
             settings["seed"] = str(new_seed())
             # The merged start is so near the end that every run from it looks the same.
             if settings.get("init", user.page_values(PAGE, PARAMETERS)["init"]) == "merged":

@@ -1,18 +1,21 @@
 """The lessons page: one scene at a time, with its text and live sliders."""
 
+from collections.abc import Mapping
+
 import streamlit as st
 
 from clustering.data.names import file_stem
 from clustering.errors import InputError
-from clustering.parameters import Number, Values
+from clustering.parameters import Number
 from clustering.server.tasks import compute
 from clustering.teaching.lessons.file import LONGEST_TEXT, MOST_SCENES, in_language, write_lesson
 from clustering.teaching.lessons.picture import COLORS
 from clustering.ui.documents import open_lesson
-from clustering.ui.live_player import latest_request, mount, obey_settings
-from clustering.ui.message import describe_run, describe_teaching
+from clustering.ui.live_player import already_has, apply_settings, mount
+from clustering.ui.message import describe_run, with_teaching
 from clustering.ui.opening import parse_opening
 from clustering.ui.parts import with_status
+from clustering.ui.protocol import Change, LessonPlace
 from clustering.ui.runs import PATIENCE_SECONDS
 from clustering.ui.session import classroom, language, read_address, runs, say, session, visitor
 from clustering.ui.storage import upload_button
@@ -124,13 +127,13 @@ def _edit() -> None:
 @st.fragment
 @with_status
 def _show_scene(toolbar_shows: object) -> None:
-    room, request = classroom(), latest_request(_KEY)
+    room, has = classroom(), already_has(_KEY)
     if toolbar_shows != _toolbar_state():
         st.rerun()
     run = runs().run(room.job(), PATIENCE_SECONDS, room.guest.colors["a"])
     if run.scene.result and room.first_colors is None:
         room.first_colors = room.guest.colors["a"].link
-    lesson = {
+    lesson: LessonPlace = {
         "name": room.chosen,
         "title": say(f"{room.scene.algorithm}.title"),
         "text": in_language(room.scene.text, language()),
@@ -138,18 +141,18 @@ def _show_scene(toolbar_shows: object) -> None:
         "count": len(room.lesson.scenes),
         "wantsView": room.wants_view,
     }
-    pane = describe_run(run, room.guest, request.get("has", ())) | {"canDraw": False, "lesson": lesson}
-    pane |= describe_teaching(run.job, room.guest, room)
+    pane = describe_run(run, room.guest, has) | {"canDraw": False, "lesson": lesson}
+    pane = with_teaching(pane, run.job, room.guest, room)
     link = {"lesson": room.chosen, SCENE.name: str(room.place + 1)}
     if room.scene.colors is None and room.first_colors:  # they depend on the way that led here
         link[COLORS.name] = room.first_colors
-    mount(_KEY, {"panes": [pane]}, link, _obey)
+    mount(_KEY, [pane], link, _apply)
 
 
-def _obey(wishes: Values) -> None:
-    room, wish = classroom(), wishes.get("a", {})
-    obey_settings(room.guest, room.job(), wish, room.scene.algorithm)
-    if "view" in wish and room.wants_view:
-        room.take_view(parse_opening(wish["view"])[0])
-    if "scene" in wish:
-        room.go_to(room.chosen, wish["scene"])
+def _apply(changes: Mapping[str, Change]) -> None:
+    room, change = classroom(), changes.get("a", {})
+    apply_settings(room.guest, room.job(), change, room.scene.algorithm)
+    if "view" in change and room.wants_view:
+        room.take_view(parse_opening(change["view"])[0])
+    if "scene" in change:
+        room.go_to(room.chosen, change["scene"])

@@ -1,7 +1,6 @@
 """What the player is told about a run."""
 
 from collections.abc import Collection
-from typing import Any
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from clustering.data.cloud import Cloud
 from clustering.export.gif import MOST_FRAMES
 from clustering.export.listing import listing_of
 from clustering.job import PAST_LIMIT, Job
-from clustering.locales import fill, text, texts
+from clustering.locales import Sentence, fill, text, texts
 from clustering.server.files import File
 from clustering.server.tasks import compute
 from clustering.source import UPLOAD
@@ -21,6 +20,7 @@ from clustering.ui.controls import describe_controls
 from clustering.ui.drawing import can_draw
 from clustering.ui.links import exact_link
 from clustering.ui.packing import pack
+from clustering.ui.protocol import Control, Offer, PackedCloud, Pane, Sharing
 from clustering.ui.remarks import remarks_on
 from clustering.ui.runs import Run
 from clustering.ui.visitor import Visitor
@@ -29,19 +29,28 @@ MOST_NAMES = 200_000
 LONGEST_NAME = 80
 
 
-def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) -> dict[str, Any]:
+def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) -> Pane:
     """The points and the scene travel only if the browser has not said that it has them."""
-    job, scene, language = run.job, run.scene, visitor.language
+    job, progress, language = run.job, run.progress, visitor.language
     topics = ("player", "exports", "server", job.algorithm.name, *job.algorithm.topics)
     limit = job.algorithm.most_rows(job.values)
-    message: dict[str, Any] = {
+    chosen_sample = visitor.data.get("sample")
+    key = ("data", job.algorithm.name, job.data_id, repr(job.values), chosen_sample)
+    cloud, controls, remarks = compute(lambda: _describe_data(job, chosen_sample), key=key)
+    reading = visitor.loaded and visitor.loaded.reading
+    if reading and reading.skipped and chosen_sample == UPLOAD:
+        remarks = [*remarks, ("player.skipped", {"count": reading.skipped})]
+    pane: Pane = {
         "topic": job.algorithm.name,
         "language": language,
         "texts": {topic: texts(topic, language) for topic in topics},
         "palettes": PALETTES,
         "problems": [problem.message(language) for problem in (*visitor.problems, run.problem) if problem],
-        "offer": _way_out(run, limit),
-        "progress": run.progress and run.progress._asdict(),
+        "remarks": remarks,
+        "controls": controls,
+        "offer": _offer(run, limit),
+        "progress": progress
+        and {"state": progress.state, "seconds": progress.seconds, "steps": progress.steps},
         "limit": limit,
         "canReshuffle": job.algorithm.reshuffle is not None,
         "tabs": [name for name in tabs_of(job.algorithm) if name != PREDICT.name],
@@ -51,35 +60,29 @@ def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) 
         "listing": listing_of(job.algorithm, job.values),
         "fileStem": job.file_stem,
         "mostGifFrames": MOST_FRAMES,
-        "frame": job.source.frame,
+        "coordinatesId": job.source.frame,
         "colors": run.colors.astype(np.uint8),
         "cloudId": job.data_id,
         "sceneId": run.scene_id,
-        "runId": run.id if scene.result else None,
+        "runId": run.id if run.scene.result else None,
     }
-    chosen_sample = visitor.data.get("sample")
-    key = ("data", job.algorithm.name, job.data_id, repr(job.values), chosen_sample)
-    message |= compute(lambda: _describe_data(job, chosen_sample), key=key)
-    reading = visitor.loaded and visitor.loaded.reading
-    if reading and reading.skipped and chosen_sample == UPLOAD:
-        message["remarks"] = [*message["remarks"], ("player.skipped", {"count": reading.skipped})]
-    message["scene"] = run.packed_scene
-    for part in ("cloud", "scene"):
-        if message[f"{part}Id"] in already_has:
-            del message[part]
-    return message
+    if job.data_id not in already_has:
+        pane["cloud"] = cloud
+    if pane["sceneId"] not in already_has:
+        pane["scene"] = run.packed_scene
+    return pane
 
 
-def _describe_data(job: Job, chosen_sample: str | None) -> dict[str, Any]:
+def _describe_data(job: Job, chosen_sample: str | None) -> tuple[File, list[Control], list[Sentence]]:
     """The parts that take a pass over the data when they are first wanted."""
     cloud = job.cloud.remember("packed", None, lambda: File(pack(describe_cloud(job.cloud))))
     with job.algorithm.without_compiling(job.cloud):
         controls = describe_controls(job)
-    return {"cloud": cloud, "controls": controls, "remarks": remarks_on(job, chosen_sample)}
+    return cloud, controls, remarks_on(job, chosen_sample)
 
 
-def describe_cloud(cloud: Cloud) -> dict[str, Any]:
-    has_names = cloud.name_column and len(cloud) <= MOST_NAMES
+def describe_cloud(cloud: Cloud) -> PackedCloud:
+    names = cloud.details[cloud.name_column] if cloud.name_column and len(cloud) <= MOST_NAMES else None
     classes = cloud.classes if cloud.class_column else None
     return {
         "drawn": bool(cloud.axes),
@@ -90,9 +93,7 @@ def describe_cloud(cloud: Cloud) -> dict[str, Any]:
         "isFlat": cloud.is_flat,
         "scaling": cloud.scaling,
         "dates": cloud.dates,
-        "names": has_names
-        and cloud.details[cloud.name_column].astype("str").fillna("").str[:LONGEST_NAME].tolist(),
-        # For drawing in a class's colour. 0 is no class, or one too many to have a colour of its own.
+        "names": None if names is None else names.astype("str").fillna("").str[:LONGEST_NAME].tolist(),
         "classNames": classes.categories[:COLOR_COUNT].tolist() if classes is not None else [],
         "classes": None
         if classes is None
@@ -100,8 +101,7 @@ def describe_cloud(cloud: Cloud) -> dict[str, Any]:
     }
 
 
-def _way_out(run: Run, limit: int) -> dict[str, Any] | None:
-    """A button's words, and what it asks for."""
+def _offer(run: Run, limit: int) -> Offer | None:
     if len(run.job.cloud) > limit:
         return {"says": ("player.use_sample", {"limit": limit}), "settings": {PAST_LIMIT.name: "sample"}}
     return {"says": ("player.run_again", {}), "again": True} if run.can_be_repeated else None
@@ -118,9 +118,9 @@ def _axis_titles(job: Job, language: str) -> list[str]:
     )
 
 
-def describe_teaching(job: Job, visitor: Visitor, room: Classroom) -> dict[str, Any]:
+def with_teaching(pane: Pane, job: Job, visitor: Visitor, room: Classroom) -> Pane:
     """For a page with one player: where it opens, how to share it, and predict mode."""
-    share = {
+    share: Sharing = {
         "query": exact_link(visitor, job),
         "isSample": job.source.is_sample,
         "added": visitor.scene_added,
@@ -128,4 +128,4 @@ def describe_teaching(job: Job, visitor: Visitor, room: Classroom) -> dict[str, 
         "addingTo": room.adding_to,
     }
     predict = text("predict.title", visitor.language) if job.algorithm.questions else None
-    return {"opening": visitor.opening, "share": share, "predict": predict}
+    return pane | {"opening": visitor.opening, "share": share, "predict": predict}

@@ -4,6 +4,7 @@ import base64
 import gzip
 import html
 import json
+import posixpath
 import re
 from functools import cache
 from importlib.resources import files
@@ -17,10 +18,10 @@ from clustering.ui.packing import pack
 from clustering.ui.runs import Run
 from clustering.ui.visitor import Visitor
 
-PLAYER = Path(__file__).with_name("player")
+PLAYER = Path(__file__).parents[1] / "player"
 PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
-ENTRY = "offline.js"
-_IMPORT = re.compile(r'(?<=from ")\./([\w.-]+)(?=")')
+ENTRY = "exports/offline.js"
+_IMPORT = re.compile(r'(?<=from ")\.[\w./-]+(?=")')
 
 
 def offline_page(run: Run, language: str, opening: Opening | None = None) -> str:
@@ -29,7 +30,7 @@ def offline_page(run: Run, language: str, opening: Opening | None = None) -> str
     title = text(f"{job.algorithm.name}.title", language)
     if job.source.name and not job.source.is_sample:
         title += f" · {job.source.name}"
-    return Template((PLAYER / "offline.html").read_text(encoding="utf-8")).substitute(
+    return Template((PLAYER / "exports/offline.html").read_text(encoding="utf-8")).substitute(
         _player_parts(),
         language=language,
         title=html.escape(title),
@@ -52,17 +53,21 @@ def _player_parts() -> dict[str, str]:
 
 def _style_sheets() -> list[Path]:
     """The others build on player.css, so it comes first."""
-    return sorted(PLAYER.glob("*.css"), key=lambda path: (path.stem != "player", path))
+    return sorted(PLAYER.rglob("*.css"), key=lambda path: (path.stem != "player", path.name))
 
 
 def _modules() -> dict[str, str]:
-    """An import map of all that `ENTRY` needs. A data URL has no folder, so "./a.js" becomes "a.js"."""
+    """An import map of all that `ENTRY` needs. A data URL has no folder, so imports get whole paths."""
     modules, wanted = {}, {ENTRY}
     while wanted:
         name = wanted.pop()
         source = (PLAYER / name).read_text(encoding="utf-8")
-        modules[name] = _data_url("text/javascript", _IMPORT.sub(r"\1", source).encode())
-        wanted |= set(_IMPORT.findall(source)) - modules.keys()
+        for relative in _IMPORT.findall(source):
+            imported = posixpath.normpath(f"{name}/../{relative}")
+            source = source.replace(f'from "{relative}"', f'from "{imported}"')
+            wanted.add(imported)
+        modules[name] = _data_url("text/javascript", source.encode())
+        wanted -= modules.keys()
     return dict(sorted(modules.items()))
 
 

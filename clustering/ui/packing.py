@@ -2,6 +2,7 @@
 
 import math
 import struct
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
@@ -13,7 +14,7 @@ from clustering.timeline.layers import Layer
 _BROWSER_TYPES = ("uint8", "uint16", "uint32", "float64")
 
 
-def pack(message: dict[str, Any], largest_part: float = math.inf) -> bytes:
+def pack(message: Mapping[str, object], largest_part: float = math.inf) -> bytes:
     """The JSON's length in four bytes, the JSON, then the arrays that it points to.
 
     A `File` is a part that is packed already. The browser must fetch one of over `largest_part` bytes.

@@ -45,7 +45,7 @@ def routes(pages: Iterable[str]) -> list[BaseRoute]:
         Route(f"{root}/file/{{id}}", send_file),
         Route(f"{root}/file/{{id}}", receive_file, methods=["PUT"]),
         Route(f"{root}/forget", forget_browser, methods=["POST"]),
-        Route(f"{root}/{{name}}", send_asset),
+        Route(f"{root}/{{name:path}}", send_asset),
     ]
 
 

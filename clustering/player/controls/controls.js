@@ -8,25 +8,30 @@ let rowCount = 0;
 export class Controls {
   node = element("div", { class: "controls" });
   #limit = element("small");
-  #rows = new Map();
-  #picking = null; // { control, picks } while clicks on the plot choose things
+  /** @type {Map<string, { node: HTMLElement, show(control: Py.Control): void }>} */ #rows = new Map();
+  /** @type {{ control: Py.Control, button: HTMLElement, picks: (XY | number)[] } | null} */ #picking = null;
+  /** @type {Words} */ #words;
 
-  constructor(player) {
-    this.player = player;
+  // While clicks on the plot choose things for a setting, `onPicking` has been given the instruction for that.
+  /** @param {Ask} ask @param {(instruction: string | null) => void} onPicking */
+  constructor(ask, onPicking) {
+    this.ask = ask;
+    this.onPicking = onPicking;
   }
 
-  build(controls, canReshuffle) {
-    const { words } = this.player;
+  /** @param {Py.Control[]} controls @param {boolean} canReshuffle @param {Words} words */
+  build(controls, canReshuffle, words) {
     this.stopPicking();
-    this.#rows = new Map(
-      controls.map((control) => [control.name, control.options ? this.#choice(control) : this.#number(control)]),
-    );
-    const nodes = (rare) => controls.filter((each) => each.rare === rare).map(({ name }) => this.#rows.get(name).node);
-    const pickers = (rare) =>
+    this.#words = words;
+    const rows = controls.map((each) => (each.options ? this.#choice(each.name, each.options) : this.#number(each)));
+    this.#rows = new Map(rows.map((row, index) => [controls[index].name, row]));
+    /** @param {boolean} rare */
+    const nodes = (rare) => rows.filter((_, index) => controls[index].rare === rare).map(({ node }) => node);
+    const pickers = (/** @type {boolean} */ rare) =>
       controls.filter((each) => each.picks && each.rare === rare).map((each) => this.#picker(each));
     const reshuffle = () => {
       this.stopPicking();
-      this.player.ask({ reshuffle: true });
+      this.ask({ reshuffle: true });
     };
     const actions = pickers(false);
     if (canReshuffle)
@@ -49,16 +54,18 @@ export class Controls {
     );
   }
 
+  /** @param {Py.Control[]} controls @param {number} limit */
   show(controls, limit) {
-    setText(this.#limit, this.player.words.say("player.limit", { limit }));
+    setText(this.#limit, this.#words.say("player.limit", { limit }));
     for (const control of controls) {
       const row = this.#rows.get(control.name);
+      if (!row) continue;
       row.node.hidden = !control.shown;
       row.show(control);
     }
   }
 
-  // Whether the click was wanted for a setting.
+  /** Whether the click was wanted for a setting. @param {XY} place @param {number | null} point */
   pick(place, point) {
     if (!this.#picking) return false;
     const { control, picks } = this.#picking;
@@ -67,13 +74,14 @@ export class Controls {
     return true;
   }
 
+  /** @param {string} name @param {(XY | number)[]} picks */
   setPicks(name, picks, dragging = false) {
     if (this.#picking?.control.name === name) this.#picking.picks = picks;
-    this.player.ask({ settings: { [name]: picks.join(Array.isArray(picks[0]) ? ";" : ",") }, dragging, byHand: true });
+    this.ask({ settings: { [name]: picks.join(Array.isArray(picks[0]) ? ";" : ",") } }, { dragging, byHand: true });
   }
 
   pickedPoints() {
-    return this.#picking?.control.picks === "points" ? this.#picking.picks : [];
+    return this.#picking?.control.picks === "points" ? this.#picking.picks.flat() : [];
   }
 
   awaitsFirstPick() {
@@ -82,53 +90,54 @@ export class Controls {
 
   stopPicking() {
     if (!this.#picking) return;
-    setText(this.#picking.button, this.player.words.own(`${this.#picking.control.name}_pick`));
+    setText(this.#picking.button, this.#words.own(`${this.#picking.control.name}_pick`));
     this.#picking.button.classList.remove("primary");
     this.#picking = null;
-    this.player.notices.instruct(null);
+    this.onPicking(null);
   }
 
-  #picker(control) {
-    const { words } = this.player;
+  #picker(/** @type {Py.Control} */ control) {
+    const words = this.#words;
     const click = () => {
       if (this.#picking) return this.stopPicking();
-      this.player.drawing.stop();
       this.#picking = { control, button, picks: [] };
       setText(button, words.say("player.done"));
       button.classList.add("primary");
-      this.player.notices.instruct(words.own(`${control.name}_picking`));
-      this.player.transport.goTo(0);
+      this.onPicking(words.own(`${control.name}_picking`));
     };
     const button = element("button", { type: "button", click }, words.own(`${control.name}_pick`));
     return button;
   }
 
+  /** @param {string} name @param {string} value */
   #set(name, value, dragging = false) {
     this.stopPicking();
-    this.player.ask({ settings: { [name]: value }, dragging });
+    this.ask({ settings: { [name]: value } }, { dragging });
   }
 
+  /** @param {string} name @param {HTMLElement[]} inputs */
   #row(name, ...inputs) {
-    const { words } = this.player;
+    const words = this.#words;
     Object.assign(inputs[0], { name, id: `setting-${++rowCount}` }); // two players can share a page
     const label = element("label", { for: inputs[0].id }, words.own(name));
     return element("div", { class: "row", title: words.own(`${name}_help`) ?? "" }, label, ...inputs);
   }
 
-  #choice({ name, options }) {
-    const { words } = this.player;
-    const option = (value) => new Option(words.own(`${name}_${value}`) ?? value, value);
+  /** @param {string} name @param {string[]} options */
+  #choice(name, options) {
+    const words = this.#words;
+    const option = (/** @type {string} */ value) => new Option(words.own(`${name}_${value}`) ?? value, value);
     const picked = Object.assign(option(PICKED), { hidden: true });
     const select = element("select", { change: () => this.#set(name, select.value) }, ...options.map(option), picked);
     return {
       node: this.#row(name, select),
-      show: ({ value }) => (select.value = options.includes(value) ? value : PICKED),
+      show: (/** @type {Py.Control} */ { value }) => (select.value = options.includes(value) ? value : PICKED),
     };
   }
 
-  #number({ name, numeric, slider: hasSlider }) {
-    const { words } = this.player;
-    let [typing, dragging, suggested] = [false, false, null];
+  #number(/** @type {Py.Control} */ { name, numeric, slider: hasSlider }) {
+    const words = this.#words;
+    let [typing, dragging, suggested] = [false, false, ""];
     const box = element("input", {
       type: numeric ? "number" : "text",
       step: "any",
@@ -138,7 +147,7 @@ export class Controls {
         this.#set(name, box.value);
       },
     });
-    const slide = (stillDragging) => {
+    const slide = (/** @type {boolean} */ stillDragging) => {
       dragging = stillDragging;
       box.value = slider.value;
       this.#set(name, slider.value, dragging);
@@ -153,11 +162,11 @@ export class Controls {
     const suggest = element("button", { type: "button", class: "suggestion", click: () => this.#set(name, suggested) });
     if (hasSlider) box.ariaLabel = words.say("player.typed", { name: words.own(name) });
 
-    const show = ({ value, slider: range, suggestion }) => {
+    const show = (/** @type {Py.Control} */ { value, slider: range, suggestion }) => {
       if (dragging) return;
       if (!typing) box.value = value;
       if (range) Object.assign(slider, range, { max: Number(value) > range.max ? value : range.max }, { value });
-      suggested = suggestion;
+      suggested = suggestion ?? "";
       suggest.hidden = !suggestion;
       if (suggestion) setText(suggest, words.say("player.suggested", { value: suggestion }));
     };

@@ -3,26 +3,34 @@
 import { element, setText } from "../dom.js";
 
 export class Menu {
-  #items = [];
-  #button = element("button", { type: "button", "aria-haspopup": "menu", click: () => this.#open(this.#list.hidden) });
+  /** @type {{ name: string, node: HTMLElement }[]} */ #items = [];
+  /** @type {Words} */ #words;
+  #button = element("button", {
+    type: "button",
+    "aria-haspopup": "menu",
+    click: () => this.#open(Boolean(this.#list.hidden)),
+  });
   #list = element("div", { class: "popup", role: "menu", hidden: "", keydown: (event) => this.#press(event) });
   #status = element("span", { role: "status" });
   #progress = element("progress", { max: 1 });
   #dismiss = element("button", { type: "button", click: () => this.#stop() });
   #report = element("div", { class: "popup report", hidden: "" }, this.#status, this.#progress, this.#dismiss);
-  #working = null;
+  /** @type {AbortController | undefined} */ #working;
   node = element("div", { class: "menu", hidden: "" }, this.#button, this.#report, this.#list);
 
-  constructor(player) {
-    this.player = player;
+  // Nothing is exported while `isRunUnfinished()`.
+  constructor(/** @type {() => boolean} */ isRunUnfinished) {
+    this.isRunUnfinished = isRunUnfinished;
     this.#open(false);
-    this.node.addEventListener("focusout", (event) => this.node.contains(event.relatedTarget) || this.#open(false));
+    this.node.addEventListener(
+      "focusout",
+      ({ relatedTarget: next }) => (next instanceof Node && this.node.contains(next)) || this.#open(false),
+    );
     // Safari does not focus a pressed button, and the menu would close under the pointer.
     this.#list.addEventListener("mousedown", (event) => event.preventDefault());
   }
 
-  // `name` is a text's key. `act({ signal, report })` may be async, and may return a sentence to leave on show.
-  // `report(sentence, share)` shows progress, and `signal` is aborted if the user cancels.
+  /** `name` is a text's key. @param {string} name @param {MenuAction} act */
   add(name, act) {
     const node = element("button", { type: "button", role: "menuitem", tabindex: -1, click: () => this.#run(act) });
     this.#items.push({ name, node });
@@ -30,8 +38,8 @@ export class Menu {
     this.node.hidden = false;
   }
 
-  label() {
-    const { words } = this.player;
+  label(/** @type {Words} */ words) {
+    this.#words = words;
     if (!this.#items.length) return;
     if (this.#progress.hidden) this.#report.hidden = true; // its words are in the last language
     this.#list.ariaLabel = words.say("exports.menu");
@@ -49,42 +57,42 @@ export class Menu {
     this.#button.focus();
   }
 
-  #open(isOpen) {
+  #open(/** @type {boolean} */ isOpen) {
     this.#list.hidden = !isOpen;
-    this.#button.ariaExpanded = isOpen;
-    if (isOpen) this.#list.firstChild.focus();
+    this.#button.ariaExpanded = String(isOpen);
+    if (isOpen) this.#items[0].node.focus();
   }
 
-  #press(event) {
-    const items = [...this.#list.children];
-    const at = items.indexOf(event.target);
+  #press(/** @type {KeyboardEvent} */ event) {
+    const items = this.#items.map(({ node }) => node);
+    const at = items.indexOf(/** @type {HTMLElement} */ (event.target));
     const next = { ArrowDown: (at + 1) % items.length, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
     if (next === undefined && event.key !== "Escape") return;
     event.preventDefault();
-    if (next !== undefined) return items.at(next).focus();
+    if (next !== undefined) return items.at(next)?.focus();
     this.#button.focus();
     this.#open(false);
   }
 
-  async #run(act) {
+  async #run(/** @type {MenuAction} */ act) {
     this.#stop();
     this.#open(false);
-    if (this.player.message.progress) return this.#show(["player.still_working"], false);
+    if (this.isRunUnfinished()) return this.#show(["player.still_working"], false);
     this.#working = new AbortController();
     const { signal } = this.#working;
-    const report = (sentence, share) => signal.aborted || this.#show(sentence, true, share);
-    let outcome;
-    try {
-      outcome = await act({ signal, report });
-    } catch (error) {
-      outcome = error.sentence ?? ["exports.failed"];
+    const outcome = await act({
+      signal,
+      report: (sentence, share) => signal.aborted || this.#show(sentence, true, share),
+    }).catch((error) => {
       if (!signal.aborted && !error.sentence) console.error(error);
-    }
+      return error.sentence ?? ["exports.failed"];
+    });
     if (!signal.aborted) this.#show(outcome, false);
   }
 
+  /** @param {Py.Sentence | undefined} sentence @param {boolean} isWorking @param {number} [share] */
   #show(sentence, isWorking, share) {
-    const { words } = this.player;
+    const words = this.#words;
     this.#report.hidden = !sentence;
     if (!sentence) return;
     setText(this.#status, words.of(sentence));

@@ -6,30 +6,37 @@ import { paint, svgElement } from "./svg.js";
 // As much of a canvas context as `drawLook` uses.
 class SvgContext {
   node = svgElement("g");
+  fillStyle = "";
+  strokeStyle = "";
+  lineWidth = 1;
+  globalAlpha = 1;
   #path = "";
 
   beginPath() {
     this.#path = "";
   }
 
+  /** @param {number} x @param {number} y */
   moveTo(x, y) {
     this.#path += `M${x},${y}`;
   }
 
+  /** @param {number} x @param {number} y */
   lineTo(x, y) {
     this.#path += `L${x},${y}`;
   }
 
+  /** @param {number} x @param {number} y @param {number} width @param {number} height */
   rect(x, y, width, height) {
     this.#path += `M${x},${y}h${width}v${height}h${-width}Z`;
   }
 
-  // Always a whole circle.
+  /** Always a whole circle. @param {number} x @param {number} y @param {number} r */
   arc(x, y, r) {
     this.#path += `M${x - r},${y}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0Z`;
   }
 
-  rotate(angle) {
+  rotate(/** @type {number} */ angle) {
     this.node.setAttribute("transform", `rotate(${(angle * 180) / Math.PI})`);
   }
 
@@ -44,8 +51,8 @@ class SvgContext {
 }
 
 // A group in the plot area's pixels, or null if more than `most` points are in view.
-export function pointsAsSvg({ cloud, timeline, colors, theme, plot }, most) {
-  const { view } = plot.axes;
+/** @param {Run} run @param {View} view @param {number} radius @param {number} most */
+export function pointsAsSvg({ cloud, timeline, colors, theme }, view, radius, most) {
   const inView = [];
   for (let point = 0; point < cloud.rows.length; point++) {
     const [x, y] = view.toScreen(cloud.xy[2 * point], cloud.xy[2 * point + 1]);
@@ -60,7 +67,7 @@ export function pointsAsSvg({ cloud, timeline, colors, theme, plot }, most) {
     if (!drawn.has(code)) {
       const context = new SvgContext();
       const color = colors.distinct[colors.indexOf[Math.floor(code / timeline.scene.looksPerCluster)]];
-      drawLook(context, look, plot.pointRadius, color, theme);
+      drawLook(context, look, radius, color, theme);
       context.node.id = `point-${code}`;
       shapes.append(context.node);
       drawn.add(code);

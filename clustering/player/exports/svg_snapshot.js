@@ -3,10 +3,15 @@
 
 import { ascent, paint, svgElement } from "./svg.js";
 
+/** @type {Record<string, string[]>} */
 const GEOMETRY = { path: ["d"], circle: ["cx", "cy", "r"], rect: ["x", "y", "width", "height"] };
 const INSET_BAR = /^(.+\)) ([\d.]+)px 0px 0px 0px inset$/;
 
+/** @typedef {(canvas: HTMLCanvasElement) => SVGElement | null} ShapesOf */
+/** @typedef {{ x: number, y: number, width: number, height: number }} Box */
+
 // The text of an SVG file. `shapesOf(canvas)` may give an SVG element to use in place of a canvas's pixels.
+/** @param {HTMLElement} root @param {ShapesOf} shapesOf */
 export function snapshot(root, shapesOf) {
   return new XMLSerializer().serializeToString(new Snapshot(root, shapesOf).node);
 }
@@ -14,6 +19,7 @@ export function snapshot(root, shapesOf) {
 class Snapshot {
   #clips = 0;
 
+  /** @param {HTMLElement} root @param {ShapesOf} shapesOf */
   constructor(root, shapesOf) {
     this.shapesOf = shapesOf;
     this.origin = root.getBoundingClientRect();
@@ -22,22 +28,25 @@ class Snapshot {
     this.node = svgElement("svg", { width, height, viewBox: `0 0 ${width} ${height}`, ...font }, ...this.#copy(root));
   }
 
+  /** @param {Node} node @returns {SVGElement[]} */
   #copy(node) {
     if (node instanceof Text) return this.#htmlText(node);
+    if (!(node instanceof Element)) return [];
     const style = getComputedStyle(node);
     if (style.display === "none" || node.matches("defs")) return [];
     const parts = node instanceof SVGElement ? this.#svgPart(node, style) : this.#htmlPart(node, style);
-    return parts.length && style.opacity < 1 ? [svgElement("g", { opacity: style.opacity }, ...parts)] : parts;
+    return parts.length && Number(style.opacity) < 1 ? [svgElement("g", { opacity: style.opacity }, ...parts)] : parts;
   }
 
-  #children(node) {
+  #children(/** @type {Element} */ node) {
     return [...node.childNodes].flatMap((child) => this.#copy(child));
   }
 
-  #place({ left, top, width, height }) {
+  #place(/** @type {DOMRect} */ { left, top, width, height }) {
     return { x: left - this.origin.left, y: top - this.origin.top, width, height };
   }
 
+  /** @param {Element} node @param {CSSStyleDeclaration} style */
   #htmlPart(node, style) {
     const box = this.#place(node.getBoundingClientRect());
     if (node instanceof HTMLCanvasElement) {
@@ -52,6 +61,7 @@ class Snapshot {
     return [...decorations(box, style), ...(clips && inside.length ? this.#clipped(inside, box) : inside)];
   }
 
+  /** @param {SVGElement[]} parts @param {Box} box */
   #clipped(parts, box) {
     const id = `clip-${this.#clips++}`;
     return [
@@ -60,9 +70,9 @@ class Snapshot {
     ];
   }
 
-  #htmlText(node) {
-    const style = getComputedStyle(node.parentNode);
-    return linesOf(node).map(([line, rect]) => {
+  #htmlText(/** @type {Text} */ node) {
+    const style = styleOf(node);
+    return linesOf(node).map(({ line, rect }) => {
       const { x, y, width, height } = this.#place(rect);
       if (style.writingMode === "horizontal-tb") return text(line, { x, y }, style);
       const transform = `translate(${x + width / 2},${y + height / 2}) rotate(-90)`;
@@ -70,12 +80,14 @@ class Snapshot {
     });
   }
 
+  /** @param {Element} node @param {CSSStyleDeclaration} style */
   #svgPart(node, style) {
-    if (!(node.localName in GEOMETRY) && node.localName !== "text") return this.#children(node);
-    const fill = paint("fill", style.fill, style.fillOpacity);
+    const isDrawn = node.localName in GEOMETRY || node.localName === "text";
+    if (!isDrawn || !(node instanceof SVGGraphicsElement)) return this.#children(node);
+    const fill = paint("fill", style.fill, Number(style.fillOpacity));
     const stroke = strokeOf(style);
     if (fill.fill === "none" && stroke.stroke === "none") return [];
-    const { a, b, c, d, e, f } = node.getScreenCTM();
+    const { a, b, c, d, e, f } = node.getScreenCTM() ?? new DOMMatrix();
     const transform = `matrix(${[a, b, c, d, e - this.origin.left, f - this.origin.top].map((n) => +n.toFixed(3))})`;
 
     if (node.localName === "text") {
@@ -88,13 +100,13 @@ class Snapshot {
     }
     const geometry = GEOMETRY[node.localName].filter((name) => node.hasAttribute(name));
     const shape = Object.fromEntries(geometry.map((name) => [name, node.getAttribute(name)]));
-    if (shape.r) shape.r = parseFloat(style.r) || shape.r; // a style sheet may override it
+    if (shape.r) shape.r = String(parseFloat(style.r) || shape.r); // a style sheet may override it
     return [svgElement(node.localName, { ...shape, ...fill, ...stroke, transform })];
   }
 }
 
-function strokeOf(style) {
-  const stroke = paint("stroke", style.stroke, style.strokeOpacity);
+function strokeOf(/** @type {CSSStyleDeclaration} */ style) {
+  const stroke = paint("stroke", style.stroke, Number(style.strokeOpacity));
   if (stroke.stroke === "none") return stroke;
   const names = ["stroke-width", "stroke-dasharray", "stroke-linecap", "stroke-linejoin"];
   return {
@@ -104,10 +116,12 @@ function strokeOf(style) {
 }
 
 // `y` is the top of the line.
+/** @param {string} words @param {{ y: number } & Record<string, unknown>} attributes
+ * @param {CSSStyleDeclaration} style */
 function text(words, { y, ...attributes }, style) {
   const looks = {
     "font-size": parseFloat(style.fontSize),
-    ...(style.fontWeight > 500 && { "font-weight": "bold" }),
+    ...(Number(style.fontWeight) > 500 && { "font-weight": "bold" }),
     ...(style.fontStyle !== "normal" && { "font-style": style.fontStyle }),
     ...(style.textDecorationLine !== "none" && {
       "text-decoration": style.textDecorationLine,
@@ -118,26 +132,30 @@ function text(words, { y, ...attributes }, style) {
   return svgElement("text", { y: y + ascent(style), ...looks, ...attributes }, words);
 }
 
+const styleOf = (/** @type {Text} */ node) => getComputedStyle(/** @type {Element} */ (node.parentNode));
+
 // A text node as the browser wrapped it: each line's words and rectangle.
-function linesOf(node) {
+function linesOf(/** @type {Text} */ node) {
   const range = new Range();
-  const lines = [];
-  const isUpright = getComputedStyle(node.parentNode).writingMode === "horizontal-tb";
+  /** @type {{ top: number, start: number, end: number }[]} */ const lines = [];
+  const isUpright = styleOf(node).writingMode === "horizontal-tb";
   for (const { 0: letter, index } of node.data.matchAll(/\S/gu)) {
     range.setStart(node, index);
     range.setEnd(node, index + letter.length);
     const { top, height } = range.getBoundingClientRect();
-    if (!lines.length || (isUpright && top > lines.at(-1).top + height / 2)) lines.push({ top, start: index });
-    lines.at(-1).end = index + letter.length;
+    const [line, end] = [lines.at(-1), index + letter.length];
+    if (!line || (isUpright && top > line.top + height / 2)) lines.push({ top, start: index, end });
+    else line.end = end;
   }
   return lines.map(({ start, end }) => {
     range.setStart(node, start);
     range.setEnd(node, end);
-    return [range.toString(), range.getBoundingClientRect()];
+    return { line: range.toString(), rect: range.getBoundingClientRect() };
   });
 }
 
 // A box's background, the rule under it, the bar at its left and its outline.
+/** @param {Box} box @param {CSSStyleDeclaration} style */
 function decorations(box, style) {
   const { x, y, width, height } = box;
   const parts = [];

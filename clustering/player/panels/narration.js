@@ -1,6 +1,6 @@
 // The words around the plot: the step's sentence, the lit pseudocode, the legend and the result.
 
-import { element, setText } from "../dom.js";
+import { contextOf, element, setText } from "../dom.js";
 import { marker } from "../plot/overlay.js";
 import { drawLook } from "../plot/sprites.js";
 import { formatNumber } from "../run/words.js";
@@ -13,7 +13,11 @@ export class Narration {
   legend = element("ul", { class: "legend" });
   summary = element("p", { class: "summary", "data-testid": "summary" });
 
-  show({ scene, codes }, words, theme, colors) {
+  /** @type {Words} */ words;
+  /** @type {(HTMLElement | null)[]} */ counts = [];
+
+  /** @param {Timeline} timeline @param {Style} style */
+  show({ scene, codes }, { words, theme, colors }) {
     this.words = words;
     const parts = scene.summary.map((part) => element("span", {}, words.of(part)));
     this.summary.replaceChildren(parts.length ? element("small", {}, words.say("player.result")) : "", ...parts);
@@ -26,11 +30,10 @@ export class Narration {
     // Room for the largest count, so that the legend stands still during play.
     this.legend.style.setProperty("--count-width", `${formatNumber(codes.length).length}ch`);
     for (const [index, name] of scene.classNames.slice(0, MOST_CLASSES_LISTED).entries()) {
-      this.legend.append(
-        element("li", {}, swatch(scene.looks[0], colors.of(index), theme), element("span", {}, name)),
-      );
+      this.legend.append(element("li", {}, swatch(scene.looks[0], colors.of(index), theme), element("span", {}, name)));
     }
-    for (const { style, name } of scene.layers.filter((layer) => layer.kind === "markers" && layer.name)) {
+    for (const { style, name } of scene.layers.filter((layer) => layer.kind === "markers")) {
+      if (!name) continue;
       const icon = element("i");
       icon.innerHTML = `<svg viewBox="-14 -14 28 28" color="${theme.palette[0]}"><g class="${style}">${marker(style, "")}</g></svg>`;
       this.legend.append(element("li", {}, icon, words.say(name)));
@@ -51,6 +54,7 @@ export class Narration {
     });
   }
 
+  /** @param {Timeline} timeline @param {boolean} playing */
   follow(timeline, playing) {
     const { says, lines } = timeline.frame;
     this.sentence.ariaLive = playing ? "off" : "polite";
@@ -65,14 +69,15 @@ export class Narration {
     this.counts.forEach((count, look) => {
       if (!count) return;
       setText(count, formatNumber(timeline.lookCounts[look]));
-      count.parentNode.classList.toggle("none", timeline.lookCounts[look] === 0);
+      count.parentElement?.classList.toggle("none", timeline.lookCounts[look] === 0);
     });
   }
 }
 
+/** @param {PointLook} look @param {string} color @param {Theme} theme */
 function swatch(look, color, theme) {
   const canvas = element("canvas", { width: 36, height: 36 });
-  const context = canvas.getContext("2d", { willReadFrequently: true });
+  const context = contextOf(canvas);
   context.translate(18, 18);
   drawLook(context, look, 10, color, theme);
   return canvas;

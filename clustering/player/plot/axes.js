@@ -6,27 +6,33 @@ import { formatDate } from "../run/words.js";
 export const MARGIN = { l: 62, r: 2, t: 2, b: 44 };
 
 // Lets go of the charts in a node. Plotly fails if that happens before it has finished drawing one.
-export function purgeCharts(node) {
+export function purgeCharts(/** @type {HTMLElement} */ node) {
   for (const graph of node.querySelectorAll(".js-plotly-plot")) setTimeout(() => Plotly.purge(graph));
 }
 
 // Maps data to pixels within the plot area, and back.
-class View {
+export class View {
+  /** @param {number[]} xs @param {number[]} ys @param {number} width @param {number} height */
   constructor([left, right], [, top], width, height) {
-    Object.assign(this, { left, top, width, height, scale: width / (right - left) });
+    this.left = left;
+    this.top = top;
+    this.width = width;
+    this.height = height;
+    this.scale = width / (right - left);
   }
 
+  /** @param {number} x @param {number} y */
   toScreen(x, y) {
-    const tidy = (pixels) => Math.round(pixels * 100) / 100;
+    const tidy = (/** @type {number} */ pixels) => Math.round(pixels * 100) / 100;
     return [tidy((x - this.left) * this.scale), tidy((this.top - y) * this.scale)];
   }
 
-  toData(x, y) {
+  toData(/** @type {XY} */ [x, y]) {
     return [this.left + x / this.scale, this.top - y / this.scale];
   }
 }
 
-export function axisStyle(theme) {
+export function axisStyle(/** @type {Theme} */ theme) {
   return {
     gridcolor: theme.grid,
     zeroline: false,
@@ -36,12 +42,13 @@ export function axisStyle(theme) {
   };
 }
 
-export function pageStyle(theme) {
+export function pageStyle(/** @type {Theme} */ theme) {
   const clear = "rgba(0,0,0,0)";
   return { paper_bgcolor: clear, plot_bgcolor: clear, font: { family: theme.font, size: 13 }, showlegend: false };
 }
 
 // Plotly's own date axes cannot share a scale with a plain one, so days since 1970 get date labels here.
+/** @param {number} middle @param {number} span @param {number} axis */
 function dateTicks(middle, span, axis) {
   const every = span > 6 ? Math.ceil(span / 6) : 2 ** Math.ceil(Math.log2(span / 5));
   const tickvals = Array.from({ length: 21 }, (_, tick) => (Math.round(middle / every) + tick - 10) * every);
@@ -49,18 +56,23 @@ function dateTicks(middle, span, axis) {
 }
 
 export class Axes {
-  node = element("div", { class: "axes" });
+  node = /** @type {PlotlyNode} */ (element("div", { class: "axes" }));
   movedByUser = false; // for whoever mirrors this view to reset
   held = false; // whether the view stays as it is, rather than fit the points
-  #wanted = null; // a range to keep in view at any size, until the user moves the view
+  /** @type {View} */ view;
+  /** @type {Py.PackedCloud} */ cloud;
+  /** @type {Theme} */ theme;
+  size = [0, 0];
+  /** @type {Py.Zoom | null} */ #wanted = null; // a range to keep in view at any size, until the user moves the view
 
-  constructor(onView) {
+  constructor(/** @type {() => void} */ onView) {
     this.onView = onView;
   }
 
+  /** @param {Py.PackedCloud} cloud @param {Theme} theme */
   show(cloud, theme) {
     const { clientWidth: width, clientHeight: height } = this.node;
-    Object.assign(this, { cloud, theme });
+    [this.cloud, this.theme] = [cloud, theme];
     this.size = [Math.max(width - MARGIN.l - MARGIN.r, 50), Math.max(height - MARGIN.t - MARGIN.b, 50)];
     if (!this.held) this.#wanted = null;
     if (this.#wanted) return this.#fit(this.#wanted, 0);
@@ -74,7 +86,7 @@ export class Axes {
     if (!this.held) return null;
     if (this.#wanted) return this.#wanted;
     const { view } = this;
-    const [right, bottom] = view.toData(view.width, view.height);
+    const [right, bottom] = view.toData([view.width, view.height]);
     const range = [view.left, right, bottom, view.top];
     // Enough digits for a tenth of a pixel, and no more, since links spell them.
     const digits = Math.ceil(Math.log10(Math.max(...range.map(Math.abs)) * view.scale)) + 1;
@@ -82,20 +94,21 @@ export class Axes {
   }
 
   // Shows all of a range. The scales are equal, so a plot of another shape shows more along one axis.
-  showRange(range) {
+  showRange(/** @type {Py.Zoom | null} */ range) {
     [this.held, this.#wanted] = [Boolean(range), range];
     this.show(this.cloud, this.theme);
   }
 
-  zoom(factor) {
+  zoom(/** @type {number} */ factor) {
     this.#hold();
     this.#setView(this.#middle(), this.view.scale * factor);
   }
 
+  /** @param {number} right @param {number} down */
   pan(right, down) {
     const { view } = this;
     this.#hold();
-    this.#setView(view.toData(view.width / 2 + right, view.height / 2 + down), view.scale);
+    this.#setView(view.toData([view.width / 2 + right, view.height / 2 + down]), view.scale);
   }
 
   reset() {
@@ -103,7 +116,7 @@ export class Axes {
     this.show(this.cloud, this.theme);
   }
 
-  match(other) {
+  match(/** @type {Axes} */ other) {
     [this.held, this.#wanted] = [other.held, other.#wanted];
     this.#setView(other.#middle(), other.view.scale);
   }
@@ -112,7 +125,7 @@ export class Axes {
     [this.held, this.movedByUser, this.#wanted] = [true, true, null];
   }
 
-  // `margin` is in pixels.
+  /** `margin` is in pixels. @param {Py.Zoom} xs @param {number} margin */
   #fit([left, right, bottom, top], margin) {
     const fitted = Math.min((this.size[0] - margin) / (right - left), (this.size[1] - margin) / (top - bottom));
     const aroundOnePlace = this.size[1] / (Math.max(Math.abs(left), Math.abs(top)) || 2);
@@ -120,12 +133,14 @@ export class Axes {
   }
 
   #middle() {
-    return this.view.toData(this.view.width / 2, this.view.height / 2);
+    return this.view.toData([this.view.width / 2, this.view.height / 2]);
   }
 
+  /** @param {XY} middle @param {number} scale */
   #setView(middle, scale) {
     const [width, height] = this.size;
-    const isDate = (axis) => this.cloud.isFlat && !this.cloud.scaling && this.cloud.dates[axis];
+    const isDate = (/** @type {number} */ axis) => this.cloud.isFlat && !this.cloud.scaling && this.cloud.dates[axis];
+    /** @param {number} index @param {number} center @param {number} pixels */
     const axis = (index, center, pixels) => ({
       ...axisStyle(this.theme),
       ...(isDate(index) && dateTicks(center, pixels / scale, index)),
@@ -165,7 +180,7 @@ export class Axes {
   #readView() {
     // Only the full layout follows a drag while it is still going on.
     const { xaxis, yaxis } = this.node._fullLayout;
-    this.view = new View(xaxis.range, yaxis.range, ...this.size);
+    this.view = new View(xaxis.range, yaxis.range, this.size[0], this.size[1]);
     this.onView();
   }
 }

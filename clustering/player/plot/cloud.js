@@ -1,4 +1,4 @@
-// Every point, drawn pixel by pixel on a canvas: Plotly cannot recolour this many in a frame.
+// Every point, drawn pixel by pixel on a canvas: Plotly cannot recolour this many between two repaints.
 
 import { element } from "../dom.js";
 import { makeSprite, spriteReach } from "./sprites.js";
@@ -10,10 +10,16 @@ const MOST_SPRITES = 5000;
 export class CloudLayer {
   canvas = element("canvas", { class: "cloud", role: "img" });
   radius = 4;
-  #sprites = new Map();
+  ratio = 1;
+  margin = 0;
+  pixels = new Int32Array();
+  /** @type {ImageData} */ image;
+  /** @type {{ colors: PointColors, version: number, marks?: Py.Integers } | null} */ drawn = null;
+  /** @type {Map<string, Int32Array>} */ #sprites = new Map();
   #setting = "";
 
   // Works out each point's pixel. Needed only when the points or the view change.
+  /** @param {Py.PackedCloud} cloud @param {View} view */
   place(cloud, view) {
     const count = cloud.rows.length;
     const { xy } = cloud;
@@ -22,13 +28,13 @@ export class CloudLayer {
     const height = Math.round(view.height * ratio);
     // A margin around the image saves checking each drawn pixel against the edges.
     const margin = spriteReach(LARGEST_RADIUS * ratio);
-    Object.assign(this, { ratio, margin });
+    [this.ratio, this.margin] = [ratio, margin];
     const stride = width + 2 * margin;
     if (this.canvas.width !== width || this.canvas.height !== height || !this.image) {
       Object.assign(this.canvas, { width, height });
       this.image = new ImageData(stride, height + 2 * margin);
     }
-    if (this.pixels?.length !== count) this.pixels = new Int32Array(count);
+    if (this.pixels.length !== count) this.pixels = new Int32Array(count);
 
     const { pixels } = this;
     const { left, top } = view;
@@ -47,48 +53,54 @@ export class CloudLayer {
     this.drawn = null;
   }
 
-  draw(timeline, colors, theme, marks = null) {
-    if (this.drawn?.colors === colors && this.drawn.version === timeline.version && this.drawn.marks === marks) return;
-    this.drawn = { colors, marks, version: timeline.version };
+  /** @param {Points} points @param {PointColors} colors @param {Theme} theme @param {Py.Integers} [marks] */
+  draw(points, colors, theme, marks) {
+    if (this.drawn?.colors === colors && this.drawn.version === points.version && this.drawn.marks === marks) return;
+    this.drawn = { colors, marks, version: points.version };
 
-    const { looks, looksPerCluster } = timeline.scene;
+    const { looks, looksPerCluster } = points.scene;
     const sprites = this.#spritesFor(looks, looksPerCluster, colors, theme);
     const image = new Int32Array(this.image.data.buffer).fill(0);
     for (const onTop of [false, true]) {
-      const wanted = Uint8Array.from(looks, (look, index) => look.on_top === onTop && timeline.lookCounts[index] > 0);
+      const wanted = Uint8Array.from(looks, (look, index) => +(look.on_top === onTop && points.lookCounts[index] > 0));
       if (wanted.includes(1))
-        drawSprites(image, this.pixels, timeline.codes, wanted, colors.indexOf, sprites, looksPerCluster);
+        drawSprites(image, this.pixels, points.codes, wanted, colors.indexOf, sprites, looksPerCluster);
     }
     if (marks) this.#ring(image, marks, theme);
-    this.canvas.getContext("2d").putImageData(this.image, -this.margin, -this.margin);
+    this.canvas.getContext("2d")?.putImageData(this.image, -this.margin, -this.margin);
   }
 
+  /** @param {Int32Array} image @param {Py.Integers} marks @param {Theme} theme */
   #ring(image, marks, theme) {
-    const look = { shape: "halo", scale: 1.25, opacity: 1 };
-    const made = [makeSprite(look, this.radius * this.ratio, theme.foreground, theme, this.image.width)];
+    /** @type {PointLook} */ const look = { shape: "halo", scale: 1.25, opacity: 1 };
+    const ring = makeSprite(look, this.radius * this.ratio, theme.foreground, theme, this.image.width);
     const pixels = Int32Array.from(marks, (point) => this.pixels[point]);
-    drawSprites(image, pixels, new Uint8Array(marks.length), Uint8Array.of(1), Uint16Array.of(0), { made }, 1);
+    const sprites = { made: [ring], make: () => ring };
+    drawSprites(image, pixels, new Uint8Array(marks.length), Uint8Array.of(1), Uint16Array.of(0), sprites, 1);
   }
 
   // `made` has a place for each colour and look, and `make` fills one from the sprites kept between runs.
+  /** @param {Py.Look[]} looks @param {number} looksPerCluster @param {PointColors} colors @param {Theme} theme */
   #spritesFor(looks, looksPerCluster, colors, theme) {
     const setting = JSON.stringify([looks, this.radius, this.ratio, this.image.width, theme.background]);
     if (setting !== this.#setting || this.#sprites.size > MOST_SPRITES) this.#sprites.clear();
     this.#setting = setting;
     const made = new Array(colors.distinct.length * looksPerCluster).fill(null);
-    const make = (index) => {
+    const make = (/** @type {number} */ index) => {
       const [color, look] = [colors.distinct[Math.floor(index / looksPerCluster)], index % looksPerCluster];
       const key = `${color} ${look}`;
-      if (!this.#sprites.has(key)) {
-        this.#sprites.set(key, makeSprite(looks[look], this.radius * this.ratio, color, theme, this.image.width));
-      }
-      made[index] = this.#sprites.get(key);
-      return made[index];
+      const sprite =
+        this.#sprites.get(key) ?? makeSprite(looks[look], this.radius * this.ratio, color, theme, this.image.width);
+      this.#sprites.set(key, sprite);
+      made[index] = sprite;
+      return sprite;
     };
     return { made, make };
   }
 }
 
+/** @param {Int32Array} image @param {Int32Array} pixels @param {Py.Integers} codes @param {Uint8Array} wanted
+ * @param {Uint16Array} colorOf @param {Sprites} sprites @param {number} looksPerCluster */
 function drawSprites(image, pixels, codes, wanted, colorOf, { made, make }, looksPerCluster) {
   const lookBits = looksPerCluster - 1;
   const clusterShift = Math.log2(looksPerCluster) | 0;

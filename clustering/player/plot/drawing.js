@@ -2,19 +2,20 @@
 
 import { element, iconButton, setName } from "../dom.js";
 
-const TOOLS = ["point", "spray", "erase", "move"];
+const TOOLS = /** @type {const} */ (["point", "spray", "erase", "move"]);
 const BRUSH_PIXELS = 24;
 const SPRAY_EVERY_MS = 45;
 
 export class Drawing {
-  tool = null;
-  #label = null;
-  #stroke = null;
+  /** @type {Py.Edit["tool"] | null} */ tool = null;
+  /** @type {{ edit: Py.Edit, place: XY, timer?: Timer } | null} */ #stroke = null;
+  /** @type {{ cloud: Py.PackedCloud, coordinatesId?: string, words: Words, theme: Theme }} */ #shown;
+  #label = "";
   #tools = TOOLS.map((tool) => iconButton(tool, () => this.#choose(tool)));
   #undo = iconButton("undo", () => this.undo());
   #clear = iconButton("clear", () => this.#send({ tool: "clear", stroke: Math.random() }));
   #swatches = element("span", { class: "swatches" });
-  #byClass = element("input", { type: "checkbox", change: () => this.player.redraw() });
+  #byClass = element("input", { type: "checkbox", change: () => this.actions.redraw() });
   #byClassText = element("span");
   #toggle = element("button", { type: "button", click: () => this.#choose(this.tool ? null : "spray") });
   #tray = element(
@@ -25,52 +26,63 @@ export class Drawing {
   );
   node = element("div", { class: "drawing" }, this.#toggle, this.#tray);
 
-  constructor(player) {
-    this.player = player;
+  // `scale()` is the plot's pixels for each unit of the data.
+  /** @param {Actions} actions @param {() => number} scale @param {(isDrawing: boolean) => void} onTool */
+  constructor(actions, scale, onTool) {
+    this.actions = actions;
+    this.scale = scale;
+    this.onTool = onTool;
   }
 
-  show({ canDraw, canUndo }) {
+  get showsClasses() {
+    return Boolean(this.tool && this.#byClass.checked);
+  }
+
+  /** @param {Pane} pane @param {Words} words @param {Theme} theme */
+  show({ canDraw, canUndo, cloud, coordinatesId }, words, theme) {
+    // A tool that stayed in hand would draw on the next data by accident.
+    const keepsTool = canDraw && coordinatesId === this.#shown?.coordinatesId;
+    this.#shown = { cloud, coordinatesId, words, theme };
     this.node.hidden = !canDraw;
     this.#undo.disabled = !canUndo;
-    this.#choose(canDraw ? this.tool : null);
+    this.#choose(keepsTool ? this.tool : null);
   }
 
   undo() {
     if (this.tool) this.#send({ tool: "undo" });
   }
 
-  // The brush's outline at a place, as a layer and its rows.
+  /** The brush's outline at a place. @param {XY | null} place @returns {Shapes} */
   brush(place) {
     const shown = place && (this.tool === "spray" || this.tool === "erase");
     return [{ kind: "circles", style: "probe dashed" }, shown ? [[...place, this.#radius(), -1]] : []];
   }
 
-  // Each point's class + 1, while the points are to be coloured by class.
-  classColors() {
-    return this.tool && this.#byClass.checked ? this.player.cloud.classes : null;
-  }
-
   // Whether a stroke begins. `point` is the one under the pointer, or null.
+  /** @param {XY} place @param {number | null} point */
   begin(place, point) {
     if (!this.tool || (this.tool === "move" && point === null)) return false;
     const { tool } = this;
-    const edit = { tool, stroke: Math.random(), label: this.#label, row: this.player.cloud.rows[point] };
-    this.#stroke = { edit, place };
-    if (tool !== "move") this.#touch();
-    if (tool === "spray") this.#stroke.timer = setInterval(() => this.#touch(), SPRAY_EVERY_MS);
+    const row = point === null ? undefined : this.#shown.cloud.rows[point];
+    const stroke = { edit: { tool, stroke: Math.random(), label: this.#label, row }, place };
+    this.#stroke = stroke;
+    const touch = () => this.#touch(stroke.edit, [stroke.place]);
+    if (tool !== "move") touch();
+    if (tool === "spray") this.#stroke.timer = setInterval(touch, SPRAY_EVERY_MS);
     return true;
   }
 
-  extend(place) {
+  extend(/** @type {XY} */ place) {
     const stroke = this.#stroke;
     if (!stroke) return;
     const from = stroke.place;
     stroke.place = place;
-    if (stroke.edit.tool === "move") this.#touch();
+    if (stroke.edit.tool === "move") this.#touch(stroke.edit, [place]);
     if (stroke.edit.tool !== "erase") return;
     // A quick hand skips pixels, and the eraser must not.
     const count = Math.ceil((2 * Math.hypot(place[0] - from[0], place[1] - from[1])) / this.#radius()) + 1;
     this.#touch(
+      stroke.edit,
       Array.from({ length: count }, (_, part) =>
         from.map((start, axis) => start + ((place[axis] - start) * (part + 1)) / count),
       ),
@@ -81,27 +93,26 @@ export class Drawing {
     if (!this.#stroke) return;
     clearInterval(this.#stroke.timer);
     this.#stroke = null;
-    this.player.ask({});
+    this.actions.ask({});
   }
 
   #radius() {
-    return BRUSH_PIXELS / this.player.plot.axes.view.scale;
+    return BRUSH_PIXELS / this.scale();
   }
 
-  #touch(places = [this.#stroke.place]) {
-    const pixel = 1 / this.player.plot.axes.view.scale;
-    this.#send({ ...this.#stroke.edit, places, pixel, radius: this.#radius() }, true);
+  /** @param {Py.Edit} edit @param {XY[]} places */
+  #touch(edit, places) {
+    this.#send({ ...edit, places, pixel: 1 / this.scale(), radius: this.#radius() }, true);
   }
 
-  #send(edit, dragging = false) {
-    this.player.ask({ edits: [{ ...edit, frame: this.player.message.frame }], dragging });
+  #send(/** @type {Py.Edit} */ edit, dragging = false) {
+    this.actions.ask({ edits: [{ ...edit, coordinatesId: this.#shown.coordinatesId }] }, { dragging });
   }
 
-  #choose(tool) {
-    const { words, theme, cloud, controls, root } = this.player;
-    if (tool && !this.tool) controls.stopPicking();
+  #choose(/** @type {Drawing["tool"]} */ tool) {
+    const { words, theme, cloud } = this.#shown;
     this.tool = tool;
-    root.classList.toggle("is-drawing", Boolean(tool));
+    this.onTool(Boolean(tool));
     this.#tray.hidden = !tool;
     this.#toggle.textContent = words.say(tool ? "player.done" : "player.draw");
     this.#toggle.classList.toggle("primary", Boolean(tool));
@@ -110,14 +121,14 @@ export class Drawing {
     this.#byClassText.textContent = words.say("player.by_class");
     for (const button of [...this.#tools, this.#undo, this.#clear])
       setName(button, words.say(`player.tool_${button.dataset.icon}`));
-    for (const button of this.#tools) button.ariaPressed = button.dataset.icon === tool;
+    for (const button of this.#tools) button.ariaPressed = String(button.dataset.icon === tool);
     // The classes there are, and one more to start.
     const names = [...cloud.classNames];
     let fresh = 1;
     while (names.includes(String(fresh))) fresh++;
     if (names.length < theme.palette.length) names.push(String(fresh));
     if (!names.includes(this.#label)) this.#label = names[0];
-    const key = JSON.stringify([names, this.#label, root.lang, theme.background]);
+    const key = JSON.stringify([names, this.#label, words.language, theme.background]);
     if (key === this.#swatches.dataset.key) return;
     this.#swatches.dataset.key = key;
     this.#swatches.replaceChildren(
@@ -125,7 +136,7 @@ export class Drawing {
         const click = () => {
           [this.#label, this.#byClass.checked] = [name, true];
           this.#choose(this.tool);
-          this.player.redraw();
+          this.actions.redraw();
         };
         const isNew = index >= cloud.classNames.length;
         const swatch = element(

@@ -1,9 +1,9 @@
 // The plot: axes, the points and the shapes over them, drawn together.
 
+import { element, iconButton, setName, setText } from "../dom.js";
 import { Axes, MARGIN } from "./axes.js";
 import { CloudLayer } from "./cloud.js";
 import { Crosshair } from "./crosshair.js";
-import { element, iconButton, setName, setText } from "../dom.js";
 import { Overlay } from "./overlay.js";
 import { Pointer } from "./pointer.js";
 
@@ -12,80 +12,87 @@ export class Plot {
   #overlay = new Overlay();
   #titles = [element("div", { class: "axis-title x" }), element("div", { class: "axis-title y" })];
   #placed = false;
+  /** @type {Run} */ #run;
 
-  constructor(player) {
-    this.player = player;
+  /** @param {Drawing} drawing @param {PlotEvents} events */
+  constructor(drawing, events) {
+    this.drawing = drawing;
     this.axes = new Axes(() => {
       this.#placed = false;
-      player.redraw();
+      events.redraw();
     });
     this.buttons = [
       iconButton("zoom_in", () => this.axes.zoom(1.5)),
       iconButton("zoom_out", () => this.axes.zoom(1 / 1.5)),
       iconButton("zoom_reset", () => this.axes.reset()),
     ];
-    this.area = element("div", { class: "area" }, this.#points.canvas, this.#overlay.node);
-    this.area.style.inset = `${MARGIN.t}px ${MARGIN.r}px ${MARGIN.b}px ${MARGIN.l}px`;
+    const area = element("div", { class: "area" }, this.#points.canvas, this.#overlay.node);
+    area.style.inset = `${MARGIN.t}px ${MARGIN.r}px ${MARGIN.b}px ${MARGIN.l}px`;
     const zoom = element("div", { class: "zoom" }, ...this.buttons);
-    this.node = element("div", { class: "plot" }, this.axes.node, this.area, ...this.#titles, zoom);
-    this.pointer = new Pointer(this, player);
-    this.crosshair = new Crosshair(this);
+    this.pointer = new Pointer(this.axes, area, drawing, events);
+    const cursors = [this.pointer.tooltip, new Crosshair(this.axes, this.pointer).node];
+    this.node = element("div", { class: "plot" }, this.axes.node, area, ...this.#titles, zoom, ...cursors);
   }
 
   get pointRadius() {
     return this.#points.radius;
   }
 
-  label(titles, words) {
+  /** @param {Run} run @param {string[]} titles */
+  show(run, titles) {
+    const { words, cloud } = run;
+    this.#run = this.pointer.run = run;
     for (const [axis, node] of this.#titles.entries()) setText(node, titles[axis] ?? "");
     for (const button of this.buttons) setName(button, words.say(`player.${button.dataset.icon}`));
     this.axes.node.ariaLabel = words.say("player.crosshair");
-    this.#points.canvas.ariaLabel = words.say("player.plot", { count: this.player.cloud.rows.length });
+    this.#points.canvas.ariaLabel = words.say("player.plot", { count: cloud.rows.length });
   }
 
   // The view holds still when points are drawn or erased, and starts afresh for `otherData`.
   fit(otherData = false) {
-    const { cloud, theme } = this.player;
+    const { cloud, theme } = this.#run;
     const isEdit = !otherData && cloud !== this.axes.cloud;
-    if (otherData || isEdit) this.axes.held = isEdit && Boolean(this.player.drawing.tool || this.axes.held);
+    if (otherData || isEdit) this.axes.held = isEdit && Boolean(this.drawing.tool || this.axes.held);
     this.axes.show(cloud, theme);
   }
 
-  draw(motion) {
-    const { cloud, timeline, theme, colors, words } = this.player;
+  // Other shapes go `under` and `over` the run's own. A few `chosen` points get a ring, and many `marks` a thin one.
+  /** @param {Motion} motion @param {Shapes[]} under @param {Shapes[]} over @param {number[]} chosen
+   * @param {Py.Integers} [marks] */
+  draw(motion, under, over, chosen, marks) {
+    const { cloud, timeline, theme, colors, words } = this.#run;
+    const { pointer } = this;
     const { view } = this.axes;
     if (!this.#placed) this.#points.place(cloud, view);
     this.#placed = true;
-    const classes = this.player.drawing.classColors();
-    if (classes) this.#points.draw(...this.#byClass(classes), theme);
-    else this.#points.draw(timeline, colors, theme, timeline.index === timeline.last ? this.player.marks : null);
+    if (this.drawing.showsClasses && cloud.classes) this.#drawByClass(cloud.classes, theme);
+    else this.#points.draw(timeline, colors, theme, marks);
 
-    const layers = timeline.scene.layers
+    /** @type {Shapes[]} */
+    const own = timeline.scene.layers
       .filter((layer) => layer.kind !== "tooltips" && !layer.on_chart)
-      .map((layer) => [layer, this.pointer.adjust(layer, timeline.rowsOf(layer, motion))]);
-    const { predict, tabs } = this.player;
-    if (predict.hidesAhead) layers.push(...predict.layers());
-    else layers.unshift(...tabs.layers()); // underneath, so that centres keep their numbers
-    layers.push(this.player.drawing.brush(this.pointer.place()));
+      .map((layer) => [layer, pointer.adjust(layer, timeline.rowsOf(layer, motion))]);
+    const layers = [...under, ...own, ...over, this.drawing.brush(pointer.place())];
     if (cloud.numbered) layers.push(numbers(cloud));
-    layers.push([{ kind: "spots", style: "halo" }, this.pointer.marked().map((point) => [point])]);
-    this.#overlay.draw(layers, { view, cloud, colors, words, radius: this.#points.radius });
-    this.pointer.showTooltip();
+    const ringed = pointer.hovered === null ? chosen : [...chosen, pointer.hovered];
+    layers.push([{ kind: "spots", style: "halo" }, ringed.map((point) => [point])]);
+    this.#overlay.draw(layers, { view, xy: cloud.xy, colors, words, radius: this.#points.radius });
+    pointer.showTooltip();
   }
 
-  // A stand-in for the timeline and its colors, with plain dots in their classes' colours.
-  #byClass(classes) {
-    const { theme } = this.player;
-    const scene = { looks: [{ shape: "dot", scale: 1, opacity: 1, on_top: false }], looksPerCluster: 1 };
-    const colors = [theme.grey, ...theme.palette];
-    return [
-      { scene, codes: classes, lookCounts: [1] },
-      { colors, indexOf: Uint16Array.from(colors.keys()) },
-    ];
+  // Plain dots in their classes' colours. `codes` are each point's class + 1.
+  /** @param {Py.Integers} codes @param {Theme} theme */
+  #drawByClass(codes, theme) {
+    /** @type {Py.Look} */ const dot = { name: null, shape: "dot", scale: 1, opacity: 1, on_top: false };
+    const points = { scene: { looks: [dot], looksPerCluster: 1 }, codes, lookCounts: Int32Array.of(1), version: 0 };
+    const distinct = [theme.grey, ...theme.palette];
+    this.#points.draw(points, { distinct, indexOf: Uint16Array.from(distinct.keys()) }, theme);
   }
 }
 
+/** @param {Py.PackedCloud} cloud @returns {Shapes} */
 function numbers({ rows, xy }) {
-  const layer = { kind: "texts", style: "label beside", words: Array.from(rows, (row) => row + 1) };
-  return [layer, Array.from(rows, (_, point) => [xy[2 * point], xy[2 * point + 1], point, -1])];
+  const words = Array.from(rows, (row) => row + 1);
+  const places = words.map((_, point) => [xy[2 * point], xy[2 * point + 1], point, -1]);
+  return [{ kind: "texts", style: "label beside", words }, places];
 }

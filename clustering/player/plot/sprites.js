@@ -1,5 +1,9 @@
 // The little picture of a point: drawn once for each look and colour, then copied many times.
 
+import { contextOf } from "../dom.js";
+
+/** @param {PathContext} context @param {PointLook} look @param {number} radius @param {string} color
+ * @param {Theme} theme */
 export function drawLook(context, look, radius, color, theme) {
   const size = radius * look.scale;
   const hasRoom = size >= 2; // below this, a hole or an outline would be a smudge
@@ -42,18 +46,19 @@ export function drawLook(context, look, radius, color, theme) {
   if (hasRoom && (hollow || outlined)) context.stroke();
 }
 
-export function spriteReach(radius) {
+export function spriteReach(/** @type {number} */ radius) {
   return Math.ceil(2 * radius) + 1;
 }
 
 // Pairs of (offset from the point's own pixel, colour), for an image `stride` pixels wide.
+/** @param {PointLook} look @param {number} radius @param {string} color @param {Theme} theme @param {number} stride */
 export function makeSprite(look, radius, color, theme, stride) {
   const reach = spriteReach(radius);
   const side = 2 * reach + 1;
-  const context = new OffscreenCanvas(side, side).getContext("2d", { willReadFrequently: true });
+  const context = contextOf(new OffscreenCanvas(side, side));
   context.translate(reach + 0.5, reach + 0.5);
   drawLook(context, look, radius, color, theme);
-  const sprite = [];
+  /** @type {number[]} */ const sprite = [];
   new Int32Array(context.getImageData(0, 0, side, side).data.buffer).forEach((pixel, index) => {
     const offset = (Math.floor(index / side) - reach) * stride + (index % side) - reach;
     if (pixel >>> 24 > 40) sprite.push(offset, pixel);

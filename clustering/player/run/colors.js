@@ -1,13 +1,15 @@
 // The colour of each cluster in a run. timeline.py says how blends are numbered.
 
 export class ClusterColors {
-  constructor(scene, theme) {
+  // `matched` has a palette index for each cluster, chosen to match the run before.
+  /** @param {Py.PackedScene} scene @param {Py.Integers} matched @param {Theme} theme */
+  constructor(scene, matched, theme) {
     const { palette } = theme;
-    // Classes keep one colour for good. Clusters have theirs matched to the run before.
+    /** Classes keep one colour for good. @param {number} cluster */
     const own = (cluster) =>
-      palette[(scene.classNames.length ? cluster : (scene.colors[cluster] ?? cluster)) % palette.length];
+      palette[(scene.classNames.length ? cluster : (matched[cluster] ?? cluster)) % palette.length];
 
-    this.color = (cluster) => {
+    this.of = (/** @type {number} */ cluster) => {
       if (cluster < 0) return theme.foreground;
       const blend = blendOf(scene, cluster);
       return blend
@@ -15,18 +17,19 @@ export class ClusterColors {
         : own(cluster);
     };
 
-    // For the point cloud: the different colours, and which of them each cluster + 1 has.
+    // For the point cloud: the distinct colours, and which of them each cluster + 1 has.
     const count = Math.floor(scene.largestCode / scene.looksPerCluster) + 1;
     const indices = new Map([[theme.grey, 0]]);
     this.indexOf = Uint16Array.from({ length: count }, (_, place) => {
-      const color = place ? this.color(place - 1) : theme.grey;
+      const color = place ? this.of(place - 1) : theme.grey;
       if (!indices.has(color)) indices.set(color, indices.size);
-      return indices.get(color);
+      return indices.get(color) ?? 0;
     });
-    this.colors = [...indices.keys()];
+    this.distinct = [...indices.keys()];
   }
 }
 
+/** @param {Py.PackedScene} scene @param {number} cluster */
 export function blendOf({ blend: { clusters, levels } }, cluster) {
   if (!clusters || cluster < clusters) return null;
   const pair = Math.floor((cluster - clusters) / levels);

@@ -1,12 +1,13 @@
 // The colours in force, which a canvas and Plotly cannot read from CSS themselves.
 
+/** @param {HTMLElement} root @param {Pane["palettes"]} palettes */
 export function readTheme(root, palettes) {
-  const { color: ink, backgroundColor: paper, fontFamily: font } = getComputedStyle(root);
-  const [red, green, blue] = paper.match(/[\d.]+/g).map(Number);
+  const { color: foreground, backgroundColor: background, fontFamily: font } = getComputedStyle(root);
+  const [red, green, blue] = Array.from(background.match(/[\d.]+/g) ?? [], Number);
   const dark = red + green + blue < 384;
   return {
-    ink,
-    paper,
+    foreground,
+    background,
     font,
     dark,
     palette: dark ? palettes.dark : palettes.light,

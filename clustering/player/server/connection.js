@@ -1,97 +1,64 @@
 // Joins the players to Python: one request in flight at a time, and the latest values win.
 
-import { Comparison } from "../teaching/comparison.js";
-import { offerPictures, offerRun } from "../exports/exports.js";
-import { isOnline, onReconnect } from "./streamlit.js";
-import { Player } from "../player.js";
-import { ask } from "./questions.js";
-import { SavedViews } from "../storage/saved_views.js";
 import { unpack } from "./unpack.js";
 
-const PATIENCE_MS = 4000; // an unanswered request is sent again after this, and then ever more seldom
+const RETRY_MS = 4000; // an unanswered request is sent again after this, and then ever more seldom
 
-// What one player wants, after it has wanted something more.
-function merged(change, more) {
-  const edits = change?.edits ?? [];
-  for (const edit of more.edits ?? []) {
+// Two changes to one side, as one.
+/** @param {Py.Change | undefined} earlier @param {Py.Change} later */
+function merged(earlier, later) {
+  const edits = earlier?.edits ?? [];
+  for (const edit of later.edits ?? []) {
     // The parts of one stroke travel as one edit.
-    if (edit.places && edit.stroke === edits.at(-1)?.stroke) edits.at(-1).places.push(...edit.places);
+    const last = edits.at(-1);
+    if (edit.places && last?.places && edit.stroke === last.stroke) last.places.push(...edit.places);
     else edits.push(edit);
   }
-  return { ...change, ...more, settings: { ...change?.settings, ...more.settings }, edits };
-}
-
-async function fetchPart(id) {
-  try {
-    const response = await fetch(new URL(`file/${id}`, import.meta.url));
-    return response.status === 200 ? new Uint8Array(await response.arrayBuffer()) : null;
-  } catch {
-    return null;
-  }
+  return { ...earlier, ...later, settings: { ...earlier?.settings, ...later.settings }, edits };
 }
 
 export class Connection {
+  /** @type {Pane[]} */ panes = []; // those on screen
   askedAt = 0; // when a request last went out
-  #waiting = null; // wishes by side
-  #inFlight = null;
+  /** @type {Py.Request["sides"] | null} */ #waiting = null;
+  /** @type {Omit<Py.Request, "has"> | null} */ #inFlight = null;
+  /** @type {(request: Py.Request) => void} */ #post;
+  /** @type {Timer} */ #retry;
+  /** @type {((value: void) => void)[]} */ #whenAnswered = [];
+  /** @type {Py.Message | null} */ #latest = null;
+  /** @type {Map<string, Promise<Uint8Array | null>>} */ #files = new Map(); // those that are on their way, by id
   #dragging = false;
-  #retry = null;
   #isRejoining = false;
-  #whenAnswered = [];
-  #stopWatching = onReconnect(() => this.#reconnected());
-  #latest = null; // message
-  #parts = new Map(); // those of the latest message that were too large to come with it, by id
 
-  constructor(parent) {
-    this.parent = parent;
+  constructor(/** @type {ConnectedPage} */ page) {
+    this.page = page;
   }
 
-  // A new component knows nothing of a request that the last one sent.
-  async receive({ data, setStateValue }, isNewComponent) {
+  // `post` takes the next request to Python. A new component knows nothing of one that the last posted.
+  /** @param {Uint8Array} bytes @param {(request: Py.Request) => void} post */
+  async receive(bytes, post, isNewComponent = false) {
     this.#isRejoining ||= isNewComponent;
-    const message = unpack(data);
-    [this.#latest, this.setStateValue] = [message, setStateValue];
+    const message = /** @type {Py.Message} */ (unpack(bytes));
+    [this.#latest, this.#post] = [message, post];
     if (message.answers === this.#inFlight?.id) clearTimeout(this.#retry);
     await this.#fetchParts(message.panes);
     if (this.#latest === message) this.#show(message);
   }
 
-  // A part that cannot be had is left out, and so is asked for again.
-  async #fetchParts(panes) {
-    const wanted = panes.flatMap((pane) =>
-      ["cloud", "scene"].filter((name) => pane[name]?.$file).map((name) => [pane, name]),
-    );
-    const ids = wanted.map(([pane, name]) => pane[name].$file);
-    const parts = new Map(ids.map((id) => [id, this.#parts.get(id) ?? fetchPart(id)]));
-    this.#parts = parts;
-    for (const [index, [pane, name]] of wanted.entries()) {
-      const bytes = await parts.get(ids[index]);
-      pane[name] = bytes && unpack(bytes);
-    }
-    if (this.#parts === parts) this.#parts = new Map();
-  }
-
-  #show(message) {
-    if (message.answers === this.#inFlight?.id) this.#inFlight = null;
-    if (this.#isRejoining) this.#send();
-    this.#isRejoining = false;
-    this.players ??= this.#makePlayers(message.panes);
-
-    const isWhole = message.panes.every((pane, side) => this.players[side].complete(pane, this.players));
-    const isLatest = !this.#inFlight && !this.#waiting;
-    if (isWhole && this.comparison) this.comparison.show(message, isLatest);
-    else if (isWhole) this.players[0].show(message.panes[0], isLatest);
-    // Asking for nothing tells Python what we lack, and waits a little longer for a run that is under way.
-    if (!isWhole || message.panes.some(({ progress }) => progress)) this.#waiting ??= {};
+  /** @param {string} side @param {Py.Change} change */
+  request(side, change, dragging = false) {
+    this.#dragging = dragging;
+    this.#waiting = { ...this.#waiting, [side]: merged(this.#waiting?.[side], change) };
     this.#flush();
   }
 
   // Gives `attempt` the runs' ids once nothing is on its way. If it returns nothing, Python may have
   // forgotten the runs to save memory, so they are worked out again for a second attempt.
+  /** @template T @param {(ids: Pane["runId"][]) => Promise<T>} attempt */
   async withRuns(attempt) {
     const attemptWhenAnswered = async () => {
       if (this.#inFlight) await new Promise((resolve) => this.#whenAnswered.push(resolve));
-      return attempt(this.players.map(({ message }) => message.runId));
+      return attempt(this.panes.map(({ runId }) => runId));
     };
     const outcome = await attemptWhenAnswered();
     if (outcome) return outcome;
@@ -100,30 +67,57 @@ export class Connection {
     return attemptWhenAnswered();
   }
 
-  remove() {
+  // A server that has restarted takes the request only after it has sent a first message.
+  reconnected() {
+    this.#send();
+    this.#isRejoining = true;
+  }
+
+  close() {
     clearTimeout(this.#retry);
-    this.#stopWatching();
     this.#latest = null;
-    for (const part of [...(this.players ?? []), this.comparison]) part?.remove();
   }
 
-  #makePlayers(panes) {
-    const question = (...details) => ask(this, ...details);
-    if (panes.length > 1) {
-      this.comparison = new Comparison(this.parent, (side, change) => this.#change(side, change), question);
-      return this.comparison.players;
+  // A part that cannot be had is left out, and so is asked for again.
+  async #fetchParts(/** @type {Py.Pane[]} */ panes) {
+    const wanted = panes.flatMap((pane) =>
+      Object.entries({ cloud: pane.cloud, scene: pane.scene }).flatMap(([name, part]) =>
+        part && "$file" in part ? [{ pane, name, id: part.$file }] : [],
+      ),
+    );
+    const files = new Map(wanted.map(({ id }) => [id, this.#files.get(id) ?? this.page.fetchFile(id)]));
+    this.#files = files;
+    for (const { pane, name, id } of wanted) {
+      const bytes = await files.get(id);
+      Object.assign(pane, { [name]: bytes && unpack(bytes) });
     }
-    const send = (change) => this.#change("a", change);
-    const player = new Player(this.parent, { send, question, savedViews: new SavedViews() });
-    if (!panes[0].fileStem) return [player]; // the image page has a download of its own
-    offerPictures(player);
-    offerRun(player, this);
-    return [player];
+    if (this.#files === files) this.#files = new Map();
   }
 
-  #change(side, { dragging = false, ...change }) {
-    this.#dragging = dragging;
-    this.#waiting = { ...this.#waiting, [side]: merged(this.#waiting?.[side], change) };
+  // Python leaves out a cloud or a scene that is on screen. Returns null if the pane still lacks one.
+  /** @param {Partial<Pane> & Py.Pane} pane @param {Pane | undefined} shown @returns {Pane | null} */
+  #completed(pane, shown) {
+    // While the next run is worked out, the last is better to look at than bare points.
+    const keepsRun = pane.progress && pane.cloudId === shown?.cloudId && pane.topic === shown.topic;
+    const { sceneId, colors } = keepsRun ? shown : pane;
+    const cloud = pane.cloud ?? this.panes.find(({ cloudId }) => cloudId === pane.cloudId)?.cloud;
+    const scene = [shown, ...this.panes].find((other) => other?.sceneId === sceneId)?.scene ?? pane.scene;
+    return cloud && scene ? { ...pane, sceneId, colors, cloud, scene } : null;
+  }
+
+  #show(/** @type {Py.Message} */ { panes: sent, answers, comparison }) {
+    if (answers === this.#inFlight?.id) this.#inFlight = null;
+    if (this.#isRejoining) this.#send();
+    this.#isRejoining = false;
+
+    const panes = sent.map((pane, side) => this.#completed(/** @type {Pane} */ (pane), this.panes[side]));
+    const isWhole = panes.every((pane) => pane !== null);
+    if (isWhole) {
+      this.panes = panes;
+      this.page.show(panes, !this.#inFlight && !this.#waiting, comparison);
+    }
+    // Asking for nothing tells Python what we lack, and waits a little longer for a run that is under way.
+    if (!isWhole || sent.some(({ progress }) => progress)) this.#waiting ??= {};
     this.#flush();
   }
 
@@ -134,22 +128,15 @@ export class Connection {
       this.askedAt = performance.now();
       this.#send();
     }
-    for (const { root } of this.players) root.ariaBusy = Boolean(this.#inFlight);
+    this.page.showBusy(Boolean(this.#inFlight));
     if (!this.#inFlight) for (const resume of this.#whenAnswered.splice(0)) resume();
   }
 
-  // Python obeys an id once, so sending a request again is safe.
+  // Python applies an id once, so sending a request again is safe.
   #send() {
     clearTimeout(this.#retry);
-    if (!this.#inFlight || !isOnline()) return;
-    const has = this.players.flatMap(({ message }) => [message?.cloudId, message?.sceneId]);
-    this.#retry = setTimeout(() => this.#send(), PATIENCE_MS * 2 ** this.#inFlight.sent++);
-    this.setStateValue("request", { ...this.#inFlight, has });
-  }
-
-  // A server that has restarted takes the request only after it has sent a first message.
-  #reconnected() {
-    this.#send();
-    this.#isRejoining = true;
+    if (!this.#inFlight || !this.page.isOnline()) return;
+    this.#retry = setTimeout(() => this.#send(), RETRY_MS * 2 ** this.#inFlight.sent++);
+    this.#post({ ...this.#inFlight, has: this.panes.flatMap(({ cloudId, sceneId }) => [cloudId, sceneId]) });
   }
 }

@@ -1,20 +1,21 @@
 // Keeps what the user was looking at in the browser tab's storage, so that a reload or Back returns to it.
 // A view's name is [page, scene].
 
-const PREFIX = "clustering-explorer/view/";
+import { tabStore } from "./store.js";
+
 const MOST_SCENES = 30; // for each page
-const WRITE_AFTER_MS = 200; // a run that is playing changes its view in every frame
+const WRITE_AFTER_MS = 200; // a run that is playing changes its view at every step
 
 // Whether the address came from a reload, Back or Forward, and not from following a link.
-const [load] = performance.getEntriesByType("navigation");
+const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
 let hasReturned = load?.type !== "navigate" && load?.name.split("?")[0] === location.href.split("?")[0];
 addEventListener("popstate", ({ isTrusted }) => (hasReturned ||= isTrusted));
 
 export class SavedViews {
   #hasShownScene = false;
-  #latest = null; // the name and view that were last kept, as JSON
-  #unwritten = null;
-  #timer = null;
+  #latest = ""; // the name and view that were last kept, as JSON
+  /** @type {{ name: string[], view: SavedView } | null} */ #unwritten = null;
+  /** @type {Timer} */ #timer;
   #listening = new AbortController();
 
   constructor() {
@@ -26,7 +27,8 @@ export class SavedViews {
 
   // The view to go back to, if any, now that this scene is shown. A scene that a slider led to has none.
   // `linkId` names a link that sets the view itself. That wins, unless the user has moved on from it before.
-  recall(name, { isNewScene, isNewLink, linkId }) {
+  /** @param {string[]} name @param {boolean} isNewScene */
+  recall(name, isNewScene, isNewLink = false, linkId = "") {
     const isArrival = !this.#hasShownScene || (isNewScene && isNewLink) || (hasReturned && (isNewScene || isNewLink));
     this.#hasShownScene = true;
     if (!isArrival) return null;
@@ -37,6 +39,7 @@ export class SavedViews {
     return isWanted ? view : null;
   }
 
+  /** @param {string[]} name @param {SavedView} view */
   keep(name, view) {
     const latest = JSON.stringify([name, view]);
     if (latest === this.#latest) return;
@@ -54,20 +57,12 @@ export class SavedViews {
     if (!this.#unwritten) return;
     const [[page, scene], view] = [this.#unwritten.name, this.#unwritten.view];
     clearTimeout(this.#timer);
-    this.#unwritten = this.#timer = null;
+    [this.#unwritten, this.#timer] = [null, undefined];
     const others = [...read(page)].filter(([other]) => other !== scene);
-    try {
-      sessionStorage.setItem(PREFIX + page, JSON.stringify([...others, [scene, view]].slice(-MOST_SCENES)));
-    } catch {
-      // Storage is blocked or full. The player works without it.
-    }
+    tabStore.set(`view/${page}`, [...others, [scene, view]].slice(-MOST_SCENES));
   }
 }
 
-function read(page) {
-  try {
-    return new Map(JSON.parse(sessionStorage.getItem(PREFIX + page)));
-  } catch {
-    return new Map();
-  }
+function read(/** @type {string} */ page) {
+  return new Map(/** @type {[string, SavedView][] | null} */ (tabStore.get(`view/${page}`)));
 }

@@ -1,30 +1,33 @@
 // The visitor's work, as this browser keeps it: the tab's state and its files, and the documents
 // (drawings and lessons) that all tabs share. Only Python knows what is inside any of them.
 
+import { route } from "../server/routes.js";
 import { browserStore, fileStore, PREFIX, randomId, tabStore } from "./store.js";
 
 const DOCUMENT = "document/";
 
 // Forgetting changes this id. A tab that was closed meanwhile, and is opened again, then forgets too.
-export const browserId = browserStore.get("browser") ?? randomId();
+export const browserId = String(browserStore.get("browser") ?? randomId());
 browserStore.set("browser", browserId);
 if (tabStore.get("browser") !== browserId) tabStore.clear();
 tabStore.set("browser", browserId);
 
-let tab = tabStore.get("tab") ?? { state: null, files: [] };
-const unwritten = tabStore.get("unwritten") ?? {}; // changed documents whose files we do not have yet, by name
-const noted = {}; // for each document that this tab has changed, the id of the latest change
+let tab = /** @type {{ state: string | null, files: string[] }} */ (tabStore.get("tab") ?? { state: null, files: [] });
+const unwritten = /** @type {Documents} */ (tabStore.get("unwritten") ?? {}); // changed, but we lack their files
+/** @type {Record<string, string | null>} */ const noted = {}; // the id of this tab's latest change to each document
 let isTooLarge = false;
 let isTabStored = true;
 let isForgetting = false;
 let syncing = Promise.resolve();
 const storedFiles = new Set();
 
-export const fileAddress = (id) => new URL(`file/${id}`, import.meta.url);
+/** @param {string} name */
+const storedDocument = (name) => /** @type {Documents[string]} */ (browserStore.get(DOCUMENT + name));
 
+/** @returns {Documents} */
 function documents() {
-  const stored = browserStore.keys(DOCUMENT).map((key) => [key.slice(DOCUMENT.length), browserStore.get(key)]);
-  return { ...Object.fromEntries(stored), ...unwritten };
+  const names = browserStore.keys(DOCUMENT).map((key) => key.slice(DOCUMENT.length));
+  return { ...Object.fromEntries(names.map((name) => [name, storedDocument(name)])), ...unwritten };
 }
 
 export async function keptWork() {
@@ -35,6 +38,7 @@ export async function keptWork() {
 }
 
 // `sent` are the ids of uploads that Python has dealt with. Those that it did not keep are deleted.
+/** @param {TabState} tabState @param {string[]} sent */
 export function save({ tab: state, files, documents: changes, hasUnsaved }, sent) {
   if (isForgetting) return;
   for (const id of [...tab.files, ...sent]) if (!files.includes(id)) fileStore.delete(id);
@@ -67,7 +71,7 @@ async function writeFiles() {
   for (const [name, entry] of Object.entries(unwritten)) {
     const outcome = entry ? await store(entry.id) : "stored";
     if (isForgetting) return;
-    const replaced = browserStore.get(DOCUMENT + name);
+    const replaced = storedDocument(name);
     // A document is named only once its file is on disk, so that it is always whole.
     if (outcome === "stored" && browserStore.set(DOCUMENT + name, entry)) {
       if (replaced && replaced.id !== entry?.id) fileStore.delete(replaced.id);
@@ -77,12 +81,12 @@ async function writeFiles() {
   }
 }
 
-async function store(id) {
+async function store(/** @type {string} */ id) {
   if (storedFiles.has(id)) return "stored";
   if (!(await fileStore.touch(id))) {
     let blob = await fileStore.get(id);
     if (!blob) {
-      const response = await fetch(fileAddress(id));
+      const response = await fetch(route(`file/${id}`));
       if (response.status !== 200) return response.ok ? "gone" : "failed";
       blob = await response.blob();
     }
@@ -93,12 +97,12 @@ async function store(id) {
 }
 
 // Calls `act` with each change that another tab makes to the documents.
-export function onOtherTab(act) {
+export function onOtherTab(/** @type {(changed: Documents) => void} */ act) {
   addEventListener("storage", ({ key }) => {
     if (browserStore.get("browser") !== browserId) return startAfresh();
     if (!key?.startsWith(PREFIX + DOCUMENT)) return;
     const name = key.slice(PREFIX.length + DOCUMENT.length);
-    act({ [name]: browserStore.get(DOCUMENT + name) });
+    act({ [name]: storedDocument(name) });
   });
 }
 
@@ -108,7 +112,7 @@ export async function forget() {
   browserStore.clear();
   browserStore.set("browser", randomId());
   const request = { method: "POST", headers: { "X-Browser": browserId } };
-  await fetch(new URL("forget", import.meta.url), request).catch(() => {});
+  await fetch(route("forget"), request).catch(() => {});
   startAfresh();
 }
 

@@ -4,6 +4,7 @@
 export const PREFIX = "clustering-explorer/";
 const UNUSED_FILE_MS = 24 * 3600 * 1000; // after which the upload of a tab that was closed is deleted
 
+/** @template T @param {() => T} act @param {T} otherwise */
 function attempt(act, otherwise) {
   try {
     return act();
@@ -12,18 +13,20 @@ function attempt(act, otherwise) {
   }
 }
 
-function area(name) {
+function area(/** @type {"localStorage" | "sessionStorage"} */ name) {
   const keys = (start = "") =>
     attempt(() => Object.keys(window[name]), [])
       .filter((key) => key.startsWith(PREFIX + start))
       .map((key) => key.slice(PREFIX.length));
+  /** @param {string} key @param {unknown} value */
   const set = (key, value) =>
     attempt(() => {
       if (value === null) window[name].removeItem(PREFIX + key);
       else window[name].setItem(PREFIX + key, JSON.stringify(value));
       return true;
     }, false);
-  const get = (key) => attempt(() => JSON.parse(window[name].getItem(PREFIX + key)), null);
+  /** @type {(key: string) => unknown} */
+  const get = (key) => attempt(() => JSON.parse(window[name].getItem(PREFIX + key) ?? "null"), null);
   return { keys, get, set, clear: () => keys().map((key) => set(key, null)) };
 }
 
@@ -35,6 +38,7 @@ export function randomId() {
   return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+/** @type {Promise<IDBDatabase | null>} */
 const database = new Promise((resolve, reject) => {
   const opening = indexedDB.open(`${PREFIX}files`, 1);
   opening.onupgradeneeded = () => ["files", "used"].map((name) => opening.result.createObjectStore(name));
@@ -43,23 +47,25 @@ const database = new Promise((resolve, reject) => {
 }).catch(() => null);
 
 // The result of the request that `use` returns, or undefined if anything fails.
+/** @template T @param {(files: IDBObjectStore, used: IDBObjectStore) => IDBRequest<T> | void} use @returns {Promise<T | undefined>} */
 async function transact(use) {
   const opened = await database;
+  if (!opened) return undefined;
   return new Promise((resolve) => {
     const transaction = opened.transaction(["files", "used"], "readwrite");
     const request = use(transaction.objectStore("files"), transaction.objectStore("used"));
     transaction.oncomplete = () => resolve(request?.result);
-    transaction.onabort = () => resolve();
+    transaction.onabort = () => resolve(undefined);
   }).catch(() => undefined);
 }
 
-const inMemory = new Map(); // files that IndexedDB does not have, or not yet
+/** @type {Map<string, Blob>} */ const inMemory = new Map(); // files that IndexedDB does not have, or not yet
 
 export const fileStore = {
-  get: async (id) => inMemory.get(id) ?? transact((files) => files.get(id)),
+  get: async (/** @type {string} */ id) => inMemory.get(id) ?? transact((files) => files.get(id)),
 
   // Whether the file is on disk. Asking counts as using it.
-  touch: async (id) =>
+  touch: async (/** @type {string} */ id) =>
     Boolean(
       await transact((files, used) => {
         used.put(Date.now(), id);
@@ -67,6 +73,7 @@ export const fileStore = {
       }),
     ),
 
+  /** @param {string} id @param {Blob} blob */
   async put(id, blob) {
     inMemory.set(id, blob);
     const isStored = await transact((files, used) => {
@@ -77,14 +84,16 @@ export const fileStore = {
     return Boolean(isStored);
   },
 
-  delete(id) {
+  delete(/** @type {string} */ id) {
     inMemory.delete(id);
-    return transact((...stores) => stores.map((store) => store.delete(id)));
+    return transact((...stores) => stores.map((store) => store.delete(id))[0]);
   },
 
-  deleteUnused: (wanted) =>
+  deleteUnused: (/** @type {unknown[]} */ wanted) =>
     transact((files, used) => {
-      used.openCursor().onsuccess = ({ target: { result: cursor } }) => {
+      const request = used.openCursor();
+      request.onsuccess = () => {
+        const cursor = request.result;
         if (!cursor) return;
         if (cursor.value < Date.now() - UNUSED_FILE_MS && !wanted.includes(cursor.key))
           for (const store of [files, used]) store.delete(cursor.key);
@@ -92,5 +101,5 @@ export const fileStore = {
       };
     }),
 
-  clear: () => transact((...stores) => stores.map((store) => store.clear())),
+  clear: () => transact((...stores) => stores.map((store) => store.clear())[0]),
 };

@@ -1,7 +1,7 @@
 // Sends a file to the server, and says how that is going.
 
 import { element, setText } from "../dom.js";
-import { fileAddress } from "./saved_work.js";
+import { route } from "../server/routes.js";
 
 const RETRY_MS = 2000;
 const QUIET_MS = 400; // a quicker upload needs no words
@@ -11,10 +11,11 @@ const button = element("button", { type: "button" });
 export const notice = element("div", { class: "upload-notice", role: "status", hidden: "" }, words, button);
 
 // `texts` are those of storage.toml. Without `cancel`, the button just closes the notice.
+/** @param {Texts} texts @param {string} key @param {Record<string, string | number>} values @param {() => void} [cancel] */
 export function tell(texts, key, values, cancel) {
   setText(
     words,
-    texts[key].replace(/\{(\w+)\}/g, (_, name) => values[name]),
+    texts[key].replace(/\{(\w+)\}/g, (_, name) => String(values[name])),
   );
   setText(button, cancel ? texts.cancel : texts.close);
   button.onclick = cancel ?? (() => (notice.hidden = true));
@@ -23,9 +24,11 @@ export function tell(texts, key, values, cancel) {
 
 // Tries until the server has the file, refuses it, or `signal` aborts. Returns whether the server has it.
 // `server()` gives the session's id, language and texts, which change if the server restarts.
+/** @param {string} id @param {Blob} blob @param {string} name @param {() => Server} server */
 export async function sendFile(id, blob, name, server, controller = new AbortController()) {
   const { signal } = controller;
   const began = performance.now();
+  /** @param {string} key @param {number} percent */
   const report = (key, percent) =>
     performance.now() - began > QUIET_MS && tell(server().texts, key, { name, percent }, () => controller.abort());
   const timer = setTimeout(() => report("sending", 0), QUIET_MS + 1);
@@ -45,10 +48,11 @@ export async function sendFile(id, blob, name, server, controller = new AbortCon
 }
 
 // `fetch` cannot report an upload's progress.
+/** @type {(id: string, blob: Blob, server: Server, signal: AbortSignal, onProgress: (percent: number) => void) => Promise<XMLHttpRequest>} */
 function put(id, blob, { session, language }, signal, onProgress) {
   return new Promise((resolve) => {
     const request = new XMLHttpRequest();
-    request.open("PUT", `${fileAddress(id)}?language=${language}`);
+    request.open("PUT", route(`file/${id}?language=${language}`));
     request.setRequestHeader("X-Session", session);
     request.upload.onprogress = ({ loaded }) => onProgress(Math.floor((100 * loaded) / (blob.size || 1)));
     request.onloadend = () => resolve(request);

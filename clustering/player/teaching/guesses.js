@@ -1,14 +1,23 @@
 // How each kind of question takes a guess, judges it and draws it. puzzles.py describes the kinds.
-// A guess has `buttons`, takes a `click` or a key `press`, and calls `settle(isRight, ...remarks)`.
 
+/** @type {Record<string, XY>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const [SHORT_STEP, LONG_STEP] = [5, 25]; // pixels
 const MOST_RINGS = 300;
 const TEXT_COLOR = -1;
+const NONE = -1; // no group
 
-function place({ xy, tolerance, start }, settle, player) {
-  let aim = null;
-  const click = (at) => {
+// `scale()` is the plot's pixels for each unit of the data, and `xy` has the points.
+/** @type {(answer: Py.Puzzle["answer"], settle: Settle, scale: () => number, xy: Py.Floats) => Guess} */
+export function guessAt(answer, settle, scale, xy) {
+  if (answer.kind === "place") return place(answer, settle, scale);
+  return answer.kind === "pair" ? pair(answer, settle, xy) : yesOrNo(answer, settle);
+}
+
+/** @param {Py.Place} answer @param {Settle} settle @param {() => number} scale @returns {Guess} */
+function place({ xy, tolerance, start }, settle, scale) {
+  /** @type {XY | null} */ let aim = null;
+  const click = (/** @type {XY} */ at) => {
     aim = at;
     const miss = Math.hypot(at[0] - xy[0], at[1] - xy[1]);
     settle(miss <= tolerance, ["predict.miss", { miss, tolerance }]);
@@ -16,7 +25,7 @@ function place({ xy, tolerance, start }, settle, player) {
   return {
     click,
     press({ key, shiftKey }) {
-      const step = (shiftKey ? LONG_STEP : SHORT_STEP) / player.plot.axes.view.scale;
+      const step = (shiftKey ? LONG_STEP : SHORT_STEP) / scale();
       if (key in ARROWS) aim = (aim ?? start).map((value, axis) => value + step * ARROWS[key][axis]);
       else if (key === "Enter" && aim) click(aim);
       else return false;
@@ -30,6 +39,7 @@ function place({ xy, tolerance, start }, settle, player) {
   };
 }
 
+/** @param {Py.YesOrNo} answer @param {Settle} settle @returns {Guess} */
 function yesOrNo({ yes }, settle) {
   const [sayYes, sayNo] = [() => settle(yes), () => settle(!yes)];
   return {
@@ -47,23 +57,26 @@ function yesOrNo({ yes }, settle) {
   };
 }
 
-function pair({ group_of: groupOf, names, apart, right }, settle, { cloud }) {
+/** @param {Py.Pair} answer @param {Settle} settle @param {Py.Floats} xy @returns {Guess} */
+function pair({ group_of: groupOf, names, apart, right }, settle, xy) {
   const members = Map.groupBy(groupOf.keys(), (point) => groupOf[point]);
-  const leftmost = (group) => Math.min(...members.get(group).map((point) => cloud.xy[2 * point]));
+  const pointsOf = (/** @type {number} */ group) => members.get(group) ?? [];
+  const leftmost = (/** @type {number} */ group) => Math.min(...pointsOf(group).map((point) => xy[2 * point]));
   const leftToRight = [...members.keys()].sort((a, b) => leftmost(a) - leftmost(b));
-  let [first, aim] = [null, null];
+  let [first, aim] = [NONE, NONE];
 
-  const choose = (group) => {
-    if (first === null || first === group) {
-      first = first === null ? group : null;
+  const choose = (/** @type {number} */ group) => {
+    if (first === NONE || first === group) {
+      first = first === NONE ? group : NONE;
       return;
     }
     const isRight = right.some((two) => two.includes(first) && two.includes(group));
     const yours = { first: names[first], second: names[group], distance: apart[first * names.length + group] };
-    settle(isRight, ...(isRight ? [] : [["predict.your_pair", yours]]));
+    if (isRight) settle(true);
+    else settle(false, ["predict.your_pair", yours]);
   };
-  const rings = (group) => {
-    const points = members.get(group) ?? [];
+  const rings = (/** @type {number} */ group) => {
+    const points = pointsOf(group);
     const every = Math.ceil(points.length / MOST_RINGS);
     return points.filter((_, index) => index % every === 0).map((point) => [point]);
   };
@@ -72,20 +85,20 @@ function pair({ group_of: groupOf, names, apart, right }, settle, { cloud }) {
     press({ key }) {
       if (key in ARROWS) {
         const step = ARROWS[key][0] - ARROWS[key][1];
-        aim = leftToRight.at(aim === null ? 0 : (leftToRight.indexOf(aim) + step) % leftToRight.length);
-      } else if (key === "Enter" && aim !== null) choose(aim);
+        aim = leftToRight.at(aim === NONE ? 0 : (leftToRight.indexOf(aim) + step) % leftToRight.length) ?? NONE;
+      } else if (key === "Enter" && aim !== NONE) choose(aim);
       else return false;
       return true;
     },
-    status: () => [
-      ...(first === null ? [] : [["predict.chosen", { name: names[first] }]]),
-      ...(aim === null || aim === first ? [] : [["predict.aimed", { name: names[aim] }]]),
-    ],
+    status() {
+      /** @type {Py.Sentence[]} */ const says = [];
+      if (first !== NONE) says.push(["predict.chosen", { name: names[first] }]);
+      if (aim !== NONE && aim !== first) says.push(["predict.aimed", { name: names[aim] }]);
+      return says;
+    },
     layers: (revealed) => [
       [{ kind: "spots", style: "halo dashed" }, revealed ? [] : rings(aim)],
       [{ kind: "spots", style: "halo asked" }, revealed ? [] : rings(first)],
     ],
   };
 }
-
-export const GUESSES = { place, yes_or_no: yesOrNo, pair };

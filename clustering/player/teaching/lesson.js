@@ -17,16 +17,21 @@ export class LessonBar {
     ...[this.#previous, this.#count, this.#next],
   );
 
-  constructor(player) {
-    this.player = player;
+  /** @type {Py.LessonPlace | undefined} */ lesson;
+  #openingStep = Infinity;
+
+  /** @param {Ask} ask @param {Transport} transport */
+  constructor(ask, transport) {
+    this.ask = ask;
+    this.transport = transport;
   }
 
-  show(lesson, isLatest) {
+  /** @param {Pick<Pane, "lesson" | "opening">} pane @param {Words} words @param {boolean} isLatest */
+  show({ lesson, opening }, words, isLatest) {
     this.node.hidden = !lesson;
+    this.#openingStep = opening?.step ?? Infinity;
     if (!lesson || !isLatest) return;
-    const { words, root } = this.player;
     this.lesson = lesson;
-    root.dataset.scene = lesson.place + 1;
     setText(this.#title, lesson.title);
     setText(this.#text, lesson.text);
     setText(this.#count, `${lesson.place + 1} / ${lesson.count}`);
@@ -37,13 +42,15 @@ export class LessonBar {
   }
 
   // A presenter's two keys must get through a whole lesson. Returns false where one plain step will do.
-  click(forwards) {
+  /** @param {boolean} forwards @param {boolean} isPredicting */
+  click(forwards, isPredicting) {
     if (!this.lesson) return false;
-    const { timeline, transport, predict, message } = this.player;
-    const opening = Math.min(message.opening.step ?? timeline.last, timeline.last);
+    const { transport } = this;
+    const { timeline } = transport;
+    const opening = Math.min(this.#openingStep, timeline.last);
     if (forwards ? timeline.index === timeline.last : timeline.index <= opening) return this.turn(forwards ? 1 : -1);
     const stepsLeft = forwards ? timeline.last - timeline.index : timeline.index - opening;
-    if (predict.hidesAhead || (stepsLeft <= MOST_CLICKS && !transport.playing)) return false;
+    if (isPredicting || (stepsLeft <= MOST_CLICKS && !transport.playing)) return false;
     if (!forwards) transport.goTo(opening);
     else if (transport.playing) transport.goTo(timeline.last);
     else transport.play();
@@ -51,11 +58,12 @@ export class LessonBar {
   }
 
   // Whether there was a scene in that direction to go to.
-  turn(direction) {
-    const place = this.lesson?.place + direction;
-    if (!(place >= 0 && place < this.lesson.count)) return false;
+  turn(/** @type {number} */ direction) {
+    if (!this.lesson) return false;
+    const place = this.lesson.place + direction;
+    if (place < 0 || place >= this.lesson.count) return false;
     this.lesson.place = place;
-    this.player.ask({ scene: place });
+    this.ask({ scene: place });
     return true;
   }
 }

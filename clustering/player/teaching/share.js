@@ -3,7 +3,7 @@
 import { element, iconButton, setName, setText } from "../dom.js";
 
 export class Share {
-  #address = element("input", { type: "text", readonly: "", focus: ({ target }) => target.select() });
+  #address = element("input", { type: "text", readonly: "", focus: () => this.#address.select() });
   #copy = element("button", { type: "button", click: () => this.#copyLink() });
   #text = element("textarea", { rows: 3, maxlength: 1000, input: () => this.#allowAdding(true) });
   #lesson = element("select", { change: () => this.#allowAdding(true) });
@@ -18,16 +18,23 @@ export class Share {
   #isAdding = false;
   nodes = [this.#button, this.#panel];
 
-  constructor(player) {
-    this.player = player;
+  /** @type {Py.Sharing} */ share;
+  /** @type {Words} */ #words;
+
+  // `viewQuery()` spells the step, tab and zoom as a link does.
+  /** @param {Ask} ask @param {() => Texts} viewQuery @param {() => void} onOpen */
+  constructor(ask, viewQuery, onOpen) {
+    this.ask = ask;
+    this.viewQuery = viewQuery;
+    this.onOpen = onOpen;
     this.#button.popoverTargetElement = this.#panel;
   }
 
-  show({ share, problems }, isLatest) {
-    const { words } = this.player;
-    this.share = share;
+  /** @param {Pane} pane @param {Words} words @param {boolean} isLatest */
+  show({ share, problems }, words, isLatest) {
     this.#button.hidden = !share;
     if (!share) return;
+    [this.share, this.#words] = [share, words];
     for (const node of [this.#button, this.#panel]) setName(node, words.say("player.share"));
     setName(this.#address, words.say("player.link"));
     setName(this.#text, words.say("player.scene_text"));
@@ -37,7 +44,7 @@ export class Share {
     setName(this.#lesson, words.say("player.add_to"));
     if (!this.#isAdding || !isLatest) return;
     this.#isAdding = false;
-    const added = { number: share.added, title: Object.fromEntries(share.lessons)[share.addingTo] };
+    const added = { number: share.added ?? 0, title: Object.fromEntries(share.lessons)[share.addingTo ?? ""] };
     setText(this.#status, share.added ? words.say("player.scene_added", added) : problems.join(" "));
     if (!share.added) return this.#allowAdding(true);
     this.#text.value = "";
@@ -46,22 +53,22 @@ export class Share {
 
   #listLessons() {
     const { lessons, addingTo } = this.share;
-    const option = ([name, title]) => new Option(title, name, false, name === (addingTo ?? ""));
-    this.#lesson.replaceChildren(...[...lessons, ["", this.player.words.say("player.new_lesson")]].map(option));
+    const option = (/** @type {string[]} */ [name, title]) => new Option(title, name, false, name === (addingTo ?? ""));
+    this.#lesson.replaceChildren(...[...lessons, ["", this.#words.say("player.new_lesson")]].map(option));
   }
 
   // The same scene is added once, however often the button is pressed. `disabled` would take its focus away.
-  #allowAdding(isAllowed) {
-    this.#add.ariaDisabled = !isAllowed;
+  #allowAdding(/** @type {boolean} */ isAllowed) {
+    this.#add.ariaDisabled = String(!isAllowed);
   }
 
   #open() {
-    const { transport, words } = this.player;
-    transport.pause();
+    const words = this.#words;
+    this.onOpen();
     this.#listLessons();
     this.#allowAdding(true);
-    const query = new URLSearchParams({ ...this.share.query, ...this.player.viewQuery() });
-    this.#address.value = new URL(`${words.topic}?${query}`, location.href);
+    const query = new URLSearchParams({ ...this.share.query, ...this.viewQuery() });
+    this.#address.value = new URL(`${words.topic}?${query}`, location.href).href;
     setText(this.#status, this.share.isSample ? "" : words.say("player.link_lacks_data"));
   }
 
@@ -74,14 +81,13 @@ export class Share {
           () => false,
         )
       : document.execCommand("copy");
-    if (this.share.isSample)
-      setText(this.#status, this.player.words.say(copied ? "player.copied" : "player.copy_by_hand"));
+    if (this.share.isSample) setText(this.#status, this.#words.say(copied ? "player.copied" : "player.copy_by_hand"));
   }
 
   #addScene() {
     if (this.#isAdding || this.#add.ariaDisabled === "true") return;
     this.#isAdding = true;
     this.#allowAdding(false);
-    this.player.ask({ add: { lesson: this.#lesson.value, text: this.#text.value, view: this.player.viewQuery() } });
+    this.ask({ add: { lesson: this.#lesson.value, text: this.#text.value, view: this.viewQuery() } });
   }
 }
