@@ -24,8 +24,6 @@ import { LessonBar } from "./teaching/lesson.js";
 import { Predict } from "./teaching/predict.js";
 import { Share } from "./teaching/share.js";
 
-/** @typedef {import("./storage/saved_views.js").SavedViews} SavedViews */
-
 export class Player {
   /** @type {Pane} */ pane;
   /** @type {Run} */ run;

@@ -5,6 +5,7 @@ type ClusterColors = import("./run/colors.js").ClusterColors;
 type Connection = import("./server/connection.js").Connection;
 type Drawing = import("./plot/drawing.js").Drawing;
 type Player = import("./player.js").Player;
+type SavedViews = import("./storage/saved_views.js").SavedViews;
 type Theme = ReturnType<typeof import("./run/theme.js").readTheme>;
 type Timeline = import("./run/timeline.js").Timeline;
 type Transport = import("./controls/transport.js").Transport;

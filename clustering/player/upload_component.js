@@ -3,8 +3,7 @@
 import { element, setText } from "./dom.js";
 import { uploadFile } from "./storage_component.js";
 
-/**
- * @param {Component<{ kind: string, caption: string, limit: number }>} component<{ kind: string, caption: string, limit: number }> */
+/** @param {Component<{ kind: string, caption: string, limit: number }>} component */
 export function mount({ data, parentElement }) {
   const button = parentElement.querySelector("button") ?? makeButton(parentElement);
   const input = parentElement.getElementsByTagName("input")[0];

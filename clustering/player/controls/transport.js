@@ -1,4 +1,4 @@
-// Play, pause, step, scrub and speed, by button and by key. None of it needs the server.
+// Play, pause, step, scrub and speed. None of it needs the server.
 
 import { element, iconButton, setIcon, setName, setText } from "../dom.js";
 

@@ -68,7 +68,7 @@ export class Chart {
       xaxis: Object.assign({}, axis, chart.layout.xaxis),
       yaxis: Object.assign({}, axis, chart.layout.yaxis, heldRange),
     };
-    // Plotly takes most of the time between two repaints even when nothing has changed, as when only a tree's cut has moved.
+    // Plotly is slow even when nothing has changed, as when only a tree's cut has moved.
     const drawn = JSON.stringify([chart.traces, layout], (_key, value) => (value?.buffer ? value.join() : value));
     if (drawn !== this.#drawn) Plotly.react(this.#graph, chart.traces, layout, { staticPlot: true });
     this.#drawn = drawn;

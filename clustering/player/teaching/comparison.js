@@ -50,7 +50,7 @@ export class Comparison {
       player.marks = agreement?.marks[side];
       player.show(panes[side], isLatest);
       if (key === this.key) continue;
-      /** @param {string[]} string[] */
+      /** @param {string[]} entry */
       const option = ([name, title]) => new Option(title, name, false, name === panes[side].topic);
       this.menus[side].replaceChildren(...Object.entries(algorithms).map(option));
       setName(this.menus[side], words.say("compare.algorithm", { side: SIDES[side].toUpperCase() }));
