@@ -157,6 +157,17 @@ def test_pasted_dates_make_an_axis_and_scaling_is_visible(visit):
     expect(tab.player.get_by_role("tooltip")).to_contain_text("(2024-01-05, 3.5)")
 
 
+def test_doubtful_pasted_numbers_are_settled_in_the_dialog(visit):
+    tab = visit("/kmeans?k=2")
+    tab.page.get_by_role("button", name="Paste").click()
+    tab.page.get_by_role("textbox").fill("price\trooms\n12,500\t1\n8,200\t2\n950\t3\n")
+    tab.page.get_by_role("button", name="Use this data").click()
+    expect(tab.page.get_by_role("dialog")).to_contain_text("could be 12500 or 12.500")
+    tab.choose("Decimal mark", "Point .")
+    expect(tab.player).to_have_attribute("data-points", "3")
+    expect(tab.page.get_by_role("dialog")).to_be_hidden()
+
+
 def test_more_than_two_columns_make_a_pca_view_that_says_so(visit):
     tab = visit("/kmeans?sample=iris&k=3&restarts=10")
     expect(tab.page.get_by_test_id("remarks")).to_contain_text(
