@@ -89,7 +89,7 @@ def random_source(seed: object) -> np.random.Generator:
 
 
 def listed_rows(value: Any, count: int) -> Integers | None:
-    """None unless it is a flat list of row numbers below `count`. Each caller has its own words for that."""
+    """The value as row numbers below `count`, or None if it is not a flat list of those."""
     with suppress(ValueError):  # a ragged list
         rows = np.asarray(value)
         if rows.shape == (0,):

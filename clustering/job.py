@@ -23,12 +23,12 @@ class Job(NamedTuple):
 
     @property
     def usable_rows(self) -> int:
-        """More than the cloud has, if that is a sample of them."""
+        """The number of rows that could be clustered. The cloud has fewer if it is a sample."""
         return 0 if self.problem else len(self.source.cloud(self.algorithm.needs))
 
     @property
     def data_id(self) -> str:
-        """The same for the same points, even if their cloud has been made again."""
+        """An id for the points, which stays the same when their cloud is rebuilt."""
         source = self.source
         recipe = (source.origin, source.edition, source.selection, self.algorithm.needs, len(self.cloud))
         return sha256(repr(recipe).encode()).hexdigest()
@@ -40,7 +40,7 @@ class Job(NamedTuple):
 
     @property
     def points_and_metric(self) -> tuple[Any, Any]:
-        """As the algorithm was given them."""
+        """The points and the metric that the generator gets."""
         if "metric" not in self.values:
             return self.cloud.points, "euclidean"
         arguments = self.algorithm.arguments(self.cloud, self.values)
@@ -53,7 +53,7 @@ class Job(NamedTuple):
 
     @property
     def width(self) -> int:
-        """The numbers that the algorithm holds for each row."""
+        """How many numbers the algorithm holds for each row."""
         cloud = self.cloud
         if (
             self.values.get("metric") == "minkovdm" and cloud.class_column

@@ -67,12 +67,12 @@ class Source:
 
     @property
     def table_id(self) -> str:
-        """The same for one file, or for one sample at any size, noise and seed."""
+        """An id for the file, or for the sample whatever its size, noise and seed."""
         return self.origin.partition(" ")[0]
 
     @property
     def frame(self) -> str:
-        """Stays the same while points are drawn and erased, so the zoom, the colours and eps stay too."""
+        """An id for the coordinate system. Drawing keeps it, so the zoom, the colours and eps stay."""
         return repr((self.origin, self.selection.numbers, self.resolved().selection.scaling))
 
     @property
@@ -83,7 +83,7 @@ class Source:
         )
 
     def resolved(self, scaling: str | None = None) -> Source:
-        """With an automatic scaling settled: as `scaling`, or else as the columns need."""
+        """The source with automatic scaling replaced: by `scaling`, or by what the columns need."""
         if self.selection.scaling != AUTOMATIC:
             return self
         scaling = scaling or self._needed_scaling

@@ -105,7 +105,7 @@ def _elbow(reruns: Reruns, curve: Sequence[Measured]) -> int | None:
 
 
 def _has_stopped_falling(reruns: Reruns, curve: Sequence[Measured]) -> bool:
-    """Only BIC can. Its elbow comes before that, so a longer sweep would find none."""
+    """Whether BIC has turned upward. Its elbow comes before that, so a longer sweep would find none."""
     values = [each.value for each in curve]
     return reruns.objective.name == "bic" and first_trough(values) <= len(values) - AHEAD
 

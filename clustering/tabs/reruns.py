@@ -15,7 +15,7 @@ SECONDS_BETWEEN_ANSWERS = 0.4
 
 
 class Reruns:
-    """Past `most_rows`, they are runs on a sample of that many, which no click can repeat.
+    """Runs the job again. Data of over `most_rows` rows is sampled, and a click then sets only k.
 
     With `best_start`, an algorithm that has the merged start uses it, whatever the page's start is.
     """
@@ -39,11 +39,11 @@ class Reruns:
 
     @property
     def value_on_screen(self) -> float | None:
-        """None if it cannot be compared with the reruns' values."""
+        """The objective of the run on screen, or None if the reruns are on a sample."""
         return None if self.on_sample else self.objective.of(self.result, self.job.values)
 
     def seeds(self, work: float, least: int, most: int) -> range:
-        """As many as `work` pays for. It counts coordinates, not seconds, so the answer never varies."""
+        """The seeds to try. `work` counts coordinates, not seconds, so their number never varies."""
         if self.is_merged or not self.job.algorithm.reshuffle:
             return range(1)  # a merged start is the best of several already
         size = len(self.job.cloud) * len(self.job.columns_used)
@@ -63,7 +63,7 @@ class Reruns:
         return Action({"k": str(k), **start}, plays)
 
     def remembered[Kept](self, name: str, *follows: object) -> dict[int, Kept]:
-        """A place for what is found. It outlasts the question, and any change of k or of the seed."""
+        """A cache for the reruns' results, which is kept when k or the seed changes."""
         others = tuple(item for item in self._values.items() if item[0] not in ("k", "seed"))
         return self.job.cloud.remember(f"{self.job.algorithm.name}_{name}", (others, follows), dict)
 

@@ -38,7 +38,7 @@ def _answer(question: Question) -> Iterator[Answer]:
 
 
 def _side_by_side(*questions: Question) -> list[Block]:
-    """Both by Euclidean distance, whatever each run used, so that they can be compared."""
+    """Score two runs by Euclidean distance, whatever each used, so that they can be compared."""
     reports = [_report(each, each.job.cloud.points, "euclidean") for each in questions]
     scores = {**reports[0].scores, **reports[1].scores}
     header: list[Words] = [

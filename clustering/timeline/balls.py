@@ -79,7 +79,7 @@ class Ball:
         )
 
     def around(self, x: float, y: float, cluster: int) -> list[tuple[float, ...]]:
-        """Rows for such a layer."""
+        """The layer's rows for a ball around this place."""
         if self._stencil is None:
             return [(x, y, self._radius, cluster)]
         return [(x + right, y + up, cluster) for right, up in self._copies]

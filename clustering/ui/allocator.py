@@ -10,7 +10,7 @@ _M_ARENA_MAX = -8  # from malloc.h
 
 
 def share_one_heap() -> None:
-    """Or threads get heaps of their own, whose free ends `release_memory` cannot reach."""
+    """Make all threads use one heap. `release_memory` cannot trim the heaps that they would get."""
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
 

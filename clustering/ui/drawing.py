@@ -25,7 +25,7 @@ MOST_CELLS_KEPT = 20_000_000
 
 
 def can_draw(job: Job) -> bool:
-    """Not on a PCA view or on dates, where a place on the plot is not a pair of the table's numbers."""
+    """Whether a place on the plot is a pair of the table's numbers: not so for PCA or dates."""
     on_two_columns = Needs.NUMBERS in job.algorithm.needs and len(job.source.selection.numbers) == 2
     is_on_show = job.problem is None or job.source.table.empty
     return on_two_columns and is_on_show and not any(job.cloud.dates)

@@ -17,7 +17,7 @@ POINTS = Choice("points", options=("none",), picks="points")
 
 @dataclass(frozen=True)
 class Opening:
-    """The player obeys each one once, and knows it by its id."""
+    """Where the player starts. It applies each opening once, going by its id."""
 
     step: int | None = None  # None is the last
     tab: str | None = None  # None leaves it as it is

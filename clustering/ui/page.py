@@ -25,7 +25,7 @@ def show_app() -> None:
     status = Status()
     with status.of_tasks():
         take_messages()
-    _show_surround()
+    _show_header()
     page = st.navigation(_pages_by_family(), position="top")
     wait_for_greeting(status.show)
     with page_part("page", status):
@@ -49,7 +49,7 @@ def page_of(algorithm: Algorithm) -> str:
     return f"pages/{algorithm.name}.py"
 
 
-def _show_surround() -> None:
+def _show_header() -> None:
     """The logo, the style sheet, the control that forgets, and the language switch."""
     read_language()
     st.set_page_config(page_icon=str(_HERE / "logo.svg"), layout="wide")

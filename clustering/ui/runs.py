@@ -83,7 +83,7 @@ class Run:
 
     @property
     def scene_id(self) -> str:
-        """The same whenever the run is worked out again, so a browser that has it plays on undisturbed."""
+        """An id that is the same when the run is recomputed, so a browser that has it plays on."""
         recipe = (self.job.algorithm.name, self.job.data_id, self.job.values, self.scene.result is None)
         return sha256(repr(recipe).encode()).hexdigest()
 

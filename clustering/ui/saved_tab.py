@@ -37,7 +37,7 @@ class SavedUpload(SavedFile):
 
 
 class SavedChoices(Struct):
-    """Those that the visitor and the lesson on screen each have."""
+    """The data and settings that are chosen, either by the visitor or by the lesson on screen."""
 
     settings: SavedSettings
     opening: Opening | None

@@ -22,7 +22,7 @@ from clustering.ui.exports import export_gif, export_html
 from clustering.ui.figures import send_picture
 from clustering.ui.first_page import send_first_page
 from clustering.ui.questions import answer_question
-from clustering.ui.sessions import free_some, keep_tidy
+from clustering.ui.sessions import clean_up_regularly, free_some
 from clustering.ui.transfers import TooLargeError, explain_failure, forget_browser, receive_file, send_file
 from clustering.ui.warm_up import start_warm_up
 
@@ -72,6 +72,6 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     SCHEDULER.budget = 1e9 * float(os.environ.get(BUDGET_VARIABLE, DEFAULT_GIGABYTES))
     SCHEDULER.free_some = free_some
     start_warm_up()
-    tidying = asyncio.create_task(keep_tidy())
+    cleaning = asyncio.create_task(clean_up_regularly())
     yield
-    tidying.cancel()
+    cleaning.cancel()

@@ -41,7 +41,7 @@ def say(key: str, **values: object) -> str:
 
 
 def read_language() -> None:
-    """The one chosen with the switch or by a link, or else the browser's."""
+    """Set the language: the one chosen with the switch or by a link, or else the browser's."""
     visitor().browser_language = "zh" if (st.context.locale or "").lower().startswith("zh") else "en"
     if visitor().chosen_language is None and st.query_params.get("lang") in LANGUAGES:
         visitor().chosen_language = st.query_params["lang"]

@@ -87,7 +87,7 @@ def free_some() -> bool:
 
 
 def close(session: Session) -> None:
-    """Call this from the server's event loop."""
+    """End a session and free its files. Call this from the server's event loop."""
     # Streamlit's reference cycles would keep the session, and so its files, until the next full collection.
     session.classroom.own.clear()
     vars(session).update(vars(Session(session.streamlit_id, session.id)))
@@ -95,13 +95,13 @@ def close(session: Session) -> None:
     close_session(session.streamlit_id)
 
 
-async def keep_tidy() -> None:
-    """Runs for as long as the server does."""
+async def clean_up_regularly() -> None:
+    """Close absent visitors' sessions and release memory, for as long as the server runs."""
     most_held, swept_at = 0, 0.0
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
         try:
-            _tidy_absent(time.monotonic())
+            _clean_up_absent(time.monotonic())
             most_held = max(most_held, held := held_bytes())
             if most_held - held > RELEASED_BYTES or SCHEDULER.large_at > swept_at:
                 most_held, swept_at = held, time.monotonic()
@@ -110,7 +110,7 @@ async def keep_tidy() -> None:
             logging.getLogger(__name__).exception("Memory could not be freed this time.")
 
 
-def _tidy_absent(now: float) -> None:
+def _clean_up_absent(now: float) -> None:
     """Streamlit frees an expired session only when some other visitor leaves, so this closes it first."""
     global _is_short_of_memory
     longest_absence = st.get_option("server.disconnectedSessionTTL") - 2 * SWEEP_SECONDS

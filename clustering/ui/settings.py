@@ -53,7 +53,7 @@ class Settings:
                 holds_for[each.name] = table
 
     def chosen(self, slot: str, source: Source) -> dict[str, Any]:
-        """Those that hold for this data. What was chosen on other data waits until that is back."""
+        """The settings chosen for this data. Those chosen on other data are kept until it is back."""
         holds_for, scopes = self._holds_for.get(slot, {}), (None, *_scopes(source))
         return {
             name: value for name, value in self.slots.get(slot, {}).items() if holds_for.get(name) in scopes
@@ -101,7 +101,7 @@ class Settings:
 
     @classmethod
     def restored(cls, saved: SavedSettings) -> Self:
-        """Without any value that is not valid."""
+        """Parse saved settings, leaving out any value that is not valid."""
         suggested = {}
         for slot, each in saved.suggested.items():
             values = _parsed(slot, {name: text for name, (_, text) in each.items()})

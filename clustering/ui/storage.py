@@ -85,7 +85,7 @@ def take_messages() -> None:
 
 
 def wait_for_greeting(status: Callable[[str], None]) -> None:
-    """The greeting interrupts this script. If it ended instead, a player that is on screen would go."""
+    """Wait until the browser's first message interrupts us. Ending would remove the player."""
     if st.context.url and not _channel().is_restored:  # a client that is no browser has no address
         time.sleep(0.5)
         while True:

@@ -37,7 +37,7 @@ async def finish[Result](request: Request, work: Callable[[], Result], memory: i
 
 
 async def is_done[Result](task: Task[Result]) -> bool:
-    """Waits a moment for it."""
+    """Wait a moment for the task, and return whether it is done."""
     done, loop = asyncio.Event(), asyncio.get_running_loop()
     task.outcome.add_done_callback(lambda outcome: loop.call_soon_threadsafe(done.set))
     with suppress(TimeoutError):
@@ -46,7 +46,7 @@ async def is_done[Result](task: Task[Result]) -> bool:
 
 
 async def read_body(request: Request, most_bytes: int) -> bytes:
-    """It is read only once there is memory for it."""
+    """Read a request's body, once the queue has memory for it."""
     length = request.headers.get("Content-Length", "")
     if not length.isdecimal() or int(length) > most_bytes:
         raise TooLargeError

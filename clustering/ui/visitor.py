@@ -59,7 +59,7 @@ class Visitor:
 
     @property
     def drawing(self) -> Drawing | None:
-        """The one on screen."""
+        """The drawing on screen, if any."""
         return self.drawings.get(self.data.get("sample", ""))
 
     def draw(self, job: Job, edit: Mapping[str, Any]) -> None:
@@ -129,7 +129,7 @@ class Visitor:
             self.problems = []
 
     def read_arrived(self, page: DataUse) -> None:
-        """A script that is interrupted meanwhile leaves the file for the next one."""
+        """Read the newly uploaded file. If this script is interrupted, the next one reads it."""
         if upload := self.arrived:
             self.bring(page, upload)
             self.arrived = None if self.arrived is upload else self.arrived
@@ -139,7 +139,7 @@ class Visitor:
         return self.own_data.get(values["sample"]) or self._sample(values)
 
     def job(self, algorithm: Algorithm, source: Source | None = None, slot: str | None = None) -> Job:
-        """As on the algorithm's own page, unless it is given other data or another slot of settings."""
+        """The job that the algorithm's page would run, unless other data or settings are named."""
         return self.settings.job(algorithm, source or self.source(algorithm), slot or algorithm.name)
 
     def choose(

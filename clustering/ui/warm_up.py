@@ -47,7 +47,7 @@ def _warm_up() -> None:
         return next(name for name in (*_first, *left) if name in left)
 
     def give_way() -> None:
-        """By starting again later. To wait here could hold a lock that a visitor's work needs."""
+        """Stop, to start again later. Waiting here could hold a lock that a visitor's work needs."""
         now = time.monotonic()
         is_overdue = now > began + BUSY_SECONDS and name in PAGES and PAGES[name].can_interpret
         may_go_on = name in _first or is_overdue or now > SCHEDULER.busy_at + QUIET_SECONDS

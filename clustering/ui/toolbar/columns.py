@@ -41,7 +41,7 @@ def choose_columns(page: DataUse) -> None:
         return apply
 
     def without_class(options: Sequence[str], chosen: Sequence[str]) -> list[str]:
-        """So that "Select all" never takes it."""
+        """The columns other than the class, so that "Select all" never takes it."""
         return [name for name in options if name != selection.classes or name in chosen]
 
     def setting_axis(axis: int) -> Callable[[str], None]:

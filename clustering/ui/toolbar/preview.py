@@ -44,7 +44,7 @@ def offer_preview(page: DataUse) -> None:
 
 
 def show_problem(upload: Upload) -> None:
-    """As plain text, since a message may quote the file."""
+    """Show the upload's problem as plain text, since a message may quote the file."""
     if upload.problem:
         st.container(key="problem").text(upload.problem.message(language()))
 
