@@ -45,7 +45,7 @@ def split_arff(data: bytes) -> Grid:
 
 
 def _as_csv(match: re.Match[str]) -> str:
-    """Nothing for a comment. A quoted value in CSV's quotes."""
+    """One ARFF token as CSV: a comment becomes nothing, and a quoted value gets CSV's quotes."""
     opening, value, closing = match.groups()
     if not closing:
         return match[0] if opening else ""

@@ -112,7 +112,7 @@ def _from_array(array: np.ndarray) -> Grid:
 
 
 def _plain(column: pa.ChunkedArray, name: str) -> pa.ChunkedArray:
-    """Floats, integers or text, which are all that a text file gives."""
+    """The column as floats, integers or text: the types that a text file would give."""
     if pa.types.is_floating(column.type):
         return column.cast(pa.float64())
     if pa.types.is_integer(column.type) and column.type != pa.uint64():

@@ -15,7 +15,7 @@ MOST_KEYS, REMEMBERED_VALUES = 32, 100_000
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
-    """It outlives slider moves, so it keeps what is slow to work out."""
+    """The points to cluster. It outlives slider moves, so it caches what is slow to work out."""
 
     points: Floats  # one column for each of `axes`, perhaps scaled; no columns for k-modes
     axes: tuple[str, ...]
@@ -91,7 +91,7 @@ class Cloud:
 
     @property
     def is_flat(self) -> bool:
-        """Whether the picture is the whole truth. Regions and contours make sense only then."""
+        """Whether the plot shows every column. Regions and contours make sense only then."""
         return len(self.axes) == 2
 
     @cached_property

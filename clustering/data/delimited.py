@@ -157,7 +157,7 @@ def _any(flags: pa.ChunkedArray) -> bool:
 
 
 def _may_have_spaces(column: pa.ChunkedArray) -> bool:
-    """As signed bytes, all that is not ASCII is below a space too."""
+    """Whether any byte is a space or not ASCII. As signed bytes, both are at most a space."""
     return any(text.view(np.int8).min(initial=127) <= ord(" ") for text in raw_text(column))
 
 
@@ -187,7 +187,7 @@ def _tidy(text: str, first_line: int, shape: Shape) -> tuple[str, int]:
 
 
 def _parse(data: bytes, separator: str, width: int, skip: int = 0) -> list[pa.ChunkedArray] | None:
-    """None if a row has another width, or is longer than a block."""
+    """Arrow's columns, or None if a row has another width or is longer than a block."""
     names = [str(column) for column in range(width)]
     block = max(LONGEST_LINE, BLOCK_PER_COLUMN * width)
     try:

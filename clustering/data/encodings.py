@@ -55,7 +55,7 @@ def to_utf8(data: bytes, encoding: str | None, language: str | None) -> tuple[by
 
 
 def _detect(data: bytes, language: str | None) -> str | None:
-    """None if no candidate fits, or for many control characters, as in a padded file."""
+    """The encoding, or None if none fits or there are many control characters, as in a padded file."""
     local = _computers_encoding() if language is None else _encoding_for(language)
     candidates = CANDIDATES | {local: local} if local else CANDIDATES
     guess = chardet.detect(

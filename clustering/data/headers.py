@@ -30,7 +30,7 @@ def is_header(row: Record, below: Sequence[Record], shape: Shape) -> bool:
 
 
 def evidence_of_header(row: Record, below: Sequence[Record]) -> int:
-    """For a table of words. A cell that recurs in its column speaks against, and one new to it for."""
+    """In a table of words, a header's cells are new to their columns, and a row's cells recur."""
     evidence = 0
     for at, name in enumerate(row.cells[:COLUMNS_JUDGED]):
         column = Counter(other.cells[at] for other in below if at < len(other.cells))

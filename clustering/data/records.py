@@ -32,7 +32,7 @@ class Record(NamedTuple):
 
     @property
     def used_width(self) -> int:
-        """Without the empty cells at the end."""
+        """The number of cells in a row, without the empty ones at its end."""
         return next(at for at in range(len(self.cells), 0, -1) if self.cells[at - 1])
 
 
@@ -51,7 +51,7 @@ def split_records(lines: Sequence[str], separator: str, start: int = 0) -> Itera
 
 
 def delimiter(separator: str) -> str:
-    """Parsers need some character, and no text has this one."""
+    """The separator for a parser. With none, it is a character that no text has."""
     return separator or "\x1f"
 
 

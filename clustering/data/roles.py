@@ -98,7 +98,7 @@ def repeats(kinds: int, rows: int) -> bool:
 
 
 class _Numbers:
-    """What is asked of a column of numbers."""
+    """The facts about a column of numbers that decide its role."""
 
     def __init__(self, column: pd.Series) -> None:
         cells = positions(column)

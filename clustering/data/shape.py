@@ -52,7 +52,7 @@ class Shape:
 
 
 def find_shape(rows: Sequence[Record], separator: str, has_comments: bool) -> Shape:
-    """Judged by the lower half of the rows, since the upper half may be titles and notes."""
+    """The table's shape, judged by the lower half of the rows: the upper may be titles and notes."""
     plain = [row for row in rows if not LIKELY_COMMENT.match(row.text)]
     judged = plain if len(plain) > 1 else [row for row in rows if row.used_width > 1] or rows
     lower = [row.cells for row in judged[len(judged) // 2 :]]

@@ -37,7 +37,7 @@ class Reading:
     @cached_property
     def cells(self) -> pd.DataFrame:
         """The columns as the file spells them, but for numbers with decimal commas and in binary formats."""
-        return _as_frame(self.spelling, len(self.table))
+        return _as_table(self.spelling, len(self.table))
 
 
 def read_grid(grid: Grid, decimal: str | None, usual: str, data: bytes) -> Reading:
@@ -50,7 +50,7 @@ def read_grid(grid: Grid, decimal: str | None, usual: str, data: bytes) -> Readi
     converted, with_fractions, decimal = convert_numbers(undeclared, decimal, usual, data)
     if decimal == ",":  # a download is comma-separated, so these numbers are spelt anew
         cells = {name: each for name, each in cells.items() if name not in with_fractions}
-    table = _as_frame(columns | converted | declared, len(grid.columns[0]))
+    table = _as_table(columns | converted | declared, len(grid.columns[0]))
     if grid.classes in names:
         table.attrs["class"] = names[grid.classes]
     return Reading(table, cells, decimal, grid.names is not None)
@@ -78,7 +78,7 @@ def _as_categories(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return compute.if_else(compute.is_in(cells, UNKNOWN_CATEGORY), None, cells).dictionary_encode()
 
 
-def _as_frame(columns: dict[str, pa.ChunkedArray], rows: int) -> pd.DataFrame:
+def _as_table(columns: dict[str, pa.ChunkedArray], rows: int) -> pd.DataFrame:
     """Column by column, which copies less than Arrow's own conversion and lets any type have gaps."""
     text = pd.StringDtype(na_value=np.nan)
 

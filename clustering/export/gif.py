@@ -67,7 +67,7 @@ def _split(body: bytes) -> Iterator[_Frame]:
 
 
 def _decode(frames: list[_Frame]) -> Iterator[Image.Image]:
-    """One at a time, and each only once its header has shown that it is small enough."""
+    """Decode the pictures one at a time, each only if its header shows that it is small enough."""
     size = None
     for frame in frames:
         try:

@@ -57,7 +57,7 @@ def decode(content: bytes) -> Pixels:
 
 
 def pixel_count(content: bytes) -> int:
-    """From the header alone. It is 0 for a file that `decode` refuses at once."""
+    """The number of pixels, from the header alone; or 0 for a file that `decode` refuses at once."""
     with suppress(Exception):
         image = Image.open(BytesIO(content), formats=FORMATS)
         if image.width * image.height <= MOST_MEGAPIXELS * 10**6:
@@ -66,7 +66,7 @@ def pixel_count(content: bytes) -> int:
 
 
 def is_visible(pixels: Pixels) -> NDArray[np.bool_] | slice:
-    """Picks from a list of pixels. The colour of a fully transparent one means nothing."""
+    """Selects the pixels that are not fully transparent, as only their colours mean anything."""
     return pixels[:, 3] > 0 if pixels.shape[1] == 4 else slice(None)
 
 

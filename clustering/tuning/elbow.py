@@ -57,7 +57,7 @@ def _sharpness(falls: Floats, flattest: float = 1e-12) -> Floats:
 
 
 def _positive(curve: Sequence[float]) -> Floats:
-    """Up to where it is 0, as it is when each distinct point has a cluster. That is no sign of structure."""
+    """The curve until it reaches 0. That happens when each distinct point is a cluster, and is no elbow."""
     values = np.array(curve, np.float64)
     return values[np.logical_and.accumulate(values > 0)]
 

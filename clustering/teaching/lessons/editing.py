@@ -21,7 +21,7 @@ from clustering.teaching.lessons.stored_table import store_table
 
 
 def with_scene(lesson: Lesson, scene: LessonScene, source: Source) -> Lesson:
-    """With one more scene at its end. Data of the user's own goes into the lesson, once."""
+    """The lesson with one more scene at its end. Data of the user's own goes into the lesson, once."""
     if len(lesson.scenes) >= MOST_SCENES:
         raise InputError("lessons.too_many_scenes", limit=MOST_SCENES)
     tables = lesson.tables
@@ -35,7 +35,7 @@ def with_scene(lesson: Lesson, scene: LessonScene, source: Source) -> Lesson:
 
 
 def reworded(text: Text, language: str, words: str) -> Text:
-    """With other words in one language. A plain string stands for all languages, and goes on doing so."""
+    """The text with other words in one language. A plain string goes on standing for all languages."""
     if words == in_language(text, language):
         return text
     if text and isinstance(text, str):
@@ -44,7 +44,7 @@ def reworded(text: Text, language: str, words: str) -> Text:
 
 
 def with_scenes(lesson: Lesson, scenes: Sequence[LessonScene]) -> Lesson:
-    """With just these of its scenes. A table that none of them uses must not be handed out with the file."""
+    """The lesson with just these scenes. A table that none of them uses must not be handed out with the file."""
     used = sorted({scene.data.table for scene in scenes if scene.data})
     renumbered = tuple(
         replace(scene, data=replace(scene.data, table=used.index(scene.data.table))) if scene.data else scene

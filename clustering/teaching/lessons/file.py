@@ -87,7 +87,7 @@ def write_lesson(lesson: Lesson) -> bytes:
 
 
 def check_size(content: bytes, scenes: Sized) -> None:
-    """Of a file and of its scenes' JSON. Decoding them takes many times their size in memory."""
+    """Refuse a file, or its scenes' JSON, that is too large. Decoding takes many times their size."""
     if len(content) > MAX_BYTES or content.count(b",") > MAX_CELLS:
         raise InputError("lessons.too_large", limit=MAX_MEGABYTES, cells=MAX_CELLS)
     if len(scenes) > SCENE_MEGABYTES * 2**20:

@@ -50,7 +50,7 @@ def restore_table(stored: StoredTable) -> pd.DataFrame:
 
 
 def table_id(stored: StoredTable) -> str:
-    """The same whenever the same table is opened, so a browser recognises its scenes."""
+    """An id that is the same whenever this table is opened, so a browser recognises its scenes."""
     return sha256(msgspec.msgpack.encode(stored)).hexdigest()
 
 
