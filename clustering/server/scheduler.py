@@ -160,7 +160,7 @@ class Scheduler:
             worker.refuse(InputError("server.full"))
             self._progress_at = now
 
-    def _make_room(self, size: int, room: float) -> bool:
+    def _make_room(self, size: float, room: float) -> bool:
         while size + held_bytes() > room:
             if size > room or not self.free_some():
                 return False

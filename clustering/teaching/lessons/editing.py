@@ -44,7 +44,7 @@ def reworded(text: Text, language: str, words: str) -> Text:
 
 
 def with_scenes(lesson: Lesson, scenes: Sequence[LessonScene]) -> Lesson:
-    """The lesson with just these scenes. A table that none of them uses must not be handed out with the file."""
+    """The lesson with just these scenes. A table that none uses must not be handed out with the file."""
     used = sorted({scene.data.table for scene in scenes if scene.data})
     renumbered = tuple(
         replace(scene, data=replace(scene.data, table=used.index(scene.data.table))) if scene.data else scene
