@@ -9,8 +9,9 @@ from sklearn.metrics import adjusted_rand_score
 from threadpoolctl import threadpool_limits
 
 import clustering as cl
-from clustering.algorithms.bisecting_kmeans.algorithm import LARGE_DATA, Indivisible, Split, Tried
+from clustering.algorithms.bisecting_kmeans.algorithm import Indivisible, Split, Tried
 from clustering.algorithms.bisecting_kmeans.page import BISECTING_KMEANS
+from clustering.algorithms.bisecting_kmeans.trials import LARGE_DATA
 from tests.scenes import frames_saying, replay, scene_of, shapes
 
 
@@ -134,7 +135,7 @@ def test_one_cluster_needs_no_split():
 
 
 def test_a_split_that_is_cut_short_says_so(monkeypatch):
-    monkeypatch.setattr(import_module("clustering.algorithms.bisecting_kmeans.algorithm"), "MAX_ITER", 1)
+    monkeypatch.setattr(import_module("clustering.algorithms.bisecting_kmeans.trials"), "MAX_ITER", 1)
     scene = scene_of(BISECTING_KMEANS, blobs(100), k=2)
     assert ("bisecting_kmeans.unconverged", {}) in scene.summary
     assert frames_saying(scene.timeline, "bisecting_kmeans.cut_short")

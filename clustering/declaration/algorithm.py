@@ -84,6 +84,8 @@ class Algorithm[Result = Any, Fact = Any](DataUse):
     most_rows: Callable[[Values], int] = lambda values: MAX_ROWS
     extra_memory: Callable[[int, int, Values], int] = lambda rows, columns, values: 0  # see `memory`
     arguments: Callable[[Cloud, Values], Values] = on_points  # for the generator, all by name
+    # For `cl.show`, if the generator takes more than points: a call's cloud, and any arguments restated.
+    from_call: Callable[[Values], tuple[Cloud, Values]] | None = None
     teaching: Callable[[Cloud], Values] = lambda cloud: {}  # other defaults, for the sample that it opens on
     reshuffle: Callable[[Values], Mapping[str, str]] | None = None  # "new random start", besides the seed
     best_start: Mapping[str, str] = field(default_factory=dict)  # settings that make other seeds needless

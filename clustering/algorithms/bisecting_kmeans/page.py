@@ -1,6 +1,6 @@
 """Bisecting k-means."""
 
-from clustering.algorithms.bisecting_kmeans.algorithm import bisecting_kmeans
+from clustering.algorithms.bisecting_kmeans.algorithm import bisect, bisecting_kmeans
 from clustering.algorithms.bisecting_kmeans.explain import explain_bisection
 from clustering.algorithms.bisecting_kmeans.view import bisecting_scene
 from clustering.declaration.algorithm import SEED, Algorithm, Objective
@@ -16,7 +16,7 @@ BISECTING_KMEANS = Algorithm(
         SEED,
     ),
     view=bisecting_scene,
-    code=lambda values: [bisecting_kmeans],
+    code=lambda values: [bisect, bisecting_kmeans],
     explain=explain_bisection,
     opens_on={"sample": "blobs"},
     extra_memory=lambda rows, columns, values: frames_memory(4 * values["k"], values["k"], rows, columns),

@@ -3,22 +3,18 @@
 from collections.abc import Generator
 from dataclasses import dataclass
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering import checks
-from clustering.algorithms.gaussian_mixture.kernels import Expectation, Mixture, expect, leaders
+from clustering.algorithms.gaussian_mixture.fitting import Fitter
+from clustering.algorithms.gaussian_mixture.kernels import Mixture, leaders
 from clustering.algorithms.kmeans.starts import check_start, choose_centers
 from clustering.arrays import Floats, Integers
-from clustering.distances.centers import COORDINATE_ERROR, check_k, cost_of, nearest_center
-from clustering.pauses import SCALAR_WORK, pause, pieces
+from clustering.distances.centers import check_k
+from clustering.pauses import pause
 from clustering.steps import run
 
 COVARIANCES = ("full", "diagonal", "spherical")
-
-LEAST_VARIANCE = 1e-9  # in any direction, relative to the square of the columns' spreads
-FLATTEST = 1e-12  # relative to a component's own variances: any flatter, and rounding decides its shape
-LONGEST_JUMP = 100  # in standard deviations: sums about a mean that moves further have lost too many digits
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +46,7 @@ MixtureStep = Started | Expected | Maximized
 
 @dataclass(frozen=True, slots=True)
 class MixtureResult(Mixture):
-    labels: Integers  # a component that is nobody's likeliest leaves a gap
+    labels: Integers  # a component that is no point's likeliest does not appear
     posteriors: Floats  # (n, k)
     log_likelihood: float  # summed over the points
     iterations: int
@@ -88,98 +84,30 @@ def gaussian_mixture(
     max_iter = checks.whole_number("max_iter", max_iter)
     least_gain = checks.not_negative("tol", tol) * columns.shape[1]
     rng = checks.random_source(seed)
-    spreads, tie_margin = _spreads_and_tie_margin(columns)
 
     centers = run(choose_centers(columns, k, start, rng), lambda _: pause())
-    mixture = _round_components(columns, centers, variance, spreads)  # step: started
-    expectation = expect(columns, mixture, mixture.centers, form == "full")
-    yield Started(*mixture.arrays(), expectation.log_likelihood)
-    for iteration in range(1, max_iter + 1):  # step: unconverged
-        before = expectation.log_likelihood
-        yield Expected(*mixture.arrays(), iteration, before)  # step: expected
+    return (yield from em(Fitter(columns, form), centers, variance, max_iter, least_gain))
 
-        mixture = _maximize(columns, mixture, expectation, form, spreads)  # step: maximized
-        # One pass both scores the new mixture and does the next round's E step.
-        expectation = expect(columns, mixture, mixture.centers, form == "full")
-        gain = expectation.log_likelihood - before
-        yield Maximized(*mixture.arrays(), iteration, expectation.log_likelihood, gain)
+
+def em(
+    fitter: Fitter, centers: Floats, variance: float, max_iter: int, least_gain: float
+) -> Generator[MixtureStep, None, MixtureResult]:
+    """One run from these means."""
+    mixture = fitter.round_components(centers, variance)  # step: started
+    log_likelihood = fitter.log_likelihood(mixture)
+    yield Started(*mixture.arrays(), log_likelihood)
+
+    for iteration in range(1, max_iter + 1):  # step: unconverged
+        expectation = fitter.expect(mixture)  # step: expected
+        yield Expected(*mixture.arrays(), iteration, log_likelihood)
+
+        mixture = fitter.maximize(mixture, expectation)  # step: maximized
+        log_likelihood = fitter.log_likelihood(mixture)
+        gain = log_likelihood - expectation.log_likelihood
+        yield Maximized(*mixture.arrays(), iteration, log_likelihood, gain)
         if converged := abs(gain) < least_gain:  # step: converged
             break
 
-    posteriors = mixture.posteriors_of(columns.T)
-    labels = leaders(posteriors, tie_margin).first  # step: converged unconverged
-    return MixtureResult(
-        *mixture.arrays(), labels, posteriors, expectation.log_likelihood, iteration, converged
-    )
-
-
-def _round_components(columns: Floats, centers: Floats, variance: float, spreads: Floats) -> Mixture:
-    k, d = centers.shape
-    variance = variance or cost_of(columns, centers, nearest_center(columns, centers)).sse / columns.size
-    variance = max(variance, LEAST_VARIANCE * spreads.min() ** 2)
-    return Mixture(np.full(k, 1 / k), np.ascontiguousarray(centers), np.tile(variance * np.eye(d), (k, 1, 1)))
-
-
-def _maximize(columns: Floats, old: Mixture, expectation: Expectation, form: str, spreads: Floats) -> Mixture:
-    """A component with no share of any point gets weight 0, and stays as it was."""
-    jumps, scatters = _mean_and_covariance(expectation)
-    centers = old.centers + jumps
-    if (jumps**2 > LONGEST_JUMP**2 * scatters.diagonal(axis1=1, axis2=2)).any():
-        jumps, scatters = _mean_and_covariance(expect(columns, old, centers, form == "full"))
-        centers += jumps
-
-    covariances = np.empty_like(scatters)
-    for start, end in pieces(len(scatters), SCALAR_WORK * len(spreads) ** 3):
-        covariances[start:end] = _constrained(scatters[start:end], form, spreads)
-    empty = expectation.masses == 0
-    covariances[empty] = old.covariances[empty]
-    return Mixture(expectation.masses / columns.shape[1], centers, covariances)
-
-
-def _mean_and_covariance(expectation: Expectation) -> tuple[Floats, Floats]:
-    """Each new mean as an offset from its anchor, and the covariance about that new mean."""
-    masses = np.where(expectation.masses > 0, expectation.masses, 1)[:, None]
-    means = expectation.offsets / masses
-    return means, expectation.products / masses[:, None] - means[:, :, None] * means[:, None]
-
-
-def _constrained(scatters: Floats, form: str, spreads: Floats) -> Floats:
-    """The likeliest covariances of this form that are not too thin.
-
-    Only what is below the floor is raised. Adding to every variance would bias an ordinary fit, and could
-    make the likelihood fall.
-    """
-    variances, floors = scatters.diagonal(axis1=1, axis2=2), LEAST_VARIANCE * spreads**2
-    if form == "full":
-        least_widths = np.sqrt(np.maximum(floors, FLATTEST * variances))
-        # In these units the floor is 1 in every direction.
-        units = least_widths[:, :, None] * least_widths[:, None]
-        along, directions = np.linalg.eigh(scatters / units)
-        lacking = np.maximum(1 - along, 0)
-        raised: Floats = scatters + units * ((directions * lacking[:, None]) @ directions.mT)
-        return raised
-    if form == "spherical":
-        variances, floors = variances.mean(axis=1, keepdims=True), floors.mean(keepdims=True)
-    covariances: Floats = np.maximum(variances, floors)[:, None] * np.eye(len(spreads))
-    return covariances
-
-
-def _spreads_and_tie_margin(columns: Floats) -> tuple[Floats, float]:
-    """Each column's typical distance from its median, which a far outlier cannot inflate; and the share by
-    which the rounding of the coordinates may change a posterior.
-    """
-    spreads, rounding = np.zeros(len(columns)), 0.0
-    for axis, column in enumerate(columns):
-        pause()
-        middle = _lower_median(column)
-        gaps = np.abs(column[column != middle] - middle)
-        if len(gaps):
-            spreads[axis] = max(_lower_median(gaps), LEAST_VARIANCE * checks.SMALLEST_SCALE)
-            rounding = max(rounding, COORDINATE_ERROR * abs(middle) / spreads[axis])
-    spreads[spreads == 0] = spreads.max() or 1.0  # a constant column has no scale of its own
-    return spreads, min(1e-6 + 50 * rounding, 1e-2)
-
-
-def _lower_median(values: Floats) -> float:
-    middle = (len(values) - 1) // 2
-    return float(np.partition(values, middle)[middle])
+    posteriors = mixture.posteriors_of(fitter.columns.T)
+    labels = leaders(posteriors, fitter.tie_margin).first  # step: converged unconverged
+    return MixtureResult(*mixture.arrays(), labels, posteriors, log_likelihood, iteration, converged)

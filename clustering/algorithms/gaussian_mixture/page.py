@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustering.algorithms.gaussian_mixture.algorithm import COVARIANCES, MixtureResult, gaussian_mixture
+from clustering.algorithms.gaussian_mixture.algorithm import COVARIANCES, MixtureResult, em, gaussian_mixture
 from clustering.algorithms.gaussian_mixture.bic import bic
 from clustering.algorithms.gaussian_mixture.explain import explain_posteriors
 from clustering.algorithms.gaussian_mixture.view import MOST_COVARIANCES, mixture_scene
@@ -40,7 +40,7 @@ GAUSSIAN_MIXTURE = Algorithm(
         SEED,
     ),
     view=mixture_scene,
-    code=lambda values: [gaussian_mixture],
+    code=lambda values: [em, gaussian_mixture],
     explain=explain_posteriors,
     explaining_memory=lambda job: 24 * job.values["k"] * job.width**2,
     best_start=MERGED,

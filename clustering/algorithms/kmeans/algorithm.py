@@ -148,11 +148,11 @@ def lloyd(
     reason: Reason = "limit"
     for iteration in range(1, max_iter + 1):  # step: stopped_limit
         changed = yield from _assign(members, centers, iteration)  # step: first_assigned assigned
+        if members.has_empty_cluster:
+            centers = yield from _reseed(members, centers, iteration)  # step: reseeded
         if changed == 0:  # step: stopped_settled
             reason = "settled"
             break
-        if members.has_empty_cluster:
-            centers = yield from _reseed(members, centers, iteration)  # step: reseeded
 
         shift = largest_shift(centers, members.clusters.means)
         centers = members.clusters.means  # step: moved

@@ -13,6 +13,8 @@ from clustering.algorithms.kmedoids.swaps import SwapSearch
 from clustering.arrays import Integers
 from clustering.distances.centers import check_k
 from clustering.distances.metric import Metric, as_space
+from clustering.distances.space import Space
+from clustering.steps import NO_CLUSTER
 
 METHODS = ("pam", "alternate")
 MOST_IN_ROW_ORDER = 100
@@ -66,6 +68,7 @@ class Stopped:
 
 
 KMedoidsStep = Started | Assigned | Moved | Swapped | Stopped
+Run = Generator[KMedoidsStep, None, tuple[Assignment, Stopped]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,17 +102,48 @@ def kmedoids(
     """
     space = as_space(points, metric)
     k = check_k(space.columns, k)
-    improve = _pam if checks.one_of("method", str(method), METHODS) == "pam" else _alternate
+    improve = pam if checks.one_of("method", str(method), METHODS) == "pam" else alternate
     max_iter = checks.whole_number("max_iter", max_iter)
     rng = checks.random_source(seed)
 
-    assignment = Assignment(space, choose_medoids(space, k, init, rng))  # step: started_*
-    yield Started(assignment.medoids.copy())
-    # step: first_assigned
-    yield Assigned(1, assignment.labels.copy(), len(assignment.labels), assignment.cost)
-    assignment, stop = yield from improve(assignment, max_iter)
+    medoids = choose_medoids(space, k, init, rng)  # step: started_*
+    yield Started(medoids.copy())
+    assignment, stop = yield from improve(space, medoids, max_iter)
     yield stop
     return KMedoidsResult(assignment.labels, assignment.medoids, assignment.cost, stop.converged)
+
+
+def pam(space: Space, medoids: Integers, max_iter: int) -> Run:
+    """In each round, try every point as a medoid, and make each swap that lowers the cost at once."""
+    assignment = Assignment(space, medoids)  # step: first_assigned
+    yield Assigned(1, assignment.labels.copy(), len(assignment.labels), assignment.cost)
+
+    search = SwapSearch(assignment, candidate_order(len(assignment.labels)))
+    for round_ in range(1, max_iter + 1):  # step: stopped_limit
+        for cluster, removed, added, change in search.good_swaps():  # step: swapped
+            rows = assignment.swap(cluster, added)  # step: swapped regrouped
+            labels = assignment.labels[rows]
+            yield Swapped(round_, cluster, removed, added, rows, labels, change, assignment.cost)
+        if search.untried == 0:  # step: stopped_pam
+            return assignment, Stopped(True, round_, assignment.cost)
+    return assignment, Stopped(False, max_iter, assignment.cost)
+
+
+def alternate(space: Space, medoids: Integers, max_iter: int) -> Run:
+    """A run that is cut short still ends with an assignment, so that the labels match the medoids."""
+    labels: Integers = np.array(NO_CLUSTER)
+    for round_ in range(1, max_iter + 2):
+        assignment = Assignment(space, medoids)  # step: first_assigned assigned
+        changed, labels = int(np.count_nonzero(assignment.labels != labels)), assignment.labels
+        yield Assigned(round_, labels.copy(), changed, assignment.cost)
+        if round_ > max_iter:  # step: stopped_limit
+            break
+
+        medoids, cost = assignment.most_central_members()  # step: moved
+        if np.array_equal(medoids, assignment.medoids):  # step: stopped_alternate
+            return assignment, Stopped(True, round_, assignment.cost)
+        yield Moved(round_, medoids.copy(), cost)
+    return assignment, Stopped(changed == 0, max_iter, assignment.cost)
 
 
 def candidate_order(count: int) -> Integers:
@@ -118,41 +152,3 @@ def candidate_order(count: int) -> Integers:
     Down a long sorted table, row order would move a medoid by one point at a time, in thousands of swaps.
     """
     return np.arange(count) if count <= MOST_IN_ROW_ORDER else np.random.default_rng(0).permutation(count)
-
-
-def _pam(assignment: Assignment, max_iter: int) -> Generator[Swapped, None, tuple[Assignment, Stopped]]:
-    """Go round and round the points until each has been tried since the last swap."""
-    count = len(assignment.labels)
-    search, two_rounds = SwapSearch(assignment), np.tile(candidate_order(count), 2)
-    tried, untried = 0, count
-    while True:
-        candidates = two_rounds[tried % count :][: min(untried, max_iter * count - tried)]
-        index, cluster, change = search.first_good_swap(candidates)
-        if index == len(candidates):
-            rounds = (tried + index - 1) // count + 1
-            # step: stopped_pam stopped_limit
-            return assignment, Stopped(index == untried, rounds, assignment.cost)
-
-        round_, removed, added = (tried + index) // count + 1, assignment.medoids[cluster], candidates[index]
-        rows = assignment.swap(cluster, added)  # step: swapped
-        labels = assignment.labels[rows]
-        yield Swapped(round_, cluster, int(removed), int(added), rows, labels, change, assignment.cost)
-        tried, untried = tried + index + 1, count - 1
-
-
-def _alternate(
-    assignment: Assignment, max_iter: int
-) -> Generator[Moved | Assigned, None, tuple[Assignment, Stopped]]:
-    """A run that is cut short still ends with an assignment, so that the labels match the medoids."""
-    for round_ in range(1, max_iter + 1):
-        # step: moved
-        rows, totals = zip(*map(assignment.most_central, range(len(assignment.medoids))), strict=True)
-        medoids = np.array(rows, np.intp)
-        if np.array_equal(medoids, assignment.medoids):  # step: stopped_alternate
-            return assignment, Stopped(True, round_, assignment.cost)
-        yield Moved(round_, medoids.copy(), sum(totals))
-
-        before, assignment = assignment.labels, Assignment(assignment.space, medoids)  # step: assigned
-        changed = int(np.count_nonzero(assignment.labels != before))
-        yield Assigned(round_ + 1, assignment.labels.copy(), changed, assignment.cost)
-    return assignment, Stopped(changed == 0, max_iter, assignment.cost)  # step: stopped_limit

@@ -45,11 +45,16 @@ class Assignment:
             _, self.cost, self.error = _reassign(self._state, self.touched[start:end])
 
     def swap(self, cluster: int, row: int) -> Integers:
-        """Make `row` this cluster's medoid. Returns the rows that change cluster."""
+        """Make `row` this cluster's medoid, and assign the points again. Returns those that changed."""
         self.touched, changed, self.cost, self.error = _swap(self._state, cluster, row)
         return changed
 
-    def most_central(self, cluster: int) -> tuple[int, float]:
+    def most_central_members(self) -> tuple[Integers, float]:
+        """One for each cluster, and the cost with those as its medoids."""
+        rows, totals = zip(*map(self._most_central_of, range(len(self.medoids))), strict=True)
+        return np.array(rows, np.intp), sum(totals)
+
+    def _most_central_of(self, cluster: int) -> tuple[int, float]:
         """The member with the least total distance to the others, and that total. A tied medoid stays."""
         members = np.flatnonzero(self.labels == cluster)
         space = self.space._replace(columns=self.space.columns.take(members, axis=1))
@@ -77,7 +82,7 @@ def _swap(fields: Any, cluster: int, row: int) -> tuple[Integers, Integers, floa
 
     touched, count = np.empty(len(labels), np.intp), 0
     for i in range(len(labels)):
-        touched[count] = i  # kept only if it could notice either medoid: a branch would be mispredicted
+        touched[count] = i  # kept only if it is near either medoid: a branch would be mispredicted
         count += min(to_old[i], to_new[i]) <= nearest[SECOND, i] + nearest[ERROR, i]
     changed, cost, error = _reassign(fields, touched[:count])
     return touched[:count], changed, cost, error
@@ -131,7 +136,7 @@ def _find_nearest_two(
 
 @inlined
 def _error(distance: float, rounding: float) -> float:
-    """There is none at 0: a medoid keeps the point it stands on, and a far one blurs nobody else."""
+    """A distance's rounding error. A distance of 0 has none, so a medoid keeps the point it stands on."""
     return rounding + ARITHMETIC_ERROR * distance if distance > 0 else 0.0
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from clustering.algorithms.kmeans.page import use_a_random_start
-from clustering.algorithms.kmedoids.algorithm import METHODS, KMedoidsResult, _alternate, _pam, kmedoids
+from clustering.algorithms.kmedoids.algorithm import METHODS, KMedoidsResult, alternate, kmedoids, pam
 from clustering.algorithms.kmedoids.explain import explain_medoids
 from clustering.algorithms.kmedoids.starts import MEDOID_STARTS, extend_farthest_rows
 from clustering.algorithms.kmedoids.view import kmedoids_scene
@@ -46,7 +46,7 @@ KMEDOIDS = Algorithm(
         SEED,
     ),
     view=kmedoids_scene,
-    code=lambda values: [_pam if values["method"] == "pam" else _alternate, kmedoids],
+    code=lambda values: [pam if values["method"] == "pam" else alternate, kmedoids],
     explain=explain_medoids,
     opens_on={"sample": "far_outliers", "size": 60, "noise": 0.15},
     most_rows=lambda values: MOST_ROWS,

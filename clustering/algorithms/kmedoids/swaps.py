@@ -2,10 +2,11 @@
 
 If a candidate at distance d from a point comes in, the point then costs min(d, second) if its own medoid
 goes, and min(d, first) if another does. So one pass prices all k swaps (FasterPAM). To shorten that pass,
-points are held in small patches: one that is too far away to notice the candidate is priced whole, and the
+points are held in small patches: one that is too far away to gain from the candidate is priced whole, and the
 patches' centres give a bound that rules out many candidates unseen. Neither changes the answer.
 """
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,7 +48,9 @@ class _Patches(NamedTuple):
 
 
 class SwapSearch:
-    def __init__(self, assignment: Assignment) -> None:
+    def __init__(self, assignment: Assignment, order: Integers) -> None:
+        self._order = order
+        self.untried = len(order)  # the first this many candidates have not been tried since the last swap
         self._assignment, (columns, p, globe_radius) = assignment, assignment.space
         tree, count = build_tree(columns), len(assignment.labels)
         starts = np.append(tree.start[tree.size <= LEAF_SIZE], count).astype(np.intp)
@@ -74,21 +77,23 @@ class SwapSearch:
         self._piece = piece_size(assignment.space.work)
         self._patches = tuple(patches)  # Numba takes a plain tuple from Python much faster than a named one
 
-    def first_good_swap(self, candidates: Integers) -> tuple[int, int, float]:
-        """The first candidate that lowers the cost: its index, the medoid best given up, and the change.
+    def good_swaps(self) -> Iterator[tuple[int, int, int, float]]:
+        """One round: the cluster, old medoid, new medoid and change in cost of each swap that lowers it.
 
-        The index is `len(candidates)` if there is none. Call this again after each swap.
+        The caller makes each swap before it asks for the next. Without a swap, only `untried` are tried.
         """
-        now = self._assignment
-        known = now.space.columns, len(now.medoids), now.labels, now.first, now.second, now.touched, now.error
-        for start in range(0, len(candidates), self._piece):
+        now, start, stop, self.untried = self._assignment, 0, self.untried, 0
+        known = now.space.columns, len(now.medoids), now.labels, now.first, now.second
+        while start < stop:
             pause()
+            candidates = self._order[start : min(start + self._piece, stop)]
             index, cluster, change = _first_good_swap(
-                self._patches, *known, candidates[start : start + self._piece]
+                self._patches, *known, now.touched, now.error, candidates
             )
+            start += index
             if cluster >= 0:
-                return start + index, cluster, change
-        return len(candidates), -1, 0.0
+                yield cluster, now.medoids.item(cluster), candidates.item(index), change
+                self.untried, start, stop = start, start + 1, len(self._order)
 
 
 @kernel
@@ -127,7 +132,10 @@ def _first_good_swap(
     error: float,
     candidates: Integers,
 ) -> tuple[int, int, float]:
-    """Refresh the patches that the last swap `touched`, then search."""
+    """Refresh the patches that the last swap `touched`, then search.
+
+    Returns the candidate's index, its cluster and the change in cost; or `len(candidates)` and -1.
+    """
     patches = _Patches(*fields)
     is_stale, slots = np.zeros(len(patches.radii), np.bool_), np.zeros(k, np.intp)
     for row in touched:

@@ -1,25 +1,18 @@
 """k-modes and k-prototypes. The first is the second on a table with no numbers, so they share one loop."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
-from itertools import count
 from typing import Any
 
 import numpy as np
 
 from clustering import checks
-from clustering.algorithms.kmodes.kernels import (
-    Nearest,
-    Prototypes,
-    Rows,
-    cluster_modes,
-    count_mismatches,
-    nearest_prototype,
-)
-from clustering.algorithms.kmodes.mixed_table import Cells, Coding, as_frame, encode, numeric_positions
+from clustering.algorithms.kmodes.kernels import Rows
+from clustering.algorithms.kmodes.membership import Membership
+from clustering.algorithms.kmodes.mixed_table import Cells, Coding, as_table, encode, numeric_positions
 from clustering.algorithms.kmodes.starts import RANDOM_STARTS, STARTS, check_cluster_count, choose_rows
 from clustering.arrays import Floats, Integers
-from clustering.distances.centers import Cost, cost_of, farthest_row
+from clustering.distances.centers import Cost, cost_of
 from clustering.distances.means import cluster_means
 from clustering.errors import InputError
 
@@ -114,8 +107,8 @@ def kmodes(
     Cost: O(n·k·d) time a round, and O(n·d) memory.
     Ties: the lowest centre, row or restart wins, and the category that comes first in its column.
     """
-    rows, coding = encode(as_frame(table), numeric=[])
-    return (yield from _best_run(rows, coding, k, init, max_iter, restarts, seed))
+    rows, coding = encode(as_table(table), numeric=[])
+    return (yield from best_run(rows, coding, k, init, max_iter, restarts, seed))
 
 
 def kprototypes(
@@ -138,15 +131,15 @@ def kprototypes(
     Cost: O(n·k·d) time a round, and O(n·d) memory.
     Ties: as for `kmodes`. Dissimilarities that differ only by the rounding of the numbers are tied.
     """
-    frame = as_frame(table)
-    rows, coding = encode(frame, numeric_positions(frame, categorical))
+    table = as_table(table)
+    rows, coding = encode(table, numeric_positions(table, categorical))
     gamma, error = (
         default_gamma(rows.numbers) if gamma is None else (checks.not_negative("gamma", gamma), 0.0)
     )
     if gamma > LARGEST_GAMMA:
         raise InputError("checks.too_large", name="gamma", limit=LARGEST_GAMMA)
     rows = rows._replace(gamma=gamma, gamma_error=error)
-    return (yield from _best_run(rows, coding, k, init, max_iter, restarts, seed))
+    return (yield from best_run(rows, coding, k, init, max_iter, restarts, seed))
 
 
 def default_gamma(numbers: Floats) -> tuple[float, float]:
@@ -160,9 +153,10 @@ def default_gamma(numbers: Floats) -> tuple[float, float]:
     return (sse / numbers.size / 2, error / numbers.size / 2) if sse else (1.0, 0.0)
 
 
-def _best_run(
+def best_run(
     rows: Rows, coding: Coding, k: int, init: Any, max_iter: int, restarts: int, seed: int
 ) -> Generator[KModesStep, None, KModesResult]:
+    """Run from `restarts` starts, and keep the one with the lowest cost."""
     k = check_cluster_count(rows, k)
     start = checks.one_of("init", init, STARTS) if isinstance(init, str) else None
     max_iter = checks.whole_number("max_iter", max_iter)
@@ -174,64 +168,45 @@ def _best_run(
         chosen = choose_rows(rows, k, start, rng) if start else np.empty(0, np.intp)
         prototypes = rows.at(chosen) if start else coding.encode_start(init, k)  # step: started kmodes.given
         yield Started(restart, start, chosen, coding.decode(prototypes))
-        nearest, prototypes, end = yield from _alternate(rows, coding, prototypes, max_iter)
+        members = Membership(rows, coding, prototypes)
+        end = yield from assign_and_update(members, max_iter)
         yield end
-        cost = Cost(end.cost, float(nearest.errors.sum()))
+        cost = Cost(end.cost, float(members.errors.sum()))
         if cost.beats(lowest):
-            lowest, best = cost, (restart, nearest.labels, prototypes, end)
+            lowest, best = cost, (restart, members, end)
         start = start if start in RANDOM_STARTS else "k-means++"
 
-    restart, labels, prototypes, end = best  # step: kmodes.best_kept
+    restart, members, end = best  # step: kmodes.best_kept
     if restarts > 1:
-        yield BestKept(*_partition(rows, coding, labels, prototypes), restart)
-    centers = coding.decode(prototypes)
-    return KModesResult(labels.astype(np.intp), centers, end.cost, rows.gamma, end.iterations, end.converged)
+        yield BestKept(*members.partition(), restart)
+    labels, centers = members.labels.astype(np.intp), coding.decode(members.prototypes)
+    return KModesResult(labels, centers, end.cost, rows.gamma, end.iterations, end.converged)
 
 
-def _alternate(
-    rows: Rows, coding: Coding, prototypes: Prototypes, max_iter: int
-) -> Generator[Assigned | Reseeded | Updated, None, tuple[Nearest, Prototypes, Stopped]]:
-    """One run. Past `max_iter` rounds it only assigns and re-seeds, so that the labels match the centres.
+def assign_and_update(members: Membership, max_iter: int) -> Generator[KModesStep, None, Stopped]:
+    """One run. If it is cut short, it ends with an assignment, so that the labels match the centres."""
+    for round_ in range(1, max_iter + 1):  # step: cut_short
+        assigned = yield from _assign(members, round_)  # step: first_assigned assigned
+        yield from _reseed(members, round_)  # step: reseeded
+        if assigned.changed == 0:  # step: settled
+            return Stopped(True, round_, assigned.cost)
+        members.update()  # step: updated
+        yield Updated(*members.partition(), round_)
 
-    That takes at most k more passes, because a re-seeded centre keeps the row it stands on.
-    """
-    k = len(prototypes.modes)
-    labels: Integers = np.full(rows.size, -1)
-    for round_ in count(1):
-        nearest = nearest_prototype(rows, prototypes)  # step: first_assigned assigned
-        changed, labels = int(np.count_nonzero(nearest.labels != labels)), nearest.labels
-        assigned = Assigned(*_partition(rows, coding, labels, prototypes), round_, changed)
-        yield assigned
-
-        empty = np.flatnonzero(np.bincount(labels, minlength=k) == 0)
-        if changed == 0 or (round_ > max_iter and len(empty) == 0):  # step: settled cut_short
-            break
-        for cluster in map(int, empty):
-            row = _reseed(rows, nearest, prototypes, cluster)  # step: reseeded
-            yield Reseeded(*_partition(rows, coding, labels, prototypes), round_, cluster, row)
-
-        if round_ <= max_iter:
-            means = cluster_means(rows.numbers, labels, k).means if coding.numeric else prototypes.means
-            prototypes = Prototypes(means, cluster_modes(rows, labels, k))  # step: updated
-            yield Updated(*_partition(rows, coding, labels, prototypes), round_)
-    return nearest, prototypes, Stopped(round_ <= max_iter, min(round_, max_iter), assigned.cost)
+    assigned = yield from _assign(members, max_iter + 1)
+    while members.empty_clusters():  # at most k times: a re-seeded centre keeps the row it stands on
+        yield from _reseed(members, assigned.round)
+        assigned = yield from _assign(members, assigned.round + 1)
+    return Stopped(False, max_iter, assigned.cost)
 
 
-def _reseed(rows: Rows, nearest: Nearest, prototypes: Prototypes, cluster: int) -> int:
-    """Give an empty cluster the row most unlike its centre, in place. A row that is alone stays."""
-    has_company = np.bincount(nearest.labels)[nearest.labels] > 1
-    row = farthest_row(np.where(has_company, nearest.distances, 0), nearest.errors)
-    nearest.labels[row] = cluster
-    prototypes.means[cluster], prototypes.modes[cluster] = rows.numbers[:, row], rows.codes[:, row]
-    return row
+def _assign(members: Membership, round_: int) -> Generator[Assigned, None, Assigned]:
+    changed = members.assign()
+    yield (assigned := Assigned(*members.partition(), round_, changed))
+    return assigned
 
 
-def _partition(
-    rows: Rows, coding: Coding, labels: Integers, prototypes: Prototypes
-) -> tuple[Integers, Cells, Integers, Integers, float, float]:
-    """The fields of a `Partition`."""
-    mismatches, matches = count_mismatches(rows, labels, prototypes.modes)
-    means = prototypes.means
-    sse = cluster_means(rows.numbers, labels, len(means)).sse_about(means) if coding.numeric else 0.0
-    cost = sse + rows.gamma * int(mismatches.sum())
-    return labels.copy(), coding.decode(prototypes), mismatches, matches, sse, cost
+def _reseed(members: Membership, round_: int) -> Iterator[Reseeded]:
+    for cluster in members.empty_clusters():
+        row = members.reseed(cluster)
+        yield Reseeded(*members.partition(), round_, cluster, row)

@@ -1,7 +1,7 @@
 """Passes over rows of numbers and categories: the nearest prototype, the mismatches, and the modes.
 
 A row's dissimilarity from a prototype is their squared distance plus γ × their mismatches. Two that differ by
-no more than their rounding errors are a tie, as in `geometry/centers.py`.
+no more than their rounding errors are a tie, as in `distances/centers.py`.
 """
 
 from collections.abc import Callable

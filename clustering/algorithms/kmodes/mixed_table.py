@@ -35,22 +35,22 @@ class Coding:
         return cells
 
     def encode_start(self, init: Any, k: int) -> Prototypes:
-        frame, width = as_frame(init, "init"), len(self.numeric) + len(self.kinds)
-        if frame.shape != (k, width):
+        table, width = as_table(init, "init"), len(self.numeric) + len(self.kinds)
+        if table.shape != (k, width):
             raise InputError("kmodes_errors.init_shape", k=k, columns=width)
         modes = np.empty((k, len(self.kinds)), np.int32)
         for place, (column, kinds) in enumerate(self.kinds.items()):
-            codes, wanted = _factorize(frame.iloc[:, column], "init")
+            codes, wanted = _factorize(table.iloc[:, column], "init")
             known = {kind: code for code, kind in enumerate(kinds)}
             if unknown := [kind for kind in wanted if kind not in known]:
                 value = reprlib.repr(unknown[0])
                 raise InputError("kmodes_errors.init_category", value=value, column=column + 1)
             modes[:, place] = np.array([known[kind] for kind in wanted])[codes]
-        return Prototypes(_numbers(frame, self.numeric, "init").T.copy(), modes)
+        return Prototypes(_numbers(table, self.numeric, "init").T.copy(), modes)
 
 
-def as_frame(table: Any, name: str = "table") -> pd.DataFrame:
-    """A flat list is one column. The cells of a list keep their types, where NumPy would make all text."""
+def as_table(table: object, name: str = "table") -> pd.DataFrame:
+    """A flat list is one column, and masked cells are gaps. A list's cells keep their own types."""
     if not isinstance(table, pd.DataFrame):
         try:
             cells = np.asarray(table, dtype=None if isinstance(table, np.ndarray) else object)
@@ -58,23 +58,20 @@ def as_frame(table: Any, name: str = "table") -> pd.DataFrame:
             raise InputError("kmodes_errors.not_a_table", name=name) from None
         if cells.ndim not in (1, 2) or (cells.shape[1:] == () and _has_rows(cells)):
             raise InputError("kmodes_errors.not_a_table", name=name)
-        table = pd.DataFrame(
-            table if isinstance(table, np.ma.MaskedArray) else cells
-        )  # masked cells are gaps
+        table = pd.DataFrame(table if isinstance(table, np.ma.MaskedArray) else cells)
     if table.empty:
         raise InputError("kmodes_errors.empty", name=name)
-    frame: pd.DataFrame = table
-    return frame
+    return table
 
 
-def numeric_positions(frame: pd.DataFrame, categorical: Any) -> list[int]:
+def numeric_positions(table: pd.DataFrame, categorical: Any) -> list[int]:
     """The columns that `categorical` leaves; without it, those that hold nothing but numbers and gaps."""
-    columns = range(frame.shape[1])
+    columns = range(table.shape[1])
     if categorical is None:
-        numeric = [each for each in columns if pd.api.types.infer_dtype(frame.iloc[:, each]) in NUMBER_TYPES]
+        numeric = [each for each in columns if pd.api.types.infer_dtype(table.iloc[:, each]) in NUMBER_TYPES]
     else:
         is_list = isinstance(categorical, Iterable) and not isinstance(categorical, str)
-        named = {_position(frame, each) for each in (categorical if is_list else [categorical])}
+        named = {_position(table, each) for each in (categorical if is_list else [categorical])}
         numeric = [each for each in columns if each not in named]
     if not numeric:
         raise InputError("kmodes_errors.no_numbers")
@@ -83,13 +80,13 @@ def numeric_positions(frame: pd.DataFrame, categorical: Any) -> list[int]:
     return numeric
 
 
-def encode(frame: pd.DataFrame, numeric: list[int]) -> tuple[Rows, Coding]:
+def encode(table: pd.DataFrame, numeric: list[int]) -> tuple[Rows, Coding]:
     """Every column but the `numeric` ones is taken as categories."""
-    others = sorted(set(range(frame.shape[1])) - set(numeric))
-    codes, kinds = np.empty((len(others), len(frame)), np.int32), {}
+    others = sorted(set(range(table.shape[1])) - set(numeric))
+    codes, kinds = np.empty((len(others), len(table)), np.int32), {}
     for place, column in enumerate(others):
-        codes[place], kinds[column] = _factorize(frame.iloc[:, column], "table")
-    return Rows(_numbers(frame, numeric, "table"), codes), Coding(numeric, kinds)
+        codes[place], kinds[column] = _factorize(table.iloc[:, column], "table")
+    return Rows(_numbers(table, numeric, "table"), codes), Coding(numeric, kinds)
 
 
 def _has_rows(cells: NDArray[Any]) -> bool:
@@ -97,8 +94,8 @@ def _has_rows(cells: NDArray[Any]) -> bool:
     return cells.dtype == object and any(isinstance(cell, list | tuple | np.ndarray) for cell in cells)
 
 
-def _position(frame: pd.DataFrame, column: Any) -> int:
-    names = list(frame.columns)
+def _position(table: pd.DataFrame, column: Any) -> int:
+    names = list(table.columns)
     if pd.api.types.is_hashable(column) and not isinstance(column, bool | np.bool_):  # True is not column 1
         if column in names:
             return names.index(column)
@@ -115,10 +112,10 @@ def _factorize(column: pd.Series, name: str) -> tuple[NDArray[np.intp], Cells]:
     return codes, np.where(pd.isna(values), np.array(None), values.to_numpy(dtype=object))
 
 
-def _numbers(frame: pd.DataFrame, numeric: list[int], name: str) -> Floats:
-    numbers = np.empty((len(numeric), len(frame)))
+def _numbers(table: pd.DataFrame, numeric: list[int], name: str) -> Floats:
+    numbers = np.empty((len(numeric), len(table)))
     for place, position in enumerate(numeric):
-        column = frame.iloc[:, position]
+        column = table.iloc[:, position]
         not_numbers = InputError("kmodes_errors.not_numbers", name=name, column=reprlib.repr(column.name))
         if column.dtype.kind in "cmM":  # complex numbers and times cast silently
             raise not_numbers

@@ -1,8 +1,9 @@
 """Learning vector quantisation: labelled points pull and push prototypes."""
 
 import reprlib
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from numbers import Real
 from typing import Any
@@ -12,16 +13,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from clustering import checks
 from clustering.algorithms.lvq.classes import check_classes
+from clustering.algorithms.lvq.kernels import fence_around, keep_inside, move
+from clustering.algorithms.lvq.rows import drawn_rows, starting_rows
 from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import kernel
-from clustering.distances.centers import distinct_rows, nearest_center, nearest_to_row
+from clustering.distances.centers import nearest_center, nearest_to_row
 from clustering.errors import InputError
 from clustering.pauses import SCALAR_WORK, pause, piece_size
-
-STARTS = ("random", "first")
-ORDERS = ("random", "rows")
-FEWEST_DEFAULT_DRAWS = 400
-MOST_DRAWS = 100_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +64,7 @@ def lvq(
     max_steps: int = 1000,
 ) -> Generator[Placed | Learned, None, LvqResult]:
     """Draw a point x, and move the nearest prototype p by `rate`·(x − p): toward x if their classes agree,
-    and away if not. The rule itself is `_learn`, below.
+    and away if not. The rule itself is `learn`, below.
 
     Prototypes start on "random" points of each class, on the "first" ones, or on a list of rows. There is one
     for each class or listed row, unless `prototypes` asks for more. `order` draws at "random", goes through
@@ -88,64 +86,58 @@ def lvq(
     max_steps = checks.whole_number("max_steps", max_steps)
     # Separate streams, so that more prototypes still meet the same draws.
     start_rng, draw_rng = checks.random_source(seed).spawn(2)
-    rows = _starting_rows(columns, codes, init, prototypes, start_rng)  # step: placed_*
+    rows = starting_rows(columns, codes, init, prototypes, start_rng)  # step: placed_*
     pause()
-    drawn = _drawn_rows(count, draws, order, draw_rng)
+    drawn = drawn_rows(count, draws, order, draw_rng)
 
-    centers, center_codes, fence = columns.T[rows], codes[rows], _fence(columns)
+    centers, center_codes = columns.T[rows], codes[rows]
     yield Placed(rows, centers.copy())
-    state = columns, codes, centers, center_codes, float(rate), fence
-    most = piece_size(SCALAR_WORK * centers.size)
-    for begin, end in pairwise(_step_ends(len(drawn), max_steps)):
-        wins, pushes, fenced = np.zeros(len(centers), np.intp), 0, 0
-        for first in range(begin, end, most):
-            pause()
-            pushes, fenced = _learn(*state, drawn[first : min(first + most, end)], wins, pushes, fenced)
-        (moved,) = wins.nonzero()
-        places = centers.take(moved, axis=0)
-        yield Learned(end, drawn.item(end - 1), moved, places, end - begin - pushes, pushes, fenced)
+    learn_from = partial(learn, columns, codes, centers, center_codes, float(rate), fence_around(columns))
+    yield from _in_steps(learn_from, drawn, centers, max_steps)
 
     labels = nearest_center(columns, centers).astype(np.intp)  # step: done
     return LvqResult(labels, centers, names[center_codes], float(np.mean(center_codes[labels] == codes)))
 
 
 @kernel
-def _learn(
+def learn(
     columns: Floats,
-    codes: Integers,
+    classes: Integers,
     centers: Floats,
-    center_codes: Integers,
+    center_classes: Integers,
     rate: float,
     fence: Floats,
     drawn: Integers,
     wins: Integers,
-    pushes: int,
-    fenced: int,
 ) -> tuple[int, int]:
-    """Moves `centers` and counts each one's `wins`. Adds to the pushes, and to those that hit the fence."""
-    for row in drawn:  # step: drawn many
-        nearest = nearest_to_row(columns, row, centers)  # step: drawn
-        agree = center_codes[nearest] == codes[row]
-        outside = False
-        for axis in range(len(columns)):
-            shift = rate * (columns[axis, row] - centers[nearest, axis])  # step: pulled pushed fenced
-            place = centers[nearest, axis] + (shift if agree else -shift)  # step: pulled pushed fenced
-            centers[nearest, axis] = min(max(place, fence[0, axis]), fence[1, axis])  # step: fenced
-            outside |= centers[nearest, axis] != place
-        wins[nearest] += 1
-        pushes += not agree
-        fenced += outside
+    """Moves `centers`, and adds to each one's `wins`. Returns the pushes, and how many hit the fence."""
+    pushes = fenced = 0
+    for x in drawn:  # step: drawn many
+        p = nearest_to_row(columns, x, centers)  # step: drawn
+        if center_classes[p] == classes[x]:
+            move(centers, p, rate, columns, x)  # step: pulled
+        else:
+            move(centers, p, -rate, columns, x)  # step: pushed fenced
+            fenced += keep_inside(fence, centers, p)  # step: fenced
+            pushes += 1
+        wins[p] += 1
     return pushes, fenced
 
 
-def default_draws(count: int) -> int:
-    return max(count, FEWEST_DEFAULT_DRAWS)
-
-
-def _fence(columns: Floats) -> Floats:
-    low, high = columns.min(axis=1), columns.max(axis=1)
-    margin = (high - low).max()
-    return np.array([low - margin, high + margin])
+def _in_steps(
+    learn_from: Callable[[Integers, Integers], tuple[int, int]], drawn: Integers, centers: Floats, most: int
+) -> Iterator[Learned]:
+    """Learn from the draws in at most `most` steps, pausing inside a long one."""
+    piece = piece_size(SCALAR_WORK * centers.size)
+    for begin, end in pairwise(_step_ends(len(drawn), most)):
+        wins, pushes, fenced = np.zeros(len(centers), np.intp), 0, 0
+        for first in range(begin, end, piece):
+            pause()
+            more_pushes, more_fenced = learn_from(drawn[first : min(first + piece, end)], wins)
+            pushes, fenced = pushes + more_pushes, fenced + more_fenced
+        (moved,) = wins.nonzero()
+        places = centers.take(moved, axis=0)
+        yield Learned(end, drawn.item(end - 1), moved, places, end - begin - pushes, pushes, fenced)
 
 
 def _step_ends(draws: int, max_steps: int) -> list[int]:
@@ -154,62 +146,3 @@ def _step_ends(draws: int, max_steps: int) -> list[int]:
     single = steps // 2
     folded = steps - single
     return [*range(single), *(single + (draws - single) * part // folded for part in range(folded + 1))]
-
-
-def _drawn_rows(count: int, draws: int | None, order: object, rng: np.random.Generator) -> Integers:
-    listed = _listed_rows("order", order, ORDERS, count)
-    draws = max(default_draws(count), len(listed)) if draws is None else checks.whole_number("draws", draws)
-    if draws > max(MOST_DRAWS, count):
-        raise InputError("lvq_errors.many_draws", limit=MOST_DRAWS)
-    if isinstance(order, str) and order == "rows":
-        return np.arange(draws) % count
-    drawn = rng.integers(count, size=draws)
-    drawn[: len(listed)] = listed[:draws]
-    return drawn
-
-
-def _starting_rows(
-    columns: Floats, codes: Integers, init: object, prototypes: int | None, rng: np.random.Generator
-) -> Integers:
-    """The listed rows, then more: each from the class with the most points for each prototype that it has."""
-    listed = _listed_rows("init", init, STARTS, len(codes))
-    sizes = np.bincount(codes)
-    least = len(listed) or len(sizes)
-    wanted = least if prototypes is None else checks.whole_number("prototypes", prototypes)
-    if wanted < least:
-        key = "lvq_errors.fewer_than_rows" if len(listed) else "lvq_errors.fewer_than_classes"
-        raise InputError(key, prototypes=wanted, least=least)
-    if wanted == len(listed):
-        return listed
-
-    in_order = isinstance(init, str) and init == "first"
-    candidates = np.arange(len(codes)) if in_order else rng.permutation(len(codes))
-    by_class = candidates[codes[candidates].astype(np.uint16).argsort(kind="stable")]  # a radix sort
-    spare = []  # for each class, rows at places where it has no prototype yet
-    for code, members in enumerate(np.split(by_class, sizes.cumsum()[:-1])):
-        pause()
-        own = listed[codes[listed] == code]
-        found = distinct_rows(columns, np.concatenate([own, members]), min(wanted, len(codes)))
-        spare.append(found[~np.isin(found, own)].tolist())
-    if wanted > (most := len(listed) + sum(map(len, spare))):
-        raise InputError("lvq_errors.few_points", prototypes=wanted, most=most)
-
-    rows = listed.tolist()
-    shares = np.bincount(codes[listed], minlength=len(sizes))
-    while len(rows) < wanted:
-        load = np.where(shares > 0, sizes / np.maximum(shares, 1), np.inf)
-        code = int(np.where(list(map(bool, spare)), load, 0).argmax())
-        rows.append(spare[code].pop(0))
-        shares[code] += 1
-    return np.array(rows)
-
-
-def _listed_rows(name: str, value: object, options: Sequence[str], count: int) -> Integers:
-    """The rows that `value` lists, or none if it is one of the named `options`."""
-    if isinstance(value, str) and value in options:
-        return np.empty(0, np.intp)
-    if (rows := checks.listed_rows(value, count)) is not None and len(rows):
-        return rows
-    raise InputError(
-        "lvq_errors.rows", name=name, options=", ".join(options), last=count - 1, value=reprlib.repr(value)
-    )

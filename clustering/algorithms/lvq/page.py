@@ -1,11 +1,18 @@
 """Learning vector quantisation."""
 
-import numpy as np
+from dataclasses import replace
 
-from clustering.algorithms.lvq.algorithm import ORDERS, STARTS, LvqResult, _learn, default_draws, lvq
+import numpy as np
+import pandas as pd
+
+from clustering.algorithms.lvq.algorithm import LvqResult, learn, lvq
+from clustering.algorithms.lvq.classes import check_classes
 from clustering.algorithms.lvq.explain import explain_prototypes
+from clustering.algorithms.lvq.rows import ORDERS, STARTS, default_draws, rows_in
 from clustering.algorithms.lvq.view import lvq_scene
 from clustering.data.cloud import Cloud
+from clustering.data.given import as_text, cloud_of_points
+from clustering.data.names import unique_names
 from clustering.data.selection import Needs
 from clustering.declaration.algorithm import SEED, Algorithm, on_points
 from clustering.declaration.memory import frames_memory
@@ -19,7 +26,7 @@ MOST_RELABELLED = 20_000_000  # the view classifies every point again at each st
 
 
 def with_classes(cloud: Cloud, values: Values) -> Values:
-    """The slider never takes a class's only prototype. Points picked by hand outlive a move of it."""
+    """Each class keeps a prototype however low the slider goes, and picked points are kept when it moves."""
     classes = cloud.classes
     count, limit = len(classes.categories), min(MOST_PICKS, max(CLASSES_ALWAYS_TAKEN, len(cloud) // 2))
     if count > limit:
@@ -28,6 +35,17 @@ def with_classes(cloud: Cloud, values: Values) -> Values:
     start = {"prototypes": max(prototypes, count)} if isinstance(init, str) else {"init": init[:prototypes]}
     max_steps = min(values["max_steps"], MOST_RELABELLED // len(cloud))
     return on_points(cloud, {**values, **start, "classes": classes, "max_steps": max_steps})
+
+
+def _from_call(arguments: Values) -> tuple[Cloud, Values]:
+    """The classes are restated as codes, as they may come from an iterator that can be read only once."""
+    cloud = cloud_of_points(arguments["points"])
+    codes, names = check_classes(arguments["classes"], len(cloud))
+    (column,) = unique_names(["class"], cloud.axes)
+    if (prototypes := arguments["prototypes"]) is None:
+        prototypes = len(rows_in("init", arguments["init"], STARTS, len(cloud))) or len(names)
+    cloud = replace(cloud, details=pd.DataFrame({column: as_text(codes, names)}), class_column=column)
+    return cloud, {"classes": codes, "prototypes": prototypes}
 
 
 def _suggest_prototypes(cloud: Cloud, values: Values) -> int:
@@ -69,12 +87,13 @@ LVQ = Algorithm(
         SEED,
     ),
     view=lvq_scene,
-    code=lambda values: [_learn, lvq],
+    code=lambda values: [learn, lvq],
     explain=explain_prototypes,
     opens_on={"sample": "moons", "size": 200, "sample_seed": 43},
     needs=Needs.NUMBERS | Needs.CLASSES,
     extra_memory=_extra_memory,
     arguments=with_classes,
+    from_call=_from_call,
     reshuffle=lambda values: {"init": "random"},
     extra_columns=_predictions,
     textbook={"sample": "watermelon", "init": "4,11,17,22,28", "order": "0", "rate": "0.1"},

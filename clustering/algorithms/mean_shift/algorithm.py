@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from clustering import checks
 from clustering.algorithms.mean_shift.bandwidth import steady_bandwidth
-from clustering.algorithms.mean_shift.kernels import UNCLAIMED, Windows
+from clustering.algorithms.mean_shift.kernels import UNMERGED, Nodes, Windows, absorb_within
 from clustering.arrays import Floats, Integers
+from clustering.compiled.jit import kernel
 from clustering.distances.centers import nearest_center
-from clustering.pauses import pieces
 from clustering.steps import run
 
 KERNELS = ("flat", "gaussian")
@@ -19,7 +19,7 @@ KERNELS = ("flat", "gaussian")
 MOST_CLOSE_SEEDS = 500
 AT_REST = 1e-3  # of the bandwidth
 GAUSSIAN_TIE = 1e-4  # windows stop just short of their peaks, so weights are compared in steps of this share
-SQUARABLE = (1e-150, 1e150)  # data that passes the checks cannot tell a bandwidth beyond these from them
+SQUARABLE = (1e-150, 1e150)  # bandwidths are clipped to these, which changes nothing on valid data
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,7 @@ class Shifted:
 
 @dataclass(frozen=True, slots=True)
 class Merged:
-    """Each window gave way to the fullest mode within a bandwidth, which may be its own."""
+    """Each window merged into the fullest mode within a bandwidth, which may be its own."""
 
     winners: Integers  # a window for each window
 
@@ -89,10 +89,15 @@ def mean_shift(
         "bandwidth", suggest_bandwidth(points, kernel) if bandwidth is None else bandwidth
     )
     max_iter = checks.whole_number("max_iter", max_iter)
-    radius = float(np.clip(bandwidth, *SQUARABLE))
+    return (yield from climb_to_modes(columns, bandwidth, gaussian, max_iter))
 
-    windows = Windows(columns)
-    rows, spacing = _choose_seeds(windows, columns.shape[1], radius)  # step: seeded*
+
+def climb_to_modes(
+    columns: Floats, bandwidth: float, gaussian: bool, max_iter: int
+) -> Generator[MeanShiftStep, None, MeanShiftResult]:
+    """A window's weight is that of all the points in it."""
+    windows, radius = Windows(columns), float(np.clip(bandwidth, *SQUARABLE))
+    rows, spacing = _choose_seeds(windows, radius)  # step: seeded*
     places, weights = np.ascontiguousarray(columns.T[rows]), np.zeros(len(rows))
     yield Seeded(rows.copy(), bandwidth, spacing)
 
@@ -106,19 +111,27 @@ def mean_shift(
         if len(climbing) == 0:  # step: at_rest
             break
 
-    fullness = np.rint(np.log(weights) / GAUSSIAN_TIE) if gaussian else weights
-    fullest_first = np.argsort(-fullness, kind="stable")
-    winners = Windows(places.T).claim(fullest_first, radius, len(places))  # step: merged
-    modes = places[fullest_first[winners[fullest_first] == fullest_first]]
+    modes, winners = _merge_modes(places, weights, radius, gaussian)  # step: merged
     yield Merged(winners)
 
-    nearest = np.empty(columns.shape[1], np.intp)
-    for start, end in pieces(len(nearest), modes.size):
-        nearest[start:end] = nearest_center(columns[:, start:end].copy(), modes)  # step: assigned
-    has_points = np.bincount(nearest, minlength=len(modes)) > 0  # a mode between others may get none
-    labels, centers = (np.cumsum(has_points) - 1)[nearest], modes[has_points]
+    labels, centers = _assign(columns, modes)  # step: assigned
     yield Assigned(labels.copy(), centers.copy())
     return MeanShiftResult(labels, centers, bandwidth, iteration, converged=len(climbing) == 0)
+
+
+@kernel
+def merge(nodes: Nodes, order: Integers, radius: float, winners: Integers, most: int) -> int:
+    """In order, each place that is still unmerged stays, and absorbs the unmerged ones within `radius`.
+
+    Modes come fullest first. It stops once `most` have stayed, and returns how far through `order` it got.
+    """
+    for turn, place in enumerate(order):  # step: merged
+        if winners[place] == UNMERGED:
+            if most == 0:
+                return turn
+            absorb_within(nodes, place, radius, winners)  # step: merged
+            most -= 1
+    return len(order)
 
 
 def suggest_bandwidth(points: ArrayLike, kernel: str = "flat") -> float:
@@ -131,14 +144,28 @@ def suggest_bandwidth(points: ArrayLike, kernel: str = "flat") -> float:
     return scale * steady_bandwidth(columns, lambda probes, radius: run(mean_shift(probes, radius)).labels)
 
 
-def _choose_seeds(windows: Windows, n: int, bandwidth: float) -> tuple[Integers, float]:
+def _choose_seeds(windows: Windows, bandwidth: float) -> tuple[Integers, float]:
     """In row order, the points with no earlier seed within a spacing: the closest that leaves few seeds.
 
     Unlike seeds on a grid, these do not depend on the origin, and no window starts empty.
     """
-    rows = np.arange(n)
-    for spacing, most in ((0.0, MOST_CLOSE_SEEDS), (bandwidth / 2, MOST_CLOSE_SEEDS), (bandwidth, n)):
-        owners = windows.claim(rows, spacing, most)
-        if UNCLAIMED not in owners:
+    rows = np.arange(windows.size)
+    for spacing, most in ((0.0, MOST_CLOSE_SEEDS), (bandwidth / 2, MOST_CLOSE_SEEDS), (bandwidth, len(rows))):
+        winners = windows.winners(merge, rows, spacing, most)
+        if UNMERGED not in winners:
             break
-    return rows[owners == rows], spacing
+    return rows[winners == rows], spacing
+
+
+def _merge_modes(places: Floats, weights: Floats, radius: float, gaussian: bool) -> tuple[Floats, Integers]:
+    """The modes that stay, fullest first, and the window that each window merged into."""
+    order = np.argsort(-(np.rint(np.log(weights) / GAUSSIAN_TIE) if gaussian else weights), kind="stable")
+    winners = Windows(places.T).winners(merge, order, radius, len(places))
+    return places[order[winners[order] == order]], winners
+
+
+def _assign(columns: Floats, modes: Floats) -> tuple[Integers, Floats]:
+    """Each point's nearest mode, and the modes that have points: one between others may get none."""
+    nearest = nearest_center(columns, modes)
+    has_points = np.bincount(nearest, minlength=len(modes)) > 0
+    return (np.cumsum(has_points) - 1)[nearest], modes[has_points]

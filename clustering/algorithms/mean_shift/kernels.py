@@ -1,10 +1,11 @@
-"""Round windows on a k-d tree: the mean of the points in one, and points that lie in each other's.
+"""Round windows on a k-d tree: the mean of the points in one, and merging those points into its centre.
 
 A window reaches a little past its radius, by the rounding of the coordinates, so that a point on its rim on
 paper is still inside after the data is shifted or its unit is changed.
 """
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -19,39 +20,37 @@ from clustering.pauses import SCALAR_WORK, pause, piece_size, pieces
 
 GAUSSIAN_REACH = 6  # bandwidths. A point beyond would weigh less than 2e-8.
 PARALLEL_WORK = 1_000_000  # windows × points
-UNCLAIMED = -1
+UNMERGED = -1
+
+# A tree's columns, boxes, starts, sizes and `after`. Without `axes`, a kernel compiles once for any width.
+Nodes = tuple[Floats, Floats, Integers, Integers, Integers]
 
 
 class Windows:
     def __init__(self, columns: Floats) -> None:
-        # Passing the arrays apart, without the tree's `axes`, compiles each kernel once for any width.
         self._tree = tree = build_tree(columns)
         starts, sizes, after = np.array([tree.start, tree.size, tree.after], np.int64)
         self._nodes = tree.columns, tree.boxes, starts, sizes, after
-        self._sums = _node_sums(*self._nodes)
+        self._sums = _node_sums(self._nodes)
+        self.size = len(tree.rows)
 
     def means(self, places: Floats, bandwidth: float, gaussian: bool) -> tuple[Floats, Floats]:
         """The weighted mean of the points in the window about each place, and their total weight."""
         means, weights = np.empty_like(places), np.empty(len(places))
-        parts = CORES if len(places) * len(self._tree.rows) > PARALLEL_WORK else 1
+        parts = CORES if len(places) * self.size > PARALLEL_WORK else 1
         for start, end in pieces(len(places), SCALAR_WORK * self._tree.columns.size // parts):
-            given = (*self._nodes, self._sums, places[:end], bandwidth, gaussian, means, weights, parts)
+            given = (self._nodes, self._sums, places[:end], bandwidth, gaussian, means, weights, parts)
             in_parallel(partial(_fill_means, *given), range(start, start + parts))
         return means, weights
 
-    def claim(self, order: Integers, radius: float, most_claims: int) -> Integers:
-        """Each row in `order` that is still free claims itself and the free rows within `radius`.
-
-        Returns who claimed each row, or `UNCLAIMED` for those that were left after `most_claims`.
-        """
-        tree = self._tree
-        owners = np.full(len(order), UNCLAIMED)
+    def winners(self, merge: Callable[..., int], order: Integers, radius: float, most: int) -> Integers:
+        """Run `merge` on these rows, with pauses. Returns the row that each merged into, or `UNMERGED`."""
+        tree, winners = self._tree, np.full(self.size, UNMERGED)
         points, piece = tree.points[order], piece_size(SCALAR_WORK * tree.columns.size)
-        for done in range(0, most_claims, piece):
+        for done in range(0, most, piece):
             pause()
-            claims = min(piece, most_claims - done)
-            points = points[_fill_owners(*self._nodes, tree.rows, points, radius, claims, owners) :]
-        return owners[tree.points]
+            points = points[merge(self._nodes, points, radius, winners, min(piece, most - done)) :]
+        return np.append(tree.rows.astype(np.intp), UNMERGED)[winners[tree.points]]
 
 
 @inlined
@@ -76,8 +75,9 @@ def _box_distances(boxes: Floats, node: int, place: Floats) -> tuple[float, floa
 
 
 @kernel
-def _node_sums(columns: Floats, boxes: Floats, starts: Integers, sizes: Integers, after: Integers) -> Floats:
+def _node_sums(nodes: Nodes) -> Floats:
     """The sum of each node's points, as offsets from its lowest corner, which loses no digits."""
+    columns, boxes, starts, sizes, after = nodes
     sums = np.zeros((len(starts), len(columns)))
     for node in range(len(starts) - 1, -1, -1):
         for axis in range(len(columns)):
@@ -93,11 +93,7 @@ def _node_sums(columns: Floats, boxes: Floats, starts: Integers, sizes: Integers
 
 @kernel
 def _fill_means(
-    columns: Floats,
-    boxes: Floats,
-    starts: Integers,
-    sizes: Integers,
-    after: Integers,
+    nodes: Nodes,
     sums: Floats,
     places: Floats,
     bandwidth: float,
@@ -108,6 +104,7 @@ def _fill_means(
     first: int,
 ) -> None:
     """A node wholly inside a flat window counts by its sum, so only the rim is taken point by point."""
+    columns, boxes, starts, sizes, after = nodes
     d = len(columns)
     pull, gaps, weights = np.empty(d), np.empty((d, LEAF_SIZE)), np.empty((1, LEAF_SIZE))
     steepness = -0.5 / (bandwidth * bandwidth)
@@ -152,41 +149,22 @@ def _fill_means(
             means[window, axis] = place[axis] + (pull[axis] / total if total else 0.0)
 
 
-@kernel
-def _fill_owners(
-    columns: Floats,
-    boxes: Floats,
-    starts: Integers,
-    sizes: Integers,
-    after: Integers,
-    rows: Integers,
-    order: Integers,
-    radius: float,
-    most_claims: int,
-    owners: Integers,
-) -> int:
-    """`order` holds points of the tree, and `owners` gets a row for each point. Returns how far it got."""
-    place, claims = np.empty(len(columns)), 0
-    for turn, claimant in enumerate(order):
-        if owners[claimant] != UNCLAIMED:
+@inlined
+def absorb_within(nodes: Nodes, winner: int, radius: float, winners: Integers) -> None:
+    """Merge into `winner` each unmerged point within `radius`, itself included. All are in tree order."""
+    columns, boxes, starts, sizes, after = nodes
+    place = columns[:, winner]
+    node, reach = ROOT, _squared_reach(place, radius)
+    while node < len(starts):
+        if _box_distances(boxes, node, place)[0] > reach:
+            node = after[node]
             continue
-        claims += 1
-        if claims > most_claims:
-            return turn
-        for axis in range(len(place)):
-            place[axis] = columns[axis, claimant]
-        node, reach = ROOT, _squared_reach(place, radius)
-        while node < len(starts):
-            if _box_distances(boxes, node, place)[0] > reach:
-                node = after[node]
-                continue
-            for point in range(starts[node], starts[node] + (sizes[node] if sizes[node] <= LEAF_SIZE else 0)):
-                if owners[point] == UNCLAIMED:
-                    distance = 0.0
-                    for axis in range(len(place)):
-                        gap = columns[axis, point] - place[axis]
-                        distance += gap * gap
-                    if distance <= reach:
-                        owners[point] = rows[claimant]
-            node += 1
-    return len(order)
+        for point in range(starts[node], starts[node] + (sizes[node] if sizes[node] <= LEAF_SIZE else 0)):
+            if winners[point] == UNMERGED:
+                distance = 0.0
+                for axis in range(len(place)):
+                    gap = columns[axis, point] - place[axis]
+                    distance += gap * gap
+                if distance <= reach:
+                    winners[point] = winner
+        node += 1

@@ -1,6 +1,12 @@
 """Mean shift."""
 
-from clustering.algorithms.mean_shift.algorithm import KERNELS, mean_shift, suggest_bandwidth
+from clustering.algorithms.mean_shift.algorithm import (
+    KERNELS,
+    climb_to_modes,
+    mean_shift,
+    merge,
+    suggest_bandwidth,
+)
 from clustering.algorithms.mean_shift.explain import explain_climb
 from clustering.algorithms.mean_shift.view import mean_shift_scene
 from clustering.data.cloud import Cloud
@@ -22,7 +28,7 @@ MEAN_SHIFT = Algorithm(
         Number("max_iter", default=300, least=1, most=1000, rare=True),
     ),
     view=mean_shift_scene,
-    code=lambda values: [mean_shift],
+    code=lambda values: [climb_to_modes, merge, mean_shift],
     explain=explain_climb,
     opens_on={"sample": "blobs"},
     most_rows=lambda values: 100_000,
