@@ -16,7 +16,7 @@ from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.real_app import ROOT
-from clustering.algorithms.kmeans.view import kmeans_scene
+from clustering.algorithms.kmeans.view import KMeansView
 from clustering.catalog import ALGORITHMS
 from clustering.server.memory import held_bytes
 from clustering.ui import sessions
@@ -42,7 +42,7 @@ def endless_job():
 
     def view(*arguments):
         try:
-            return kmeans_scene(*arguments)
+            return KMeansView.scene(*arguments)
         finally:
             ended.set()
 

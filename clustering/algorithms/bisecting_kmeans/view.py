@@ -1,7 +1,7 @@
 """How bisecting k-means looks: trial cuts with what they would save, the winner, and the tree of splits."""
 
-from collections.abc import Generator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Generator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from clustering.algorithms.bisecting_kmeans.regions import Cut, cut_between, who
 from clustering.arrays import Floats
 from clustering.data.cloud import Cloud
 from clustering.locales import Sentence
+from clustering.parameters import Values
 from clustering.steps import run
 from clustering.timeline.layers import Layer, by_cluster, joined
 from clustering.timeline.panels import Chart
@@ -39,30 +40,32 @@ class Bisection(NamedTuple):
 
 
 def bisecting_scene(
-    steps: Generator[BisectingStep, None, BisectingResult], cloud: Cloud, settings: Mapping[str, Any]
-) -> Scene:
+    steps: Generator[BisectingStep, None, BisectingResult], cloud: Cloud, settings: Values
+) -> Scene[BisectingResult, Bisection]:
     seen: list[BisectingStep] = []
     result = run(steps, seen.append)
-    painter = _BisectingPainter(cloud, [step for step in seen if isinstance(step, Split)])
+    view = _BisectingView(cloud, [step for step in seen if isinstance(step, Split)])
     for step in seen:
-        painter.draw(step)
-    painter.finish(result)
+        view.draw(step)
+    view.finish(result)
     summary: list[Sentence] = [
         ("player.clusters", {"count": len(result.centers)}),
         ("bisecting_kmeans.sse", {"sse": result.sse}),
     ]
     if not result.converged:
         summary.append(("bisecting_kmeans.unconverged", {}))
-    return Scene(painter.timeline, result, summary, painter.tree.chart())
+    return Scene(view.timeline, result, summary, view.tree.chart())
 
 
-class _BisectingPainter:
+class _BisectingView:
     """Turns each step into a frame, and a split into two: the choice, then its outcome."""
 
     def __init__(self, cloud: Cloud, splits: list[Split]) -> None:
         self.cloud, self.k = cloud, len(splits) + 1
         self.has_rings = len(cloud) <= MOST_POINTS_WITH_RINGS
-        self.timeline = timeline = Timeline(len(cloud), LOOKS if self.has_rings else LOOKS[:LEAVING])
+        self.timeline = timeline = Timeline[Bisection](
+            len(cloud), LOOKS if self.has_rings else LOOKS[:LEAVING]
+        )
         timeline.steps_per_second = max(0.7, self.k / 8)
         self.cells = timeline.layer(Layer("polygons", "cell"))
         self.waiting_cuts = timeline.layer(Layer("segments", "stroke dashed"))
@@ -110,11 +113,11 @@ class _BisectingPainter:
         self.timeline.frame(*sentences, lines=[TRY_LINE, SAVING_LINE])
 
     def _choose(self, step: Split) -> None:
-        rivals = [trial for trial in self.trials.values() if trial.cluster != step.cluster]
-        if not rivals:
+        others = [trial for trial in self.trials.values() if trial.cluster != step.cluster]
+        if not others:
             return
         self._show_trials(self.trials[step.cluster])
-        second = max(rivals, key=lambda trial: trial.saving)
+        second = max(others, key=lambda trial: trial.saving)
         values = {"cluster": step.cluster, "saving": step.saving, "count": len(self.trials)}
         values |= {"second": second.cluster, "second_saving": second.saving}
         self.timeline.frame(("bisecting_kmeans.chosen", values), lines=[CHOOSE_LINE])
@@ -175,7 +178,7 @@ class _BisectingPainter:
 class _Tree:
     """The tree of splits, growing downward: at height j it has a branch for each of j clusters."""
 
-    def __init__(self, timeline: Timeline, splits: list[Split]) -> None:
+    def __init__(self, timeline: Timeline[Bisection], splits: list[Split]) -> None:
         self.k = len(splits) + 1
         leaves = [0]
         for split in splits:

@@ -1,7 +1,7 @@
-"""Pages that teach what the algorithms build on."""
+"""Distances: what the algorithms build on."""
 
 from clustering.algorithms.distances.algorithm import distances, suggest_radius
-from clustering.algorithms.distances.vdm_steps import _tally, work_out_vdm
+from clustering.algorithms.distances.vdm_steps import tally_of, work_out_vdm
 from clustering.algorithms.distances.view import distances_scene
 from clustering.declaration.algorithm import Algorithm
 from clustering.parameters import Choice, Length, Number
@@ -17,7 +17,7 @@ DISTANCES = Algorithm(
         Choice("pair", options=("central",), picks="points", rare=True),
     ),
     view=distances_scene,
-    code=lambda values: [distances, work_out_vdm, _tally],
+    code=lambda values: [distances, work_out_vdm, tally_of],
     finds_clusters=False,
     opens_on={"sample": "uniform", "size": 300},
     arguments=lambda cloud, values: {"cloud": cloud, **values},

@@ -12,7 +12,7 @@ from clustering.data.cloud import Cloud
 from clustering.distances.vdm import MOST_CLASSES, class_counts, class_shares
 from clustering.locales import Words
 
-# Made up, for data without categories and a class. Its words are texts of `locales/distances.toml`.
+# Made up, for data without categories and a class. Its words are texts of `text.toml`.
 MELONS = pd.DataFrame(
     [
         (4.2, "green", "dull", "ripe"),
@@ -92,12 +92,12 @@ def work_out_vdm(
     if made_up:
         numbers = (1, 2)
         measures = [(word_for("kilograms", True), MELONS["kilograms"][0], MELONS["kilograms"][1])]
-        tallies = [_tally(MELONS[name], MELONS["class"], (0, 1), True) for name in ("colour", "sound")]
+        tallies = [tally_of(MELONS[name], MELONS["class"], (0, 1), True) for name in ("colour", "sound")]
     else:
         numbers = cloud.number(pair[0]), cloud.number(pair[1])
         measures = list(zip(cloud.axes, *cloud.points[list(pair)].tolist(), strict=True))
         classes = cloud.details[cloud.class_column]
-        tallies = [_tally(cloud.details[name], classes, pair, False) for name in categories]
+        tallies = [tally_of(cloud.details[name], classes, pair, False) for name in categories]
 
     worked = max(tallies, key=lambda tally: tally.gaps.sum())
     yield Counted(worked, made_up)
@@ -111,19 +111,12 @@ def work_out_vdm(
     yield Combined(numbers, made_up, p, columns, terms, float(sum(terms) ** (1 / Decimal(p))))
 
 
-def _tally(values: pd.Series, classes: pd.Series, pair: tuple[int, int], made_up: bool) -> Tally:
+def tally_of(values: pd.Series, classes: pd.Series, pair: tuple[int, int], made_up: bool) -> Tally:
     counts = class_counts(values, classes)  # step: counted
-    first, second = pd.factorize(values, use_na_sentinel=False)[0][list(pair)].tolist()
+    a, b = pd.factorize(values, use_na_sentinel=False)[0][list(pair)].tolist()
     categories, names = ([word_for(value, made_up) for value in axis] for axis in counts.axes)
-    # step: shared
-    return Tally(
-        word_for(values.name, made_up),
-        categories,
-        names,
-        counts.to_numpy(),
-        class_shares(counts),
-        (first, second),
-    )
+    shares = class_shares(counts)  # step: shared
+    return Tally(word_for(values.name, made_up), categories, names, counts.to_numpy(), shares, (a, b))
 
 
 def word_for(value: object, made_up: bool) -> Words:

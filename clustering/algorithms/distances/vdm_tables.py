@@ -25,43 +25,29 @@ def _shown(term: Decimal) -> Words:
     return float(term) if not term or abs(term.adjusted()) < 300 else f"{term:.3e}"
 
 
-def explain(timeline: Timeline, step: Counted | Shared | Compared | Combined) -> None:
-    """Add the frames for one step."""
+def draw_vdm_step(timeline: Timeline[None], step: Counted | Shared | Compared | Combined) -> None:
     match step:
-        case Counted():
-            if step.made_up:
+        case Counted(tally, made_up):
+            if made_up:
                 _show_melons(timeline)
-            _show_counts(timeline, step.tally)
-        case Shared():
-            _show_shares(timeline, step.tally)
+            timeline.table(_by_category(("distances.counts", _example(tally)), tally, tally.counts))
+            timeline.frame(("distances.counted", _example(tally)), lines=[COUNT_LINE], chapter=True)
+        case Shared(tally):
+            timeline.table(_by_category(("distances.shares", _example(tally)), tally, tally.shares))
+            timeline.frame(("distances.shared", _example(tally)), lines=[SHARE_LINE])
         case Compared():
             _show_terms(timeline, step)
         case Combined():
             _show_sum(timeline, step)
 
 
-def _show_melons(timeline: Timeline) -> None:
-    rows = [
-        Row(
-            [index + 1, kilograms, *(word_for(word, True) for word in words)],
-            style="strong" if index < 2 else "",
-        )
-        for index, (kilograms, *words) in enumerate(MELONS.itertuples(index=False))
-    ]
+def _show_melons(timeline: Timeline[None]) -> None:
+    rows = []
+    for index, (kilograms, *words) in enumerate(MELONS.itertuples(index=False)):
+        cells = [index + 1, kilograms, *(word_for(word, True) for word in words)]
+        rows.append(Row(cells, style="strong" if index < 2 else ""))
     timeline.table(Table(("distances.melons", {}), ["", *(word_for(name, True) for name in MELONS)], rows))
     timeline.frame(("distances.made_up", {}), lines=[COUNT_LINE], chapter=True)
-
-
-def _show_counts(timeline: Timeline, tally: Tally) -> None:
-    values = _example(tally)
-    timeline.table(_by_category(("distances.counts", values), tally, tally.counts))
-    timeline.frame(("distances.counted", values), lines=[COUNT_LINE], chapter=True)
-
-
-def _show_shares(timeline: Timeline, tally: Tally) -> None:
-    values = _example(tally)
-    timeline.table(_by_category(("distances.shares", values), tally, tally.shares))
-    timeline.frame(("distances.shared", values), lines=[SHARE_LINE])
 
 
 def _example(tally: Tally) -> dict[str, Words]:
@@ -96,7 +82,7 @@ def _by_category(title: Sentence, tally: Tally, numbers: Floats | Integers) -> T
     return Table(title, [tally.column, *tally.classes[:CLASSES_SHOWN], *more, ("distances.all", {})], rows)
 
 
-def _show_terms(timeline: Timeline, step: Compared) -> None:
+def _show_terms(timeline: Timeline[None], step: Compared) -> None:
     tally, total = step.tally, _shown(sum(step.terms, Decimal()))
     values = {"a": tally.names[0], "b": tally.names[1], "p": step.p, "total": total}
     shares = tally.shares[list(tally.pair)].tolist()
@@ -107,7 +93,7 @@ def _show_terms(timeline: Timeline, step: Compared) -> None:
     timeline.frame(("distances.compared", values), lines=[VDM_LINE])
 
 
-def _show_sum(timeline: Timeline, step: Combined) -> None:
+def _show_sum(timeline: Timeline[None], step: Combined) -> None:
     total = _shown(sum(step.terms, Decimal()))
     noun = "distances.melon" if step.made_up else "distances.point"
     first, second = ((noun, {"number": number}) for number in step.numbers)

@@ -1,15 +1,15 @@
 """How the lesson on distances looks: the Minkowski ball among the points, and the metrics side by side."""
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Generator, Iterator, Sequence
 
 import numpy as np
 
 from clustering.algorithms.distances.algorithm import REFERENCES, RIM, DistancesResult, Measured, Step
 from clustering.algorithms.distances.vdm_steps import Counted
-from clustering.algorithms.distances.vdm_tables import explain
+from clustering.algorithms.distances.vdm_tables import draw_vdm_step
 from clustering.arrays import Floats
 from clustering.data.cloud import Cloud
+from clustering.parameters import Values
 from clustering.steps import run
 from clustering.timeline.balls import minkowski_outline
 from clustering.timeline.layers import Layer
@@ -22,9 +22,9 @@ BALL_LINE = 0
 
 
 def distances_scene(
-    steps: Generator[Step, None, DistancesResult], cloud: Cloud, settings: Mapping[str, Any]
-) -> Scene:
-    timeline = Timeline(len(cloud), LOOKS)
+    steps: Generator[Step, None, DistancesResult], cloud: Cloud, settings: Values
+) -> Scene[DistancesResult, None]:
+    timeline = Timeline[None](len(cloud), LOOKS)
     timeline.steps_per_second = 0.25  # each table needs reading
     seen: list[Step] = []
     result = run(steps, seen.append)
@@ -39,12 +39,12 @@ def distances_scene(
             if isinstance(step, Counted) and step.made_up:  # the tables are no longer about these points
                 for layer in pair_layers:
                     layer.hide()
-            explain(timeline, step)
+            draw_vdm_step(timeline, step)
     inside = {"count": np.count_nonzero(result.labels == 0), "total": len(cloud)}
     return Scene(timeline, result, summary=[("distances.summary", inside)])
 
 
-def _draw_balls(timeline: Timeline, cloud: Cloud, step: Measured, radius: float) -> None:
+def _draw_balls(timeline: Timeline[None], cloud: Cloud, step: Measured, radius: float) -> None:
     center = cloud.xy[step.pair[0]]
     *references, chosen = (center + minkowski_outline(cloud, metric, radius) for metric in step.metrics)
     timeline.layer(Layer("polygons", "probe thin dashed")).show(list(_corners(references, -1)))
@@ -56,10 +56,10 @@ def _draw_balls(timeline: Timeline, cloud: Cloud, step: Measured, radius: float)
         # On the diagonal, where the three lie farthest apart. A diamond has no corner there, so take a mean.
         toward = (outline - center).sum(axis=1)
         rim = np.unique(outline[toward >= toward.max() - RIM * radius], axis=0)
-        names.add([(*(rim[0] + rim[-1]) / 2, names.word(_p_is(p)), -1)])
+        names.add([(*(rim[0] + rim[-1]) / 2, names.word(f"p = {p:g}".replace("inf", "∞")), -1)])
 
 
-def _draw_pair(timeline: Timeline, cloud: Cloud, pair: tuple[int, int]) -> list[Layer]:
+def _draw_pair(timeline: Timeline[None], cloud: Cloud, pair: tuple[int, int]) -> list[Layer]:
     line, ring, numbers = Layer("segments", "trail"), Layer("spots", "halo"), Layer("texts", "label above")
     line.show([(*cloud.xy[pair[0]], *cloud.xy[pair[1]], -1)])
     ring.show(pair[1:])
@@ -71,7 +71,7 @@ def _corners(outlines: Sequence[Floats], cluster: int) -> Iterator[tuple[float, 
     return ((x, y, shape, cluster) for shape, outline in enumerate(outlines) for x, y in outline.tolist())
 
 
-def _compare_metrics(timeline: Timeline, cloud: Cloud, step: Measured, radius: float) -> None:
+def _compare_metrics(timeline: Timeline[None], cloud: Cloud, step: Measured, radius: float) -> None:
     first, second = map(cloud.number, step.pair)
     values = {"first": first, "second": second, "radius": radius, "p": step.metrics[-1].p}
     names = ["distances.manhattan", "distances.euclidean", "distances.chebyshev", "distances.chosen"]
@@ -85,7 +85,3 @@ def _compare_metrics(timeline: Timeline, cloud: Cloud, step: Measured, radius: f
     )
     key = "distances.measured" if len(cloud.axes) <= 2 else "distances.measured_shadow"
     timeline.frame((key, values | {"count": step.inside[-1]}), lines=[BALL_LINE], chapter=True)
-
-
-def _p_is(p: float) -> str:
-    return f"p = {p:g}".replace("inf", "∞")

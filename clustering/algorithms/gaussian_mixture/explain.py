@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 
+from clustering.algorithms.gaussian_mixture.algorithm import MixtureResult
 from clustering.algorithms.gaussian_mixture.kernels import Mixture
 from clustering.arrays import Floats
 from clustering.locales import Words
@@ -13,8 +14,8 @@ from clustering.tabs.point.ranking import Ranking
 from clustering.tabs.point.subject import Subject
 
 
-def explain_posteriors(subject: Subject) -> Answer:
-    mixture: Mixture = subject.fact
+def explain_posteriors(subject: Subject[MixtureResult, Mixture]) -> Answer:
+    mixture = subject.fact
     # Decimals, as the density of a far component is too small for a float.
     densities = [Decimal(log).exp() for log in _log_densities(mixture, subject.place)]
     products = [Decimal(weight) * density for weight, density in zip(mixture.weights, densities, strict=True)]

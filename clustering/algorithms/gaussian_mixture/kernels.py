@@ -90,8 +90,7 @@ def leaders(posteriors: Floats, tie_margin: float) -> Leaders:
     found = Leaders(np.zeros(n, np.intp), np.zeros(n, np.intp), np.zeros(n), np.zeros(n))
     by_component = np.ascontiguousarray(posteriors.T)
     for start, end in pieces(n, SCALAR_WORK * len(by_component)):
-        parts = Leaders._make(part[start:end] for part in found)
-        _fill_leaders(by_component, start, tie_margin, *parts)
+        _fill_leaders(by_component, start, tie_margin, tuple(part[start:end] for part in found))
     return found
 
 
@@ -225,16 +224,9 @@ def _fill_posteriors(
 
 
 @kernel
-def _fill_leaders(
-    posteriors: Floats,
-    start: int,
-    tie_margin: float,
-    first: Integers,
-    second: Integers,
-    best: Floats,
-    next_best: Floats,
-) -> None:
-    """The four arrays to fill are for the points from `start` on."""
+def _fill_leaders(posteriors: Floats, start: int, tie_margin: float, found: tuple[np.ndarray, ...]) -> None:
+    """`found` has the fields of `Leaders` to fill, for the points from `start` on."""
+    first, second, best, next_best = found
     k, n = len(posteriors), len(first)
     for component in range(k):
         shares = posteriors[component, start:]

@@ -5,7 +5,7 @@ import numpy as np
 from clustering.algorithms.gaussian_mixture.algorithm import COVARIANCES, MixtureResult, em, gaussian_mixture
 from clustering.algorithms.gaussian_mixture.bic import bic
 from clustering.algorithms.gaussian_mixture.explain import explain_posteriors
-from clustering.algorithms.gaussian_mixture.view import MOST_COVARIANCES, mixture_scene
+from clustering.algorithms.gaussian_mixture.view import MOST_COVARIANCES, MixtureView
 from clustering.algorithms.kmeans.page import INIT, MERGED, use_a_random_start, with_placed_centers
 from clustering.checks import LARGEST_VALUE
 from clustering.data.limits import MAX_ROWS
@@ -39,7 +39,7 @@ GAUSSIAN_MIXTURE = Algorithm(
         Number("tol", default=1e-6, least=0, most=1, rare=True),
         SEED,
     ),
-    view=mixture_scene,
+    view=MixtureView.scene,
     code=lambda values: [em, gaussian_mixture],
     explain=explain_posteriors,
     explaining_memory=lambda job: 24 * job.values["k"] * job.width**2,

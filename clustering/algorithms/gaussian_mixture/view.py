@@ -1,8 +1,7 @@
 """How a Gaussian mixture looks: ellipses that glide and turn, blended colours, weights and the likelihood."""
 
 import math
-from collections.abc import Generator, Mapping
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -17,18 +16,18 @@ from clustering.algorithms.gaussian_mixture.kernels import Leaders, Mixture, lea
 from clustering.arrays import Floats
 from clustering.data.cloud import Cloud
 from clustering.errors import InputError
-from clustering.locales import Sentence
+from clustering.locales import Sentence, Words
 from clustering.pauses import pause
-from clustering.steps import run
 from clustering.timeline.layers import Layer, by_cluster
 from clustering.timeline.panels import Row, Table
-from clustering.timeline.rounds import rounds_chart, rounds_taken
+from clustering.timeline.rounds import rounds_taken
 from clustering.timeline.scene import Scene
-from clustering.timeline.timeline import Timeline, point_codes
+from clustering.timeline.timeline import point_codes
+from clustering.timeline.view import Settings, View
 
 START_LINE, EXPECT_LINE, MAXIMIZE_LINES, STOP_LINE, LABEL_LINE = 0, 2, (3, 4), 5, 6
 MOST_ROUNDS_SHOWN, FEWEST_ROUNDS_SHOWN = 50, 5
-POINTS_TO_PAINT = 100_000  # over all the rounds shown. It keeps a slider quick on larger data.
+POINTS_TO_COLOR = 100_000  # over all the rounds shown. It keeps a slider quick on larger data.
 MOST_POINTS_WITH_TOOLTIPS = 1000  # each E step sends one posterior per point
 MOST_POSTERIORS_LISTED = 5
 MOST_COVARIANCES = 50_000_000  # numbers, at 8 bytes each: every step keeps k·d² of them
@@ -37,62 +36,9 @@ POSTERIORS_AT_ONCE = 10_000_000
 PLAYING_SECONDS = 30
 
 
-def mixture_scene(
-    steps: Generator[MixtureStep, None, MixtureResult], cloud: Cloud, settings: Mapping[str, Any]
-) -> Scene:
-    most_steps = MOST_COVARIANCES // (settings["k"] * len(cloud.axes) ** 2)
-    if most_steps < FEWEST_STEPS:
-        raise InputError("gaussian_mixture.too_wide")
-    record = _Record(most_rounds=most_steps // 2 - 1)
-    result = run(steps, record.add)
-
-    painter = _MixturePainter(cloud, settings["k"])
-    painter.start(record.started)
-    for place in sorted(_rounds_to_show(len(record.rounds), len(cloud))):
-        pause()
-        expected, maximized = record.rounds[place - 1]
-        painter.expect(expected)
-        painter.maximize(maximized)
-    painter.finish(result)
-
-    summary: list[Sentence] = [
-        ("player.clusters", {"count": np.count_nonzero(np.bincount(result.labels))}),
-        ("gaussian_mixture.likelihood", {"value": result.log_likelihood}),
-        rounds_taken(result.iterations, result.converged),
-    ]
-    chart = rounds_chart(("gaussian_mixture.chart", {}), [list(enumerate(record.curve))])
-    chart.layout["yaxis"] = {"nticks": 4}  # a logarithm has no natural zero to start from
-    return Scene(painter.timeline, result, summary, chart)
-
-
-class _Record:
-    """A run's steps. If its rounds outgrow their room, only every second, fourth, eighth… one is kept."""
-
-    started: Started
-    _expected: Expected
-
-    def __init__(self, most_rounds: int) -> None:
-        self.most_rounds, self.stride = most_rounds, 1
-        self.rounds: list[tuple[Expected, Maximized]] = []  # the latest is always among them
-        self.curve: list[float] = []  # the log-likelihood at the start, and after each round
-
-    def add(self, step: MixtureStep) -> None:
-        if isinstance(step, Expected):
-            self._expected = step
-            return
-        self.curve.append(step.log_likelihood)
-        if isinstance(step, Started):
-            self.started = step
-            return
-        while len(self.rounds) >= self.most_rounds:
-            self.rounds = [pair for pair in self.rounds if (pair[0].round - 1) % self.stride == 0]
-            self.stride *= 2 if len(self.rounds) >= self.most_rounds else 1
-        self.rounds.append((self._expected, step))
-
-
 def _rounds_to_show(rounds: int, size: int) -> set[int]:
     """All of a short run. Of a long one, the first rounds, where most happens, and then an even spread."""
-    most = min(max(POINTS_TO_PAINT // size, FEWEST_ROUNDS_SHOWN), MOST_ROUNDS_SHOWN)
+    most = min(max(POINTS_TO_COLOR // size, FEWEST_ROUNDS_SHOWN), MOST_ROUNDS_SHOWN)
     if rounds <= most:
         return set(range(1, rounds + 1))
     early = most // 2
@@ -100,12 +46,20 @@ def _rounds_to_show(rounds: int, size: int) -> set[int]:
     return {*range(1, early + 1), *range(stride, rounds, stride), rounds}
 
 
-class _MixturePainter:
-    """Turns steps into frames."""
+class MixtureView(View[MixtureStep, MixtureResult, Mixture]):
+    """Which rounds to show is known only at the end, so `draw` keeps the steps and `finish` draws them."""
 
-    def __init__(self, cloud: Cloud, k: int) -> None:
-        self.cloud, self.k = cloud, k
-        self.timeline = timeline = Timeline(len(cloud))
+    y_axis = frozendict(nticks=4)  # a logarithm has no natural zero to start from
+    expected: Expected  # the latest
+
+    def __init__(self, cloud: Cloud, settings: Settings) -> None:
+        super().__init__(cloud, settings)
+        timeline, self.k = self.timeline, settings["k"]
+        most_steps = MOST_COVARIANCES // (self.k * len(cloud.axes) ** 2)
+        if most_steps < FEWEST_STEPS:
+            raise InputError("gaussian_mixture.too_wide")
+        self.most_rounds, self.stride = most_steps // 2 - 1, 1
+        self.rounds: list[tuple[Expected, Maximized]] = []
         self.outer = timeline.layer(Layer("ellipses", "stroke", glides=True))
         self.inner = timeline.layer(Layer("ellipses", "reach thin", glides=True))
         self.spot = timeline.layer(Layer("spots", "halo"))
@@ -114,17 +68,23 @@ class _MixturePainter:
         self.round = 0
         timeline.table_share = 0.2
 
-    def start(self, step: Started) -> None:
-        self._place(step)
-        values = {"k": self.k, "variance": step.covariances[0, 0, 0], "value": step.log_likelihood}
-        self.timeline.frame(
-            ("gaussian_mixture.started", values),
-            lines=[START_LINE],
-            chapter=True,
-            cursor=(0, step.log_likelihood),
-        )
+    def draw(self, step: MixtureStep) -> None:
+        match step:
+            case Started():
+                self._place(step)
+                self.curve.append((0, step.log_likelihood))
+                values = {"k": self.k, "variance": step.covariances[0, 0, 0], "value": step.log_likelihood}
+                self.frame(("gaussian_mixture.started", values), lines=[START_LINE], chapter=True)
+            case Expected():
+                self.expected = step
+            case Maximized():
+                self.curve.append((step.round, step.log_likelihood))
+                while len(self.rounds) >= self.most_rounds:  # keep only every second, fourth, eighth… round
+                    self.rounds = [pair for pair in self.rounds if (pair[0].round - 1) % self.stride == 0]
+                    self.stride *= 2 if len(self.rounds) >= self.most_rounds else 1
+                self.rounds.append((self.expected, step))
 
-    def expect(self, step: Expected) -> None:
+    def _expect(self, step: Expected) -> None:
         sentences: list[Sentence] = []
         if skipped := step.round - self.round - 1:
             self._place(step)
@@ -133,27 +93,28 @@ class _MixturePainter:
 
         likeliest = _leaders_of(step, self.cloud.points)
         share = likeliest.second_posterior / (likeliest.first_posterior + likeliest.second_posterior)
-        self.timeline.paint(
-            point_codes(self.timeline.blend(likeliest.first, likeliest.second, share, self.k), 0)
-        )
+        blended = self.timeline.blend(likeliest.first, likeliest.second, share, self.k)
+        self.timeline.paint(point_codes(blended, 0))
         self._show_tooltips(likeliest.first_posterior)
         sentences.append(("gaussian_mixture.expected", {"round": step.round}))
         if self.k > 1:
             sentences.append(self._example(step, likeliest))
-        cursor = (step.round - 1, step.log_likelihood)
-        self.timeline.frame(*sentences, lines=[EXPECT_LINE], chapter=True, cursor=cursor)
+        self.timeline.frame(*sentences, lines=[EXPECT_LINE], chapter=True, cursor=self.curve[step.round - 1])
         self.spot.hide()
 
-    def maximize(self, step: Maximized) -> None:
+    def _maximize(self, step: Maximized) -> None:
         self._place(step)
         values = {"round": step.round, "value": step.log_likelihood, "gain": step.gain}
-        self.timeline.frame(
-            ("gaussian_mixture.maximized", values),
-            lines=MAXIMIZE_LINES,
-            cursor=(step.round, step.log_likelihood),
-        )
+        cursor = self.curve[step.round]
+        self.timeline.frame(("gaussian_mixture.maximized", values), lines=MAXIMIZE_LINES, cursor=cursor)
 
-    def finish(self, result: MixtureResult) -> None:
+    def finish(self, result: MixtureResult) -> Scene[MixtureResult, Mixture]:
+        for place in sorted(_rounds_to_show(len(self.rounds), len(self.cloud))):
+            pause()
+            expected, maximized = self.rounds[place - 1]
+            self._expect(expected)
+            self._maximize(maximized)
+
         self.timeline.paint(point_codes(result.labels, 0))
         self._show_tooltips(result.posteriors[np.arange(len(result.labels)), result.labels])
         sizes = np.bincount(result.labels, minlength=self.k)
@@ -163,16 +124,18 @@ class _MixturePainter:
         if empty := np.flatnonzero(sizes == 0).tolist():
             listed = ", ".join(map(str, empty))
             sentences.append(("gaussian_mixture.empty", {"count": len(empty), "components": listed}))
-        self.timeline.frame(
-            *sentences, lines=[STOP_LINE, LABEL_LINE], cursor=(result.iterations, result.log_likelihood)
-        )
+        self.frame(*sentences, lines=[STOP_LINE, LABEL_LINE])
         self.timeline.steps_per_second = max(1.0, len(self.timeline.frames) / PLAYING_SECONDS)
+
+        likelihood = ("gaussian_mixture.likelihood", {"value": result.log_likelihood})
+        summary = likelihood, rounds_taken(result.iterations, result.converged)
+        return self.scene_with(result, "gaussian_mixture.chart", int(np.count_nonzero(sizes)), *summary)
 
     def _example(self, step: Expected, likeliest: Leaders) -> Sentence:
         """One point's posteriors: at first the first point's, as in the book, then the most divided one's."""
         point = 0 if step.round == 1 else int(likeliest.first_posterior.argmin())
         self.spot.show([point])
-        values: dict[str, Any] = {"point": self.cloud.number(point)}
+        values: dict[str, Words] = {"point": self.cloud.number(point)}
         if self.k <= MOST_POSTERIORS_LISTED:
             (posteriors,) = step.posteriors_of(self.cloud.points[[point]])
             listed = " / ".join(f"{posterior:.3f}" for posterior in posteriors)
@@ -189,7 +152,7 @@ class _MixturePainter:
         self.outer.show(by_cluster(np.hstack([centers, 2 * roots])))
         self._show_table(mixture.weights)
 
-    def _show_table(self, weights: Floats, **others: list[Any]) -> None:
+    def _show_table(self, weights: Floats, **others: Sequence[Words]) -> None:
         columns = {"number": range(self.k), "weight": [f"{weight:.3f}" for weight in weights], **others}
         header: list[Sentence] = [(f"gaussian_mixture.column_{name}", {}) for name in columns]
         rows = [Row(cells, cluster=cells[0]) for cells in zip(*columns.values(), strict=True)]

@@ -179,7 +179,7 @@ def _merge_cheapest(
             centers[first, axis] += share * (centers[second, axis] - centers[first, axis])
             means[merge, axis] = centers[first, axis]
         sizes[second], prices[second] = NONE, np.inf
-        # A merged cluster costs nobody less than the cheaper of its halves did, so other partners stand.
+        # Joining a merged cluster costs no less than joining its cheaper half, so other partners stay.
         for cluster in range(count):
             if sizes[cluster] != NONE and (partners[cluster] == first or partners[cluster] == second):
                 partners[cluster], prices[cluster] = _cheapest_partner(centers, sizes, cluster)

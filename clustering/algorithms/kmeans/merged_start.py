@@ -62,21 +62,21 @@ class _Try(NamedTuple):
 def merged_start(columns: Floats, k: int, rng: np.random.Generator) -> Generator[MergedStep, None, Floats]:
     """The best of several tries: the one from which a few more rounds reach the lowest SSE.
 
-    On large data each try has a sample of its own, and one larger sample judges them all.
+    On large data each try has a sample of its own, and they are compared on one larger sample.
     """
     d, n = columns.shape
-    size, judged = _sample_sizes(n, k)
+    size, test_size = _sample_sizes(n, k)
     draw = _source_of_samples(columns, k, size, rng)
     best, tries = try_once(draw(size), k, rng), 1
     if _affordable_tries(n, d, k, settles_quickly=False) > 1:
-        judges = draw(judged)
-        _, _, least_sse, settled = run_rounds(judges, best.merges.centers, ROUNDS)
+        test = draw(test_size)
+        _, _, least_sse, settled = run_rounds(test, best.merges.centers, ROUNDS)
         tries = _affordable_tries(n, d, k, settled)
         for _ in range(tries - 1):
-            rival = try_once(draw(size), k, rng)
-            sse = run_rounds(judges, rival.merges.centers, ROUNDS).sse
+            other = try_once(draw(size), k, rng)
+            sse = run_rounds(test, other.merges.centers, ROUNDS).sse
             if sse < least_sse * (1 - TIE):
-                best, least_sse = rival, sse
+                best, least_sse = other, sse
     return (yield from _steps_of(best, tries))
 
 
@@ -103,7 +103,7 @@ def _steps_of(best: _Try, tries: int) -> Generator[MergedStep, None, Floats]:
 
 
 def _sample_sizes(n: int, k: int) -> tuple[int, int]:
-    """How many points a try works on, and how many judge it."""
+    """How many points a try works on, and on how many the tries are compared."""
     size = max(400, 25 * k, min(n // 6, 2000 + 200 * k))
     return (n, n) if n <= 2 * size else (size, min(n, max(5000, 5 * size)))
 
@@ -125,8 +125,8 @@ def _affordable_tries(n: int, d: int, k: int, settles_quickly: bool) -> int:
 
     The costs are rough nanoseconds. They come from the data and not from a clock, so runs repeat exactly.
     """
-    size, judged = _sample_sizes(n, k)
+    size, test_size = _sample_sizes(n, k)
     budget = 450_000 + n * (k * (20 + 0.3 * d) + d) + (0 if settles_quickly else n * min(d, 64) * (k + 5))
-    one_try = 22_000 + size * (k * (3 + 1.1 * d) + 3 * d + 8) + judged * (k * (0.6 + 0.35 * d) + d + 3)
+    one_try = 22_000 + size * (k * (3 + 1.1 * d) + 3 * d + 8) + test_size * (k * (0.6 + 0.35 * d) + d + 3)
     most = min(MOST_TRIES if size == n else MOST_SAMPLES, 1 + MOST_CENTERS_TRIED // k)
     return max(min(int(budget / one_try), most), 1)

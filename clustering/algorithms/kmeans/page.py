@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import Any
 
 import numpy as np
 
 from clustering.algorithms.kmeans.algorithm import kmeans, lloyd
 from clustering.algorithms.kmeans.exercise import EXERCISE
-from clustering.algorithms.kmeans.explain import explain_means
 from clustering.algorithms.kmeans.merged_start import try_once
 from clustering.algorithms.kmeans.questions import where_centers_go
 from clustering.algorithms.kmeans.starts import (
@@ -19,7 +17,7 @@ from clustering.algorithms.kmeans.starts import (
     genetic_search,
     plus_plus,
 )
-from clustering.algorithms.kmeans.view import kmeans_scene
+from clustering.algorithms.kmeans.view import KMeansView
 from clustering.arrays import Floats
 from clustering.checks import as_columns
 from clustering.data.cloud import Cloud
@@ -27,11 +25,12 @@ from clustering.data.tables import load_sample
 from clustering.declaration.algorithm import SEED, Algorithm, Objective, on_points
 from clustering.declaration.memory import frames_memory, round_frames
 from clustering.parameters import MOST_PICKS, Choice, Number, Values
+from clustering.tabs.point.centers import explain_nearest
 
 OPENING_SAMPLE = "blobs"
 INIT = Choice("init", options=tuple(STARTS), picks="places", counted_by="k")
 MERGED = {"init": "merged"}
-START_CODE: dict[object, Sequence[Callable[..., Any]]] = {
+START_CODE: dict[object, Sequence[Callable[..., object]]] = {
     "merged": [try_once],
     "k-means++": [plus_plus],
     "farthest": [choose_centers, farthest_first],
@@ -40,7 +39,7 @@ START_CODE: dict[object, Sequence[Callable[..., Any]]] = {
 
 
 def with_placed_centers(cloud: Cloud, values: Values) -> Values:
-    """Centres placed by hand outlive a move of the k slider: use the first k, or add far-off points."""
+    """Centres placed by hand are kept when the k slider moves: use the first k, or add far-off points."""
     if isinstance(values["init"], str):
         return on_points(cloud, values)
     origin, directions = cloud.plane
@@ -75,9 +74,9 @@ KMEANS = Algorithm(
         Number("tol", default=0.0, least=0, most=1, rare=True),
         SEED,
     ),
-    view=kmeans_scene,
+    view=KMeansView.scene,
     code=lambda values: (lloyd, kmeans, *START_CODE.get(values["init"], ())),
-    explain=explain_means,
+    explain=lambda subject: explain_nearest(subject, subject.fact, "center"),
     questions=where_centers_go,
     exercise=EXERCISE,
     best_start=MERGED,

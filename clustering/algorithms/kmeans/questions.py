@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clustering.algorithms.kmeans.algorithm import Assigned, Moved, Reseeded
+from clustering.algorithms.kmeans.algorithm import Assigned, KMeansResult, Moved, Reseeded
 from clustering.arrays import Floats
 from clustering.job import Job
 from clustering.pauses import pause
@@ -17,7 +17,7 @@ MOST_CENTERS_A_ROUND = 3
 LEAST_MOVE, WIDEST_TOLERANCE = 0.02, 0.06  # as shares of the picture's extent
 
 
-def where_centers_go(job: Job, scene: Scene) -> Iterator[Puzzle]:
+def where_centers_go(job: Job, scene: Scene[KMeansResult, Floats]) -> Iterator[Puzzle]:
     """About the centres that move farthest in each round, if they move far enough to see."""
     cloud, frames = job.cloud, iter(frames_saying(scene, "kmeans.moved"))
     extent = float(np.ptp(cloud.box, axis=0).max())

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -61,6 +62,7 @@ class Evolved:
     sse: float  # on large data, scaled up from a sample
 
 
+Individual = tuple[Integers, Cost]  # of the genetic search: k rows of its sample, and their SSE
 StartStep = MergedStep | CenterPicked | FarthestPicked | Evolved
 
 
@@ -148,19 +150,15 @@ def genetic_search(columns: Floats, k: int, rng: np.random.Generator) -> Generat
     # With the sample sorted by x, a crossover joins the left of one parent to the right of the other.
     sample = columns.take(rows[columns[0, rows].argsort(kind="stable")], axis=1)
 
-    def individual(candidates: Integers) -> tuple[Integers, Cost]:
+    def individual(candidates: Integers) -> Individual:
         genes = np.sort(distinct_rows(sample, candidates, k))
         centers = sample.T[genes]
         return genes, cost_of(sample, centers, nearest_center(sample, centers))
 
-    def fittest(rivals: list[tuple[Integers, Cost]]) -> tuple[Integers, Cost]:
-        winner = rivals[0]
-        for rival in rivals[1:]:
-            if rival[1].beats(winner[1]):
-                winner = rival
-        return winner
+    def fittest(group: list[Individual]) -> Individual:
+        return reduce(lambda best, other: other if other[1].beats(best[1]) else best, group)
 
-    def child(parents: list[tuple[Integers, Cost]]) -> tuple[Integers, Cost]:
+    def child(parents: list[Individual]) -> Individual:
         tournaments = rng.integers(POPULATION, size=(2, 2))
         mother, father = (fittest([parents[one], parents[other]])[0] for one, other in tournaments)
         genes = np.where(np.arange(k) < rng.integers(k + 1), mother, father)

@@ -1,14 +1,12 @@
 """How k-means looks: centres that glide and leave trails, their cells, and SSE by round."""
 
-from collections.abc import Generator, Mapping
-from typing import Any
-
 import numpy as np
 
 from clustering.algorithms.kmeans.algorithm import (
     Assigned,
     BestKept,
     KMeansResult,
+    KMeansStep,
     Moved,
     Reseeded,
     Started,
@@ -21,11 +19,12 @@ from clustering.checks import as_columns
 from clustering.data.cloud import Cloud
 from clustering.distances.centers import nearest_center
 from clustering.locales import Sentence
-from clustering.steps import NO_CLUSTER, run
+from clustering.steps import NO_CLUSTER
 from clustering.timeline.layers import Layer, by_cluster
-from clustering.timeline.rounds import rounds_chart, rounds_taken
+from clustering.timeline.rounds import rounds_taken
 from clustering.timeline.scene import Scene
-from clustering.timeline.timeline import Look, Timeline, point_codes
+from clustering.timeline.timeline import Look, point_codes
+from clustering.timeline.view import Centers, Settings, View
 from clustering.timeline.voronoi import voronoi_cells
 
 WAITING, SETTLED, CHANGED, FIRST_WEIGHT = range(4)
@@ -45,44 +44,27 @@ MOST_CELLS_WITH_MERGES = 2_000_000  # rows × columns. Colouring the points take
 START_LINE, MERGE_LINE, ASSIGN_LINE, RESEED_LINE, STOP_LINE, MOVE_LINE, BEST_LINE = 0, 1, 3, 4, 5, 6, 7
 
 
-def kmeans_scene(
-    steps: Generator[Any, None, KMeansResult], cloud: Cloud, settings: Mapping[str, Any]
-) -> Scene:
-    painter = _KMeansPainter(cloud, settings)
-    result = run(steps, painter.draw)
-    summary: list[Sentence] = [
-        ("player.clusters", {"count": len(result.centers)}),
-        ("kmeans.sse", {"sse": result.sse}),
-        rounds_taken(result.iterations, result.converged),
-    ]
-    chart = rounds_chart(("kmeans.chart", {}), painter.curves, painter.best_restart)
-    return Scene(painter.timeline, result, summary, chart)
+class KMeansView(View[KMeansStep, KMeansResult, Floats]):
+    """A frame's fact is the centres."""
 
+    looks = LOOKS
 
-class _KMeansPainter:
-    """Turns each step into a frame."""
-
-    def __init__(self, cloud: Cloud, settings: Mapping[str, Any]) -> None:
-        self.cloud = cloud
-        self.settings = settings
-        self.timeline = timeline = Timeline(len(cloud), LOOKS)
+    def __init__(self, cloud: Cloud, settings: Settings) -> None:
+        super().__init__(cloud, settings)
+        timeline = self.timeline
         self.cells = timeline.layer(Layer("polygons", "cell"))
-        self.trails = timeline.layer(Layer("segments", "trail", glides=True))
         self.spot = timeline.layer(Layer("spots", "halo"))
-        self.markers = timeline.layer(Layer("markers", "center", glides=True, sets="init"))
+        self.centers = Centers(timeline, sets="init")
         self.rough_markers = timeline.layer(Layer("markers", "center rough", glides=True))  # not draggable
         self.chances = timeline.layer(Layer("tooltips", name="kmeans.chance"))
 
-        self.centers = np.empty((0, 2))
         self.labels: Integers | None = None
         self.outlined: Integers = np.empty(0, np.intp)  # the points that have just changed cluster
         self.full_weight = 0.0
         self.owners: Integers = np.empty(0, np.intp)  # the centre that each of the 2k is now a part of
-        self.curves: list[list[tuple[float, float]]] = []  # (round, SSE) for each restart
-        self.best_restart = 1
         timeline.frame(("kmeans.ready", {"count": len(cloud), "k": settings["k"]}), chapter=True)
 
-    def draw(self, step: object) -> None:
+    def draw(self, step: KMeansStep) -> None:
         self.spot.hide()
         self.chances.hide()
         match step:
@@ -94,44 +76,50 @@ class _KMeansPainter:
                 self._merge(step)
             case CenterPicked() | FarthestPicked():
                 self._pick(step)
-            case Evolved():
-                self._clear(step.centers)
-                values = {"generation": step.generation, "sse": step.sse}
-                self.timeline.frame(("kmeans.evolved", values), lines=[START_LINE])
+            case Evolved(generation, centers, sse):
+                self._clear(centers)
+                self.frame(("kmeans.evolved", {"generation": generation, "sse": sse}), lines=[START_LINE])
             case Started():
                 self._start(step)
             case Assigned():
                 self._assign(step)
             case Reseeded():
                 self._reseed(step)
-            case Moved():
-                self._move(step)
-            case Stopped():
-                self._stop(step)
+            case Moved(round_, centers, shift, sse):
+                self._place(centers, trail=True)
+                self.curve.append((round_ + 0.5, sse))
+                self.frame(("kmeans.moved", {"round": round_, "shift": shift, "sse": sse}), lines=[MOVE_LINE])
+            case Stopped(reason, rounds, sse):
+                self._outline(self.outlined[:0])
+                self.frame((f"kmeans.stopped_{reason}", {"rounds": rounds, "sse": sse}), lines=[STOP_LINE])
             case BestKept():
                 self._keep_best(step)
 
-    def _place(self, centers: Floats) -> None:
+    def finish(self, result: KMeansResult) -> Scene[KMeansResult, Floats]:
+        summary = ("kmeans.sse", {"sse": result.sse}), rounds_taken(result.iterations, result.converged)
+        return self.scene_with(result, "kmeans.chart", len(result.centers), *summary)
+
+    def _place(self, centers: Floats, trail: bool = False) -> None:
         self.timeline.fact = centers
-        self.centers = self.cloud.project(centers)
-        self.markers.show(by_cluster(self.centers))
+        self.centers.show(self.cloud.project(centers), trail)
         self.rough_markers.hide()
 
     def _place_rough(self, centers: Floats) -> None:
         """All 2k markers stay, so that a merging pair can glide together. One then hides the other."""
         self.timeline.fact = centers
-        self.markers.hide()
+        self.centers.markers.hide()
         self.rough_markers.show(by_cluster(self.cloud.project(centers))[self.owners])
 
-    def _show_cells(self) -> None:
+    def _place_with_cells(self, centers: Floats) -> None:
+        self._place(centers)
         if self.cloud.is_flat:
-            self.cells.show(voronoi_cells(self.centers, self.cloud.box))
+            self.cells.show(voronoi_cells(centers, self.cloud.box))
 
     def _clear(self, centers: Floats, looks: Integers | int = WAITING) -> None:
         """Nothing but these centres and points that have no cluster."""
-        self.labels, self.outlined = None, self.outlined[:0]
+        self.labels, self.outlined, self.curve = None, self.outlined[:0], []
         self.cells.hide()
-        self.trails.hide()
+        self.centers.trails.hide()
         self._place(centers)
         self.timeline.paint(np.broadcast_to(point_codes(NO_CLUSTER, looks), len(self.cloud)))
 
@@ -143,7 +131,7 @@ class _KMeansPainter:
         sentences: list[Sentence] = [("kmeans.oversampled", values)]
         if step.tries > 1:
             sentences.append(("kmeans.best_try", {"tries": step.tries}))
-        self.timeline.frame(*sentences, lines=[START_LINE])
+        self.frame(*sentences, lines=[START_LINE])
 
     def _refine(self, step: Refined) -> None:
         self._place_rough(step.centers)
@@ -151,7 +139,7 @@ class _KMeansPainter:
             self.labels = nearest_center(as_columns(self.cloud.points), step.centers)
             self.timeline.paint(point_codes(self.labels, SETTLED))
         values = {"count": len(step.centers), "rounds": ROUNDS}
-        self.timeline.frame(("kmeans.refined", values), lines=[MERGE_LINE])
+        self.frame(("kmeans.refined", values), lines=[MERGE_LINE])
 
     def _merge(self, step: Merged) -> None:
         gone = len(step.centers)
@@ -160,9 +148,9 @@ class _KMeansPainter:
         if self.labels is not None:
             rows = np.flatnonzero(self.labels == gone)
             self.labels[rows] = step.kept
-            self._outline(rows, self.labels)
+            self._outline(rows)
         values = {"kept": step.kept, "gone": gone, "cost": step.cost, "count": len(step.centers)}
-        self.timeline.frame(("kmeans.merged", values), lines=[MERGE_LINE])
+        self.frame(("kmeans.merged", values), lines=[MERGE_LINE])
 
     def _pick(self, step: CenterPicked | FarthestPicked) -> None:
         values: dict[str, float] = {"center": len(step.centers) - 1, "point": self.cloud.number(step.row)}
@@ -170,7 +158,7 @@ class _KMeansPainter:
         if step.weights is None:
             self.full_weight = np.inf
             self._clear(step.centers)
-            self.timeline.frame(("kmeans.first_pick", values), lines=[START_LINE])
+            self.frame(("kmeans.first_pick", values), lines=[START_LINE])
             return
 
         # A dot's area shows its weight. Rescaling seldom leaves most dots as they were.
@@ -180,48 +168,41 @@ class _KMeansPainter:
         self._clear(step.centers, FIRST_WEIGHT + levels.astype(np.int32))
         values["distance"] = np.sqrt(step.weights[step.row])
         if isinstance(step, FarthestPicked):
-            self.timeline.frame(("kmeans.farthest_pick", values), lines=[START_LINE])
+            self.frame(("kmeans.farthest_pick", values), lines=[START_LINE])
             return
         one_percent = step.weights.sum() / 100
         if len(self.cloud) <= MOST_POINTS_WITH_CHANCES:
             self.chances.show(step.weights / one_percent)
         values |= {"chance": step.weights[step.row] / one_percent, "even": 100 / len(self.cloud)}
-        self.timeline.frame(("kmeans.weighted_pick", values), lines=[START_LINE])
+        self.frame(("kmeans.weighted_pick", values), lines=[START_LINE])
 
     def _start(self, step: Started) -> None:
         self._clear(step.centers)
-        self.curves.append([])
         init = self.settings["init"]
         if not isinstance(init, str):
             init = "by_hand" if len(init) >= len(step.centers) else "topped_up"
-        key = f"kmeans.started_{init}"
-        sentences: list[Sentence] = [(key, {"k": len(step.centers)})]
-        if step.restart > 1:
-            sentences.insert(
-                0, ("kmeans.restart", {"restart": step.restart, "of": self.settings["restarts"]})
-            )
-        self.timeline.frame(*sentences, lines=[START_LINE], chapter=True)
+        said = (f"kmeans.started_{init}", {"k": len(step.centers)})
+        self.frame(*self.begin_restart(step.restart), said, lines=[START_LINE], chapter=True)
 
     def _assign(self, step: Assigned) -> None:
-        if self.labels is None:
-            key = "kmeans.first_assigned"
+        before, self.labels = self.labels, step.labels
+        if before is None:
             self.timeline.paint(point_codes(step.labels, SETTLED))
             self.timeline.edit_frame = self.timeline.edit_frame or len(self.timeline.frames)
         else:
-            key = "kmeans.assigned"
-            self._outline(np.flatnonzero(step.labels != self.labels), step.labels)
-        self.labels = step.labels
-        self._place(step.centers)
-        self._show_cells()
-        self.curves[-1].append((step.round, step.sse))
+            self._outline(np.flatnonzero(step.labels != before))
+        self._place_with_cells(step.centers)
+        self.curve.append((step.round, step.sse))
+        key = "kmeans.first_assigned" if before is None else "kmeans.assigned"
         values = {"round": step.round, "changed": step.changed, "sse": step.sse}
-        self.timeline.frame((key, values), lines=[ASSIGN_LINE], chapter=True, cursor=self.curves[-1][-1])
+        self.frame((key, values), lines=[ASSIGN_LINE], chapter=True)
 
-    def _outline(self, rows: Integers, labels: Integers) -> None:
+    def _outline(self, rows: Integers) -> None:
         """Outline these points in place of the last ones. The rest, however many, are not touched."""
+        assert self.labels is not None
         both = np.concatenate([self.outlined, rows])
         looks = np.repeat([SETTLED, CHANGED], [len(self.outlined), len(rows)])
-        self.timeline.change(both, point_codes(labels[both], looks))
+        self.timeline.change(both, point_codes(self.labels[both], looks))
         self.outlined = rows
 
     def _reseed(self, step: Reseeded) -> None:
@@ -233,26 +214,12 @@ class _KMeansPainter:
         self._place(step.centers)
         self.spot.show([step.row])
         values = {"cluster": step.cluster, "point": self.cloud.number(step.row)}
-        self.timeline.frame(("kmeans.reseeded", values), lines=[RESEED_LINE], cursor=self.curves[-1][-1])
-
-    def _move(self, step: Moved) -> None:
-        self.trails.add(by_cluster(np.hstack([self.centers, self.cloud.project(step.centers)])))
-        self._place(step.centers)
-        self.curves[-1].append((step.round + 0.5, step.sse))
-        values = {"round": step.round, "shift": step.shift, "sse": step.sse}
-        self.timeline.frame(("kmeans.moved", values), lines=[MOVE_LINE], cursor=self.curves[-1][-1])
-
-    def _stop(self, step: Stopped) -> None:
-        assert self.labels is not None
-        self._outline(self.outlined[:0], self.labels)
-        sentence = (f"kmeans.stopped_{step.reason}", {"rounds": step.iterations, "sse": step.sse})
-        self.timeline.frame(sentence, lines=[STOP_LINE], cursor=self.curves[-1][-1])
+        self.frame(("kmeans.reseeded", values), lines=[RESEED_LINE])
 
     def _keep_best(self, step: BestKept) -> None:
-        self.best_restart = step.restart
-        self.trails.hide()
-        self._place(step.centers)
-        self._show_cells()
+        self.keep_restart(step.restart)
+        self.centers.trails.hide()
+        self._place_with_cells(step.centers)
         self.timeline.paint(point_codes(step.labels, SETTLED))
         sentence = ("kmeans.best_kept", {"restart": step.restart, "of": len(self.curves), "sse": step.sse})
-        self.timeline.frame(sentence, lines=[BEST_LINE], cursor=self.curves[step.restart - 1][-1])
+        self.frame(sentence, lines=[BEST_LINE])

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from clustering.algorithms.kmedoids.algorithm import KMedoidsResult
+from clustering.arrays import Integers
 from clustering.distances.metric import as_space
 from clustering.distances.space import fill_distances
 from clustering.locales import Words
@@ -11,7 +13,7 @@ from clustering.tabs.point.ranking import Ranking
 from clustering.tabs.point.subject import Subject
 
 
-def explain_medoids(subject: Subject) -> Answer:
+def explain_medoids(subject: Subject[KMedoidsResult, Integers]) -> Answer:
     medoids, cloud = subject.fact, subject.cloud
     points, metric = subject.question.job.points_and_metric
     space, distances = as_space(points, metric), np.empty(len(medoids))

@@ -40,13 +40,13 @@ class Assignment:
         self.first, self.second, self._errors = nearest = np.zeros((3, count))
         self.touched: Integers = np.arange(count)
         # Numba takes a plain tuple from Python much faster than a named one.
-        self._state = tuple(_State(*space, coordinate_rounding(space), self.medoids, self.labels, nearest))
+        self.state = tuple(_State(*space, coordinate_rounding(space), self.medoids, self.labels, nearest))
         for start, end in pieces(count, len(medoids) * space.work_each):
-            _, self.cost, self.error = _reassign(self._state, self.touched[start:end])
+            _, self.cost, self.error = _reassign(self.state, self.touched[start:end])
 
     def swap(self, cluster: int, row: int) -> Integers:
         """Make `row` this cluster's medoid, and assign the points again. Returns those that changed."""
-        self.touched, changed, self.cost, self.error = _swap(self._state, cluster, row)
+        self.touched, changed, self.cost, self.error = _swap(self.state, cluster, row)
         return changed
 
     def most_central_members(self) -> tuple[Integers, float]:

@@ -6,7 +6,7 @@ from clustering.algorithms.kmeans.page import use_a_random_start
 from clustering.algorithms.kmedoids.algorithm import METHODS, KMedoidsResult, alternate, kmedoids, pam
 from clustering.algorithms.kmedoids.explain import explain_medoids
 from clustering.algorithms.kmedoids.starts import MEDOID_STARTS, extend_farthest_rows
-from clustering.algorithms.kmedoids.view import kmedoids_scene
+from clustering.algorithms.kmedoids.view import KMedoidsView
 from clustering.data.cloud import Cloud
 from clustering.declaration.algorithm import SEED, Algorithm, Objective
 from clustering.declaration.distance import distance_parameters, with_distance
@@ -19,7 +19,7 @@ MOST_ROWS = 20_000
 
 
 def with_picked_medoids(cloud: Cloud, values: Values) -> Values:
-    """Picks outlive a change of k or of the data: use the first k that are valid, or add far-off points."""
+    """Picks are kept when k or the data changes: use the first k that are valid, or add far-off points."""
     arguments = with_distance(cloud, values)
     picks = [] if isinstance(values["init"], str) else [row for row in values["init"] if row < len(cloud)]
     if not picks:
@@ -45,7 +45,7 @@ KMEDOIDS = Algorithm(
         Number("max_iter", default=100, least=1, most=1000, rare=True),
         SEED,
     ),
-    view=kmedoids_scene,
+    view=KMedoidsView.scene,
     code=lambda values: [pam if values["method"] == "pam" else alternate, kmedoids],
     explain=explain_medoids,
     opens_on={"sample": "far_outliers", "size": 60, "noise": 0.15},

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.kmedoids.kernels import Assignment
+from clustering.algorithms.kmedoids.kernels import FIRST, SECOND, Assignment
 from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import inlined, kernel, unsigned
 from clustering.compiled.vectorised import labelled_sum, row_sum, whole_turns
@@ -83,12 +83,11 @@ class SwapSearch:
         The caller makes each swap before it asks for the next. Without a swap, only `untried` are tried.
         """
         now, start, stop, self.untried = self._assignment, 0, self.untried, 0
-        known = now.space.columns, len(now.medoids), now.labels, now.first, now.second
         while start < stop:
             pause()
             candidates = self._order[start : min(start + self._piece, stop)]
             index, cluster, change = _first_good_swap(
-                self._patches, *known, now.touched, now.error, candidates
+                self._patches, now.state, now.touched, now.error, candidates
             )
             start += index
             if cluster >= 0:
@@ -122,21 +121,14 @@ def _spread(values: Floats, start: int, stop: int) -> tuple[float, float, float]
 
 @kernel
 def _first_good_swap(
-    fields: Any,
-    columns: Floats,
-    k: int,
-    labels: Integers,
-    first: Floats,
-    second: Floats,
-    touched: Integers,
-    error: float,
-    candidates: Integers,
+    fields: Any, state: Any, touched: Integers, error: float, candidates: Integers
 ) -> tuple[int, int, float]:
     """Refresh the patches that the last swap `touched`, then search.
 
     Returns the candidate's index, its cluster and the change in cost; or `len(candidates)` and -1.
     """
-    patches = _Patches(*fields)
+    columns, _, _, _, medoids, labels, nearest = state
+    patches, k, first, second = _Patches(*fields), len(medoids), nearest[FIRST], nearest[SECOND]
     is_stale, slots = np.zeros(len(patches.radii), np.bool_), np.zeros(k, np.intp)
     for row in touched:
         is_stale[patches.patch_of[row]] = True
@@ -198,10 +190,8 @@ def _refresh(
             kinds += 1
         patches.losses[patch, slots[cluster]] += second[row] - first[row]
     patches.kinds[patch] = kinds
-    firsts, seconds = (
-        _spread(patches.first[patch], 0, len(rows)),
-        _spread(patches.second[patch], 0, len(rows)),
-    )
+    firsts = _spread(patches.first[patch], 0, len(rows))
+    seconds = _spread(patches.second[patch], 0, len(rows))
     for part in range(3):
         patches.firsts[patch, part], patches.seconds[patch, part] = firsts[part], seconds[part]
 

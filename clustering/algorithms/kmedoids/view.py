@@ -1,8 +1,5 @@
 """How k-medoids looks: medoids that hop between points, the means beside them, and the falling cost."""
 
-from collections.abc import Generator, Mapping
-from typing import Any
-
 import numpy as np
 
 from clustering.algorithms.kmedoids.algorithm import (
@@ -17,11 +14,11 @@ from clustering.algorithms.kmedoids.algorithm import (
 from clustering.arrays import Floats, Integers
 from clustering.data.cloud import Cloud
 from clustering.locales import Sentence
-from clustering.steps import NO_CLUSTER, run
+from clustering.steps import NO_CLUSTER
 from clustering.timeline.layers import Layer, by_cluster
-from clustering.timeline.rounds import rounds_chart
 from clustering.timeline.scene import Scene
-from clustering.timeline.timeline import Look, Timeline, point_codes
+from clustering.timeline.timeline import Look, point_codes
+from clustering.timeline.view import Settings, View
 
 SETTLED, CHANGED = range(2)
 LOOKS = [Look(), Look("kmedoids.changed", "ring", scale=1.15, on_top=True)]
@@ -30,27 +27,15 @@ MOST_SPOKES = 200  # more lines than this hide the points
 PLAYING_SECONDS = 40
 
 
-def kmedoids_scene(
-    steps: Generator[KMedoidsStep, None, KMedoidsResult], cloud: Cloud, settings: Mapping[str, Any]
-) -> Scene:
-    painter = _MedoidPainter(cloud, settings)
-    result = run(steps, painter.draw)
-    painter.timeline.steps_per_second = max(1.0, len(painter.timeline.frames) / PLAYING_SECONDS)
-    summary: list[Sentence] = [
-        ("player.clusters", {"count": len(result.medoids)}),
-        ("kmedoids.cost", {"cost": result.cost}),
-        painter.effort,
-    ]
-    chart = rounds_chart((f"kmedoids.chart_{painter.method}", {}), [painter.curve])
-    return Scene(painter.timeline, result, summary, chart)
+class KMedoidsView(View[KMedoidsStep, KMedoidsResult, Integers]):
+    """A frame's fact is the medoids. The curve is of the cost, by swap or by round."""
 
+    looks = LOOKS
+    length: Sentence  # of the run, once it has stopped
 
-class _MedoidPainter:
-    """Turns each step into a frame."""
-
-    def __init__(self, cloud: Cloud, settings: Mapping[str, Any]) -> None:
-        self.cloud, self.init, self.method = cloud, settings["init"], settings["method"]
-        self.timeline = timeline = Timeline(len(cloud), LOOKS)
+    def __init__(self, cloud: Cloud, settings: Settings) -> None:
+        super().__init__(cloud, settings)
+        timeline, self.method = self.timeline, settings["method"]
         self.spokes = timeline.layer(Layer("segments", "stroke thin faint"))
         self.hops = timeline.layer(Layer("segments", "trail", glides=True))
         self.left = timeline.layer(Layer("spots", "halo"))
@@ -60,8 +45,6 @@ class _MedoidPainter:
 
         self.medoids: Integers = np.empty(0, np.intp)
         self.labels: Integers = np.full(len(cloud), NO_CLUSTER)
-        self.curve: list[tuple[float, float]] = []  # (swaps so far or round, cost)
-        self.effort: Sentence  # how long the run took, once it has stopped
         timeline.frame(("kmedoids.ready", {"count": len(cloud), "k": settings["k"]}), chapter=True)
         timeline.edit_frame = 2  # the first assignment
         self.round = 1
@@ -70,8 +53,11 @@ class _MedoidPainter:
         for layer in (self.hops, self.left, self.saving):
             layer.hide()
         match step:
-            case Started():
-                self._start(step)
+            case Started(medoids):
+                self.timeline.fact = self.medoids = medoids
+                self.markers.show(by_cluster(self.cloud.xy[medoids]))
+                init = self.settings["init"] if isinstance(self.settings["init"], str) else "by_hand"
+                self.frame((f"kmedoids.started_{init}", {"k": len(medoids)}), lines=[START_LINE])
             case Assigned():
                 self._assign(step)
             case Moved():
@@ -81,11 +67,12 @@ class _MedoidPainter:
             case Stopped():
                 self._stop(step)
 
-    def _start(self, step: Started) -> None:
-        self.timeline.fact = self.medoids = step.medoids
-        self.markers.show(by_cluster(self.cloud.xy[self.medoids]))
-        key = f"kmedoids.started_{self.init}" if isinstance(self.init, str) else "kmedoids.started_by_hand"
-        self.timeline.frame((key, {"k": len(self.medoids)}), lines=[START_LINE])
+    def finish(self, result: KMedoidsResult) -> Scene[KMedoidsResult, Integers]:
+        self.timeline.steps_per_second = max(1.0, len(self.timeline.frames) / PLAYING_SECONDS)
+        cost = ("kmedoids.cost", {"cost": result.cost})
+        return self.scene_with(
+            result, f"kmedoids.chart_{self.method}", len(result.medoids), cost, self.length
+        )
 
     def _assign(self, step: Assigned) -> None:
         self._show(step.labels)
@@ -95,14 +82,14 @@ class _MedoidPainter:
             if step.round == 1
             else ("kmedoids.assigned", {"round": step.round, "changed": step.changed, "cost": step.cost})
         )
-        self.timeline.frame(sentence, lines=[ASSIGN_LINE], chapter=True, cursor=self.curve[-1])
+        self.frame(sentence, lines=[ASSIGN_LINE], chapter=True)
 
     def _move(self, step: Moved) -> None:
         values = {"round": step.round, "count": self._hop(step.medoids), "cost": step.cost}
         values["saving"] = self.curve[-1][1] - step.cost
         self._show(self.labels)
         self.curve.append((step.round + 0.5, step.cost))
-        self.timeline.frame(("kmedoids.moved", values), lines=[MOVE_LINE], cursor=self.curve[-1])
+        self.frame(("kmedoids.moved", values), lines=[MOVE_LINE])
 
     def _swap(self, step: Swapped) -> None:
         medoids, labels = self.medoids.copy(), self.labels.copy()
@@ -118,29 +105,22 @@ class _MedoidPainter:
         if len(step.rows):
             sentences.append(("kmedoids.regrouped", {"count": len(step.rows)}))
         self.curve.append((len(self.curve), step.cost))
-        self.timeline.frame(
-            *sentences,
-            lines=[ASSIGN_LINE, SWAP_LINE] if len(step.rows) else [SWAP_LINE],
-            chapter=step.round > self.round,
-            cursor=self.curve[-1],
-        )
+        lines = [ASSIGN_LINE, SWAP_LINE] if len(step.rows) else [SWAP_LINE]
+        self.frame(*sentences, lines=lines, chapter=step.round > self.round)
         self.round = step.round
 
     def _stop(self, step: Stopped) -> None:
         self._show(self.labels)
         if not step.converged:
-            key, self.effort = "limit", ("kmedoids.unconverged", {"count": step.iterations})
+            key, self.length = "limit", ("kmedoids.unconverged", {"count": step.iterations})
         elif self.method == "pam":
-            key, self.effort = "pam", ("kmedoids.swaps", {"count": len(self.curve) - 1})
+            key, self.length = "pam", ("kmedoids.swaps", {"count": len(self.curve) - 1})
         else:
-            key, self.effort = "alternate", ("kmedoids.rounds", {"count": step.iterations})
+            key, self.length = "alternate", ("kmedoids.rounds", {"count": step.iterations})
         gaps = np.linalg.norm(self._means() - self.cloud.xy[self.medoids], axis=1)
-        self.timeline.frame(
-            (f"kmedoids.stopped_{key}", {"rounds": step.iterations, "cost": step.cost}),
-            ("kmedoids.pull", {"cluster": int(gaps.argmax()), "gap": gaps.max()}),
-            lines=[STOP_LINE],
-            cursor=self.curve[-1],
-        )
+        said = (f"kmedoids.stopped_{key}", {"rounds": step.iterations, "cost": step.cost})
+        pull = ("kmedoids.pull", {"cluster": int(gaps.argmax()), "gap": gaps.max()})
+        self.frame(said, pull, lines=[STOP_LINE])
 
     def _hop(self, medoids: Integers) -> int:
         """Draw a line for each medoid that moves, from a ring on the point it leaves, and count them."""

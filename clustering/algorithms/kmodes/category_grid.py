@@ -16,7 +16,7 @@ MOST_LINES = 20  # that fit under the header on a projector
 LINES = 18  # for a table that must be cut anyway: this leaves room for a remark and a scroll bar
 COLUMNS_IN_SIGHT = 8
 MOST_COLUMNS = 40  # the grid scrolls sideways; any further columns are counted but not shown
-ROOMY = 3  # a cluster with this many lines can spend one on saying how many rows are hidden
+LINES_WITH_REMARK = 3  # a cluster with this many lines uses one to say how many rows are hidden
 
 
 class CategoryGrid:
@@ -37,15 +37,10 @@ class CategoryGrid:
 
     def ungrouped(self, centers: Cells | None = None, picked: Collection[int] = ()) -> Table:
         """The rows in their own order, under the starting modes if there are any."""
-        rows = [
-            Row(
-                [self._center_name(cluster), "", *map(category_words, mode)],
-                cluster,
-                f"mode {cluster}",
-                "strong",
-            )
-            for cluster, mode in enumerate(() if centers is None else self.modes(centers)[:, :MOST_COLUMNS])
-        ]
+        rows = []
+        for cluster, mode in enumerate(() if centers is None else self.modes(centers)[:, :MOST_COLUMNS]):
+            title = (f"{self.topic}.center", {"cluster": cluster})
+            rows.append(Row([title, "", *map(category_words, mode)], cluster, f"mode {cluster}", "strong"))
         size, lines = len(self.cloud), max(self._lines(len(rows)), 1)
         shown = size if size <= lines else lines - 1
         clusters = {point: cluster for cluster, point in enumerate(picked)}
@@ -63,7 +58,7 @@ class CategoryGrid:
         for cluster, lines in enumerate(_share_lines(sizes, self._lines(len(sizes)))):
             size = int(sizes[cluster])
             rows.append(self._mode_row(step, cluster, size, renewed))
-            says_more = ROOMY <= lines < size
+            says_more = LINES_WITH_REMARK <= lines < size
             members = np.flatnonzero(step.labels == cluster)[: lines - says_more].tolist()
             for point in members:
                 name = self.name(point)
@@ -102,9 +97,6 @@ class CategoryGrid:
     def _more(self, count: int, cluster: int) -> Row:
         cells: list[Words] = [("kmodes.more", {"count": count}), "", *[""] * len(self.names)]
         return Row(cells, cluster, f"more {cluster}", "faint")
-
-    def _center_name(self, cluster: int) -> Sentence:
-        return (f"{self.topic}.center", {"cluster": cluster})
 
     def _table(self, key: str, rows: Sequence[Row]) -> Table:
         title: Sentence = (key, {})

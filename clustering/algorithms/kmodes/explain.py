@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from clustering.algorithms.kmodes.algorithm import KModesResult
 from clustering.algorithms.kmodes.category_grid import MOST_COLUMNS, category_words
 from clustering.algorithms.kmodes.mixed_table import Cells
 from clustering.arrays import Mask
@@ -16,7 +17,7 @@ from clustering.timeline.panels import Cell, Row, Table
 MOST_COMPARED = 2  # modes that fit beside the row, column by column
 
 
-def explain_mismatches(subject: Subject) -> Answer:
+def explain_mismatches(subject: Subject[KModesResult, Cells]) -> Answer:
     cloud, width = subject.cloud, len(subject.cloud.axes)
     means, modes = subject.fact[:, :width].astype(float), subject.fact[:, width:]
     cells = (cloud.details[name].iloc[subject.point] for name in cloud.categories)
@@ -39,7 +40,7 @@ def explain_mismatches(subject: Subject) -> Answer:
     )
     compared = ranking.leading[:MOST_COMPARED]
     header = ["", subject.say("this_row"), *map(name, compared)]
-    by_column = Table(None, header, _column_rows(subject, own, modes[compared], differs[compared]))
+    by_column = Table(None, header, _column_rows(cloud.categories, own, modes[compared], differs[compared]))
     verdict = Note(ranking.verdict(name))
     if not width:
         return Answer([verdict, totals, by_column])
@@ -52,9 +53,9 @@ def explain_mismatches(subject: Subject) -> Answer:
     )
 
 
-def _column_rows(subject: Subject, own: Cells, modes: Cells, differs: Mask) -> list[Row]:
+def _column_rows(names: tuple[str, ...], own: Cells, modes: Cells, differs: Mask) -> list[Row]:
     rows = []
-    for column, name in enumerate(subject.cloud.categories[:MOST_COLUMNS]):
+    for column, name in enumerate(names[:MOST_COLUMNS]):
         theirs = zip(map(category_words, modes[:, column]), differs[:, column], strict=True)
         cells = [Cell(words, "miss") if miss else words for words, miss in theirs]
         rows.append(Row([name, category_words(own[column]), *cells]))

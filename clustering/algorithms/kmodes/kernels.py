@@ -4,20 +4,17 @@ A row's dissimilarity from a prototype is their squared distance plus γ × thei
 no more than their rounding errors are a tie, as in `distances/centers.py`.
 """
 
-from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import kernel, unsigned
-from clustering.compiled.parallel import CORES, in_parallel
+from clustering.compiled.parallel import in_parallel, spans
 from clustering.distances.centers import ARITHMETIC_ERROR, BLOCK, COORDINATE_ERROR, SAME_PLACE
 from clustering.pauses import pieces
 
-PARALLEL_SIZE = 50_000  # fewer rows are not worth a second thread
 MOST_COUNTERS = 4_000_000
 
 
@@ -52,18 +49,19 @@ class Nearest(NamedTuple):
 def nearest_prototype(rows: Rows, prototypes: Prototypes) -> Nearest:
     """Ties go to the lowest index."""
     labels = np.empty(rows.size, np.min_scalar_type(len(prototypes.modes) - 1))
-    distances, errors = np.empty(rows.size), np.empty(rows.size)
+    found = Nearest(labels, np.empty(rows.size), np.empty(rows.size))
+    given = tuple(rows), tuple(prototypes), tuple(found)  # Numba takes plain tuples faster than named ones
     for start, end in pieces(rows.size, prototypes.means.size + prototypes.modes.size):
-        _in_shares(partial(_fill_nearest, *rows, *prototypes, labels, distances, errors), start, end)
-    return Nearest(labels, distances, errors)
+        shifted = [(start + first, start + stop) for first, stop in spans(end - start)]
+        in_parallel(lambda span: _fill_nearest(*given, *span), shifted)
+    return found
 
 
 def count_mismatches(rows: Rows, labels: Integers, modes: Integers) -> tuple[Integers, Integers]:
     """The mismatches of each row with its cluster's mode, and the matches in each cluster and column."""
     mismatches = np.zeros(rows.size, np.int32)
-    first, *others = _in_shares(
-        partial(_fill_mismatches, rows.codes, labels, modes, mismatches), 0, rows.size
-    )
+    fill = partial(_fill_mismatches, rows.codes, labels, modes, mismatches)
+    first, *others = in_parallel(lambda span: fill(*span), spans(rows.size))
     return mismatches, sum(others, first)
 
 
@@ -81,28 +79,11 @@ def unlike_rows(rows: Rows, order: Integers, k: int) -> Integers:
     return found[: _fill_unlike_rows(rows.numbers, rows.codes, rows.gamma, order, found)]
 
 
-def _in_shares[Answer](work: Callable[[int, int], Answer], start: int, end: int) -> list[Answer]:
-    """`work` on one range of these rows for each core."""
-    parts = CORES if end - start > PARALLEL_SIZE else 1
-    cuts = [start + (end - start) * part // parts for part in range(parts + 1)]
-    return in_parallel(lambda span: work(*span), list(pairwise(cuts)))
-
-
 @kernel
-def _fill_nearest(
-    numbers: Floats,
-    codes: Integers,
-    gamma: float,
-    gamma_error: float,
-    means: Floats,
-    modes: Integers,
-    labels: Integers,
-    distances: Floats,
-    errors: Floats,
-    start: int,
-    end: int,
-) -> None:
+def _fill_nearest(rows: Any, prototypes: Any, found: Any, start: int, end: int) -> None:
     """The inner loops run along a block of one column, so the compiler does several rows at a time."""
+    numbers, codes, gamma, gamma_error = rows
+    (means, modes), (labels, distances, errors) = prototypes, found
     squares, roundings, misses = np.empty(BLOCK), np.empty(BLOCK), np.empty(BLOCK, np.int32)
     nearest, least, least_errors = np.empty(BLOCK, np.intp), np.empty(BLOCK), np.empty(BLOCK)
     for first in range(start, end, BLOCK):

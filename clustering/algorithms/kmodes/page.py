@@ -17,7 +17,7 @@ from clustering.algorithms.kmodes.category_grid import MOST_COLUMNS
 from clustering.algorithms.kmodes.explain import explain_mismatches
 from clustering.algorithms.kmodes.mixed_table import as_table, encode, numeric_positions
 from clustering.algorithms.kmodes.starts import RANDOM_STARTS, STARTS
-from clustering.algorithms.kmodes.view import categories_scene
+from clustering.algorithms.kmodes.view import CategoriesView
 from clustering.checks import as_columns
 from clustering.data.cloud import Cloud
 from clustering.data.given import cloud_of_table
@@ -77,7 +77,7 @@ KMODES = Algorithm(
     generator=kmodes,
     family="categories",
     parameters=(K, Choice("init", options=STARTS), *RARE),
-    view=categories_scene,
+    view=CategoriesView.scene,
     code=lambda values: [assign_and_update, best_run],
     explain=explain_mismatches,
     opens_on={"sample": "animals"},

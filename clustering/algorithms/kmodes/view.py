@@ -1,14 +1,12 @@
 """How k-modes and k-prototypes look: a grid that regroups, prototypes on the scatter, and cost by round."""
 
-from collections.abc import Generator, Mapping
-from typing import Any
-
 import numpy as np
 
 from clustering.algorithms.kmodes.algorithm import (
     Assigned,
     BestKept,
     KModesResult,
+    KModesStep,
     Partition,
     Reseeded,
     Started,
@@ -20,11 +18,11 @@ from clustering.algorithms.kmodes.mixed_table import Cells
 from clustering.arrays import Mask
 from clustering.data.cloud import Cloud
 from clustering.locales import Sentence, Words
-from clustering.steps import NO_CLUSTER, run
-from clustering.timeline.layers import Layer, by_cluster
-from clustering.timeline.rounds import rounds_chart, rounds_taken
+from clustering.steps import NO_CLUSTER
+from clustering.timeline.rounds import rounds_taken
 from clustering.timeline.scene import Scene
-from clustering.timeline.timeline import Look, Timeline, point_codes
+from clustering.timeline.timeline import Look, point_codes
+from clustering.timeline.view import Centers, Settings, View
 
 WAITING, MATCHING, MISMATCHED, CHANGED = range(4)
 LOOKS = [
@@ -39,43 +37,24 @@ MOST_ROWS_NAMED = 5
 START_LINE, ASSIGN_LINE, RESEED_LINE, STOP_LINE, UPDATE_LINE, BEST_LINE = 0, 2, 3, 4, 5, 6
 
 
-def categories_scene(
-    steps: Generator[Any, None, KModesResult], cloud: Cloud, settings: Mapping[str, Any]
-) -> Scene:
-    painter = _CategoriesPainter(cloud, settings)
-    result = run(steps, painter.draw)
-    summary: list[Sentence] = [
-        ("player.clusters", {"count": len(result.centers)}),
-        (f"{painter.topic}.total", {"cost": result.cost}),
-        rounds_taken(result.iterations, result.converged),
-    ]
-    chart = rounds_chart((f"{painter.topic}.chart", {}), painter.curves, painter.best_restart)
-    return Scene(painter.timeline, result, summary, chart)
-
-
-class _CategoriesPainter:
-    """Turns each step into a frame. A cloud with no numbers is k-modes', and has no scatter."""
+class CategoriesView(View[KModesStep, KModesResult, Cells]):
+    """A frame's fact is the centres. A cloud with no numbers is k-modes', and has no scatter."""
 
     state: Partition  # the latest
 
-    def __init__(self, cloud: Cloud, settings: Mapping[str, Any]) -> None:
-        self.cloud = cloud
-        self.settings = settings
+    def __init__(self, cloud: Cloud, settings: Settings) -> None:
+        super().__init__(cloud, settings)
         self.grid = CategoryGrid(cloud)
         self.topic = self.grid.topic
-        self.timeline = timeline = Timeline(len(cloud), LOOKS if cloud.axes else NO_LEGEND)
+        timeline = self.timeline
+        timeline.looks = LOOKS if cloud.axes else NO_LEGEND
         timeline.table_share = 0.44 if len(cloud.categories) <= 3 else 0.6
         timeline.steps_per_second = 1.0 if cloud.axes else 0.5  # a grid takes longer to read
-        self.trails = timeline.layer(Layer("segments", "trail", glides=True))
-        self.markers = timeline.layer(Layer("markers", "center", glides=True))
-
-        self.places = np.empty((0, 2))
-        self.curves: list[list[tuple[float, float]]] = []  # (round, cost) for each restart
-        self.best_restart = 1
+        self.centers = Centers(timeline)
         timeline.table(self.grid.ungrouped())
         timeline.frame(self._say("ready", count=len(cloud), k=settings["k"]), chapter=True)
 
-    def draw(self, step: object) -> None:
+    def draw(self, step: KModesStep) -> None:
         match step:
             case Started():
                 self._start(step)
@@ -84,24 +63,26 @@ class _CategoriesPainter:
             case Reseeded():
                 self._show(step, moved=step.labels != self.state.labels)
                 said = self._say("reseeded", cluster=step.cluster, row=self._row(step.row))
-                self.timeline.frame(said, lines=[RESEED_LINE], cursor=self.curves[-1][-1])
+                self.frame(said, lines=[RESEED_LINE])
             case Updated():
                 self._update(step)
             case Stopped():
                 self._show(self.state)
                 said = self._say("settled" if step.converged else "cut_short", rounds=step.iterations)
-                self.timeline.frame(said, self._cost(), lines=[STOP_LINE], cursor=self.curves[-1][-1])
+                self.frame(said, self._cost(), lines=[STOP_LINE])
             case BestKept():
-                self.best_restart = step.restart
-                self.trails.hide()
+                self.keep_restart(step.restart)
+                self.centers.trails.hide()
                 self._show(step)
                 said = ("kmodes.best_kept", {"restart": step.restart, "of": len(self.curves)})
-                cursor = self.curves[step.restart - 1][-1]
-                self.timeline.frame(said, self._cost(), lines=[BEST_LINE], cursor=cursor)
+                self.frame(said, self._cost(), lines=[BEST_LINE])
+
+    def finish(self, result: KModesResult) -> Scene[KModesResult, Cells]:
+        summary = self._say("total", cost=result.cost), rounds_taken(result.iterations, result.converged)
+        return self.scene_with(result, f"{self.topic}.chart", len(result.centers), *summary)
 
     def _start(self, step: Started) -> None:
-        self.curves.append([])
-        self.trails.hide()
+        self.centers.trails.hide()
         self._place(step.centers)
         self.timeline.paint(point_codes(np.full(len(self.cloud), NO_CLUSTER), WAITING))
         self.timeline.table(self.grid.ungrouped(step.centers, step.rows.tolist()))
@@ -114,10 +95,7 @@ class _CategoriesPainter:
             if len(step.rows) > MOST_ROWS_NAMED:
                 named = ("kmodes.listed", {"first": named, "next": "…"})
             sentences = [self._say("started", rows=named), (f"kmodes.by_{step.start}", {})]
-        if step.restart > 1:
-            values = {"restart": step.restart, "of": self.settings["restarts"]}
-            sentences.insert(0, ("kmeans.restart", values))
-        self.timeline.frame(*sentences, lines=[START_LINE], chapter=True)
+        self.frame(*self.begin_restart(step.restart), *sentences, lines=[START_LINE], chapter=True)
 
     def _assign(self, step: Assigned) -> None:
         if step.round == 1:
@@ -126,17 +104,15 @@ class _CategoriesPainter:
         else:
             self._show(step, moved=step.labels != self.state.labels)
             said = self._say("assigned", round=step.round, changed=step.changed)
-        self.curves[-1].append((step.round, step.cost))
-        self.timeline.frame(said, self._cost(), lines=[ASSIGN_LINE], chapter=True, cursor=self.curves[-1][-1])
+        self.curve.append((step.round, step.cost))
+        self.frame(said, self._cost(), lines=[ASSIGN_LINE], chapter=True)
 
     def _update(self, step: Updated) -> None:
         renewed = self.grid.modes(step.centers) != self.grid.modes(self.state.centers)
-        before = self.places
         self._show(step, renewed=renewed)
-        self.trails.add(by_cluster(np.hstack([before, self.places])))
-        self.curves[-1].append((step.round + 0.5, step.cost))
+        self.curve.append((step.round + 0.5, step.cost))
         said = self._say("updated", round=step.round, changed=int(renewed.sum()))
-        self.timeline.frame(said, self._cost(), lines=[UPDATE_LINE], cursor=self.curves[-1][-1])
+        self.frame(said, self._cost(), lines=[UPDATE_LINE])
 
     def _show(self, step: Partition, moved: Mask | None = None, renewed: Mask | None = None) -> None:
         self.state = step
@@ -145,13 +121,12 @@ class _CategoriesPainter:
             looks[moved] = CHANGED
         self.timeline.paint(point_codes(step.labels, looks))
         self.timeline.table(self.grid.grouped(step, moved, renewed))
-        self._place(step.centers)
+        self._place(step.centers, trail=renewed is not None)
 
-    def _place(self, centers: Cells) -> None:
+    def _place(self, centers: Cells, trail: bool = False) -> None:
         self.timeline.fact = centers
         if width := len(self.cloud.axes):
-            self.places = self.cloud.project(centers[:, :width].astype(float))
-            self.markers.show(by_cluster(self.places))
+            self.centers.show(self.cloud.project(centers[:, :width].astype(float)), trail)
 
     def _row(self, point: int) -> Words:
         name = self.grid.name(point)
@@ -164,5 +139,5 @@ class _CategoriesPainter:
         gamma, mismatches = self.settings["gamma"], int(state.mismatches.sum())
         return self._say("cost", cost=state.cost, sse=state.sse, gamma=gamma, mismatches=mismatches)
 
-    def _say(self, name: str, **values: Any) -> Sentence:
+    def _say(self, name: str, **values: Words) -> Sentence:
         return (f"{self.topic}.{name}", values)

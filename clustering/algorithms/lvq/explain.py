@@ -1,5 +1,7 @@
 """A point's distance to each prototype, and the class that the nearest gives it."""
 
+from clustering.algorithms.lvq.algorithm import LvqResult
+from clustering.algorithms.lvq.view import Prototypes
 from clustering.locales import Words
 from clustering.steps import NO_CLUSTER
 from clustering.tabs.answers import Answer
@@ -8,7 +10,7 @@ from clustering.tabs.point.ranking import Ranking
 from clustering.tabs.point.subject import Subject
 
 
-def explain_prototypes(subject: Subject) -> Answer:
+def explain_prototypes(subject: Subject[LvqResult, Prototypes]) -> Answer:
     """In LVQ the colours are classes, so the subject's `cluster` is its class."""
     centers, classes = subject.fact
     names = subject.question.scene.timeline.class_names

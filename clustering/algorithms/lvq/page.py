@@ -9,7 +9,7 @@ from clustering.algorithms.lvq.algorithm import LvqResult, learn, lvq
 from clustering.algorithms.lvq.classes import check_classes
 from clustering.algorithms.lvq.explain import explain_prototypes
 from clustering.algorithms.lvq.rows import ORDERS, STARTS, default_draws, rows_in
-from clustering.algorithms.lvq.view import lvq_scene
+from clustering.algorithms.lvq.view import LvqView
 from clustering.data.cloud import Cloud
 from clustering.data.given import as_text, cloud_of_points
 from clustering.data.names import unique_names
@@ -86,7 +86,7 @@ LVQ = Algorithm(
         Number("max_steps", default=1000, least=1, most=1000, suggest=lambda *_: SUGGESTED_STEPS, rare=True),
         SEED,
     ),
-    view=lvq_scene,
+    view=LvqView.scene,
     code=lambda values: [learn, lvq],
     explain=explain_prototypes,
     opens_on={"sample": "moons", "size": 200, "sample_seed": 43},

@@ -1,23 +1,21 @@
 """How LVQ looks: points in their classes' colours, prototypes pulled and pushed, and the accuracy."""
 
 import math
-from collections.abc import Generator, Mapping
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from clustering.algorithms.lvq.algorithm import Learned, LvqResult, Placed
-from clustering.arrays import Floats
+from clustering.arrays import Floats, Integers
 from clustering.checks import as_columns
 from clustering.data.cloud import Cloud
 from clustering.distances.centers import nearest_center
 from clustering.locales import Sentence
-from clustering.steps import run
 from clustering.timeline.layers import Layer
 from clustering.timeline.panels import CHART_BLUE, Chart
 from clustering.timeline.scene import Scene
-from clustering.timeline.timeline import Look, Timeline, point_codes
+from clustering.timeline.timeline import Look, point_codes
+from clustering.timeline.view import Settings, View
 from clustering.timeline.voronoi import voronoi_cells
 
 RIGHT, WRONG = range(2)
@@ -28,22 +26,9 @@ MOST_NAMED = 30  # prototypes with their number beside them
 LONGEST_CLASS_NAME = 20
 
 
-def lvq_scene(
-    steps: Generator[Placed | Learned, None, LvqResult], cloud: Cloud, settings: Mapping[str, Any]
-) -> Scene:
-    painter = _LvqPainter(cloud, settings)
-    result = run(steps, painter.draw)
-    count = len(result.centers)
-    idle = np.flatnonzero(np.bincount(result.labels, minlength=count) == 0).tolist()
-    painter.finish(idle)
-    summary: list[Sentence] = [
-        ("lvq.prototype_count", {"count": count}),
-        ("lvq.accuracy", {"accuracy": painter.accuracy}),
-    ]
-    if idle:
-        summary.append(("lvq.idle_count", {"count": len(idle)}))
-    predicted = cloud.classes.categories.get_indexer(pd.Index(result.center_classes))[result.labels]
-    return Scene(painter.timeline, result, summary, painter.chart(), predicted)
+class Prototypes(NamedTuple):
+    centers: Floats
+    classes: Integers
 
 
 def _listed(items: list[str]) -> str:
@@ -57,19 +42,19 @@ def _to_equal_decimals(distances: Floats) -> list[str]:
     return [format(distance, spec) for distance in distances]
 
 
-class _LvqPainter:
+class LvqView(View[Placed | Learned, LvqResult, Prototypes]):
     """Turns a single draw into two frames, the search and the move, and folded draws into one."""
 
-    def __init__(self, cloud: Cloud, settings: Mapping[str, Any]) -> None:
-        self.cloud, self.settings = cloud, settings
-        self.columns = as_columns(cloud.points)
-        classes = cloud.classes
-        self.classes = classes.codes
-        self.timeline = timeline = Timeline(len(cloud), LOOKS)
+    looks = LOOKS
+
+    def __init__(self, cloud: Cloud, settings: Settings) -> None:
+        super().__init__(cloud, settings)
+        timeline, classes = self.timeline, cloud.classes
+        self.columns, self.classes = as_columns(cloud.points), classes.codes
         timeline.class_names = classes.categories.tolist()
         timeline.steps_per_second = 2
         self.cells = timeline.layer(Layer("polygons", "cell"))
-        self.rivals = timeline.layer(Layer("segments", "probe dashed faint"))
+        self.other_links = timeline.layer(Layer("segments", "probe dashed faint"))
         self.link = timeline.layer(Layer("segments", "trail dashed"))
         self.arrows = timeline.layer(Layer("arrows", "trail thick"))
         self.markers = timeline.layer(Layer("markers", "diamond", name="lvq.prototype", glides=True))
@@ -80,7 +65,6 @@ class _LvqPainter:
         self.center_classes = self.classes[:0]
         self.name_words: list[int] = []
         self.draws = self.wrong = self.fenced = 0
-        self.curve: list[tuple[int, float]] = []  # (draws, accuracy)
         self.plain_codes = point_codes(self.classes, RIGHT)
         timeline.paint(self.plain_codes)
         timeline.frame(("lvq.ready", {"count": len(cloud), "classes": len(classes.categories)}), chapter=True)
@@ -101,7 +85,7 @@ class _LvqPainter:
             self._move_many(step)
 
     def _clear(self) -> None:
-        for layer in (self.rivals, self.link, self.arrows, self.sample):
+        for layer in (self.other_links, self.link, self.arrows, self.sample):
             layer.hide()
 
     def _place(self, step: Placed) -> None:
@@ -116,7 +100,7 @@ class _LvqPainter:
         sentences: list[Sentence] = [(key, values), ("lvq.score", {"accuracy": self.accuracy})]
         if count > self.settings["prototypes"]:
             sentences.append(("lvq.one_each", {}))
-        self._frame(*sentences, lines=[START_LINE], chapter=True)
+        self.frame(*sentences, lines=[START_LINE], chapter=True)
 
     def _search(self, step: Learned) -> None:
         nearest = int(step.moved[0])
@@ -127,17 +111,17 @@ class _LvqPainter:
         values = {"draw": step.draws, "point": self.cloud.number(step.row), "prototype": nearest}
         sentences: list[Sentence] = [("lvq.drawn", values | {"distance": distances[nearest]})]
         if 1 < len(places) <= MOST_LISTED:
-            self.rivals.show([(*here, *place, -1) for place in places])
+            self.other_links.show([(*here, *place, -1) for place in places])
             listed = _listed(_to_equal_decimals(distances))
             sentences.append(("lvq.distances", {"last": len(places) - 1, "distances": listed}))
-        self._frame(*sentences, lines=[DRAW_LINE, NEAREST_LINE], chapter=True)
+        self.frame(*sentences, lines=[DRAW_LINE, NEAREST_LINE], chapter=True)
 
     def _move(self, step: Learned) -> None:
         """The arrow is the whole of ±(x − p), since the share η of it would hide under the marker."""
         nearest = int(step.moved[0])
         before, here = self.cloud.project(self.centers[nearest]), self.cloud.xy[step.row]
         self.arrows.show([(*before, *(here if step.pulls else 2 * before - here), -1)])
-        self.rivals.hide()
+        self.other_links.hide()
         if step.pulls:
             self.link.hide()
         self._learn(step)
@@ -148,7 +132,7 @@ class _LvqPainter:
         if step.pushes:
             values["other"] = self._name(self.center_classes[nearest])
         key = "lvq.pulled" if step.pulls else "lvq.fenced" if step.fenced else "lvq.pushed"
-        self._frame((key, values), lines=[PULL_LINE if step.pulls else PUSH_LINE])
+        self.frame((key, values), lines=[PULL_LINE if step.pulls else PUSH_LINE])
 
     def _move_many(self, step: Learned) -> None:
         before, after = self.cloud.project(self.centers[step.moved]), self.cloud.project(step.places)
@@ -158,20 +142,25 @@ class _LvqPainter:
         sentences: list[Sentence] = [("lvq.many", values), ("lvq.score", {"accuracy": self.accuracy})]
         if step.fenced:
             sentences.append(("lvq.fenced_count", {"count": step.fenced}))
-        self._frame(*sentences, lines=[LOOP_LINE], chapter=True)
+        self.frame(*sentences, lines=[LOOP_LINE], chapter=True)
 
-    def finish(self, idle: list[int]) -> None:
+    def finish(self, result: LvqResult) -> Scene[LvqResult, Prototypes]:
         self._clear()
-        sentences: list[Sentence] = [
-            ("lvq.done", {"draws": self.draws, "accuracy": self.accuracy, "wrong": self.wrong})
-        ]
-        if idle:
-            sentences.append(
-                ("lvq.idle", {"count": len(idle), "names": _listed([f"p{each}" for each in idle])})
-            )
+        count, accuracy = len(result.centers), {"accuracy": self.accuracy}
+        summary: list[Sentence] = [("lvq.prototype_count", {"count": count}), ("lvq.accuracy", accuracy)]
+        sentences: list[Sentence] = [("lvq.done", {"draws": self.draws, **accuracy, "wrong": self.wrong})]
+        if idle := [f"p{each}" for each in np.flatnonzero(np.bincount(result.labels, minlength=count) == 0)]:
+            sentences.append(("lvq.idle", {"count": len(idle), "names": _listed(idle)}))
+            summary.append(("lvq.idle_count", {"count": len(idle)}))
         if self.fenced:
             sentences.append(("lvq.fenced_count", {"count": self.fenced}))
-        self._frame(*sentences, lines=[LABEL_LINE])
+        self.frame(*sentences, lines=[LABEL_LINE])
+
+        draws, accuracies = zip(*self.curve, strict=True)
+        trace = {"x": draws, "y": accuracies, "mode": "lines", "line": {"color": CHART_BLUE}}
+        layout = {"yaxis": {"range": [max(min(accuracies) - 5, -2), 102], "ticksuffix": "%"}}
+        predicted = self.center_classes.astype(np.intp)[result.labels]
+        return Scene(self.timeline, result, summary, Chart(("lvq.chart", {}), [trace], layout), predicted)
 
     def _learn(self, step: Learned) -> None:
         self.centers[step.moved] = step.places
@@ -186,7 +175,7 @@ class _LvqPainter:
         self.curve.append((self.draws, self.accuracy))
         self.timeline.paint(self.plain_codes + WRONG * wrong)
 
-        self.timeline.fact = (self.centers.copy(), self.center_classes)
+        self.timeline.fact = Prototypes(self.centers.copy(), self.center_classes)
         places = self.cloud.project(self.centers)
         self.markers.show(np.column_stack([places, self.center_classes]))
         if self.name_words:
@@ -199,14 +188,3 @@ class _LvqPainter:
     def _name(self, code: int) -> str:
         name = self.timeline.class_names[code]
         return name if len(name) <= LONGEST_CLASS_NAME else name[:LONGEST_CLASS_NAME] + "…"
-
-    def _frame(self, *sentences: Sentence, lines: list[int], chapter: bool = False) -> None:
-        self.timeline.frame(*sentences, lines=lines, chapter=chapter, cursor=self.curve[-1])
-
-    def chart(self) -> Chart:
-        draws, accuracies = zip(*self.curve, strict=True)
-        return Chart(
-            ("lvq.chart", {}),
-            [{"x": draws, "y": accuracies, "mode": "lines", "line": {"color": CHART_BLUE}}],
-            {"yaxis": {"range": [max(min(accuracies) - 5, -2), 102], "ticksuffix": "%"}},
-        )

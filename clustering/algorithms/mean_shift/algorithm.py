@@ -141,7 +141,7 @@ def suggest_bandwidth(points: ArrayLike, kernel: str = "flat") -> float:
     """
     columns = checks.as_columns(points)
     scale = 0.5 if checks.one_of("kernel", kernel, KERNELS) == "gaussian" else 1.0
-    return scale * steady_bandwidth(columns, lambda probes, radius: run(mean_shift(probes, radius)).labels)
+    return scale * steady_bandwidth(columns, lambda sample, radius: run(mean_shift(sample, radius)).labels)
 
 
 def _choose_seeds(windows: Windows, bandwidth: float) -> tuple[Integers, float]:

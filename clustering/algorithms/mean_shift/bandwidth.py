@@ -12,7 +12,7 @@ from clustering.arrays import Floats, Integers
 from clustering.distances.centers import distinct_rows
 from clustering.pauses import pause
 
-PROBES = 400
+SAMPLE = 400
 NEIGHBOUR_SHARE = 0.15
 
 SCALES = 1.12 ** np.arange(-17, 22)  # the bandwidths to try, as multiples of the typical radius
@@ -26,11 +26,11 @@ COVERED_SHARE = 0.9  # of the points, which such clusters must hold
 def steady_bandwidth(columns: Floats, labels_at: Callable[[Floats, float], Integers]) -> float:
     """From the first long plateau, or else the longest. `labels_at` clusters points with a bandwidth."""
     radius = typical_radius(columns)
-    probes = columns.T[np.random.default_rng(0).permutation(columns.shape[1])[:PROBES]]
+    sample = columns.T[np.random.default_rng(0).permutation(columns.shape[1])[:SAMPLE]]
     modes: list[int] = []  # at each scale, with those of stray points
     clusters: list[int] = []
     for scale in SCALES:
-        sizes = np.bincount(labels_at(probes, scale * radius))
+        sizes = np.bincount(labels_at(sample, scale * radius))
         modes.append(len(sizes))
         clusters.append(_count_clusters(sizes))
         if clusters[-1] == 1 or (clusters[-1] and clusters[-LONG_ENOUGH:] == clusters[-1:] * LONG_ENOUGH):
@@ -39,8 +39,8 @@ def steady_bandwidth(columns: Floats, labels_at: Callable[[Floats, float], Integ
     runs = (list(run) for count, run in groupby(range(len(clusters)), clusters.__getitem__) if count > 1)
     plateaus = [run for run in runs if len(run) >= SHORTEST]
     if not plateaus:
-        # Clusters that touch have none; nor has a single blob, which sheds fragments at the typical radius.
-        is_one_blob = np.bincount(labels_at(probes, radius)).max() > ONE_BLOB_SHARE * len(probes)
+        # Clusters that touch have none; nor has a single blob, which breaks into fragments at the typical radius.
+        is_one_blob = np.bincount(labels_at(sample, radius)).max() > ONE_BLOB_SHARE * len(sample)
         return ONE_BLOB_SCALE * radius if is_one_blob else radius
     convincing = (run for run in plateaus if len(run) >= LONG or SCALES[run[-1]] >= WIDE_SCALE)
     plateau = next(convincing, max(reversed(plateaus), key=len))
@@ -54,12 +54,12 @@ def typical_radius(columns: Floats) -> float:
     It is always positive, as copies of a point do not count. Large data is judged by a fixed sample.
     """
     shuffled = np.random.default_rng(0).permutation(columns.shape[1])
-    probes = columns[:, distinct_rows(columns, shuffled, PROBES)]
-    count = probes.shape[1]
+    sample = columns[:, distinct_rows(columns, shuffled, SAMPLE)]
+    count = sample.shape[1]
     if count == 1:
         return 1.0  # any bandwidth gives one cluster
     squared = np.zeros((count, count))
-    for column in probes:
+    for column in sample:
         pause()
         squared += (column[:, None] - column) ** 2
     # In small data that share is so few neighbours that chance clumps would become modes.

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from clustering.algorithms.mean_shift.algorithm import MeanShiftResult
 from clustering.algorithms.mean_shift.view import Climb
+from clustering.arrays import Floats
 from clustering.steps import NO_CLUSTER
 from clustering.tabs.answers import Answer, Note
 from clustering.tabs.point.centers import distances_to, explain_nearest
@@ -13,7 +15,7 @@ from clustering.timeline.panels import Row, Table
 ROUNDS_LISTED = 6  # the latest
 
 
-def explain_climb(subject: Subject) -> Answer:
+def explain_climb(subject: Subject[MeanShiftResult, Climb | Floats]) -> Answer:
     if not isinstance(subject.fact, Climb):
         return explain_nearest(subject, subject.fact, "mode")
     cloud, (seeds, shifts) = subject.cloud, subject.fact

@@ -8,7 +8,7 @@ from clustering.algorithms.mean_shift.algorithm import (
     suggest_bandwidth,
 )
 from clustering.algorithms.mean_shift.explain import explain_climb
-from clustering.algorithms.mean_shift.view import mean_shift_scene
+from clustering.algorithms.mean_shift.view import MeanShiftView
 from clustering.data.cloud import Cloud
 from clustering.declaration.algorithm import Algorithm
 from clustering.parameters import Choice, Length, Number, Values
@@ -27,7 +27,7 @@ MEAN_SHIFT = Algorithm(
         Choice("kernel", options=KERNELS),
         Number("max_iter", default=300, least=1, most=1000, rare=True),
     ),
-    view=mean_shift_scene,
+    view=MeanShiftView.scene,
     code=lambda values: [climb_to_modes, merge, mean_shift],
     explain=explain_climb,
     opens_on={"sample": "blobs"},
