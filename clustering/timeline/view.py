@@ -23,7 +23,6 @@ class View[Step, Result, Fact](ABC):
     """Turns steps into frames, beside a chart that has a curve for each restart."""
 
     looks: Sequence[Look] = (Look(),)
-    y_axis: Settings = frozendict(rangemode="tozero")  # of the chart
 
     def __init__(self, cloud: Cloud, settings: Settings) -> None:
         self.cloud, self.settings = cloud, settings
@@ -63,7 +62,6 @@ class View[Step, Result, Fact](ABC):
     ) -> Scene[Result, Fact]:
         """`title` is the chart's."""
         chart = rounds_chart((title, {}), self.curves, self.best_restart)
-        chart.layout["yaxis"] = dict(self.y_axis)
         return Scene(self.timeline, result, [("player.clusters", {"count": clusters}), *summary], chart)
 
 

@@ -1,21 +1,55 @@
-"""The region nearest to each centre, as polygons."""
+"""The region nearest to each centre, as polygons. A region's corners are rows, in order around it."""
 
 import numpy as np
-import scipy  # it loads scipy.spatial on first use, which spares the command line
 
 from clustering.arrays import Floats
+from clustering.compiled.jit import kernel
 
-# Four sites far outside the picture close every real cell, and give Qhull a proper diagram even
-# for one centre or centres in a line.
-_FENCE = 100.0 * np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]])
+REACH = 20  # how many of the picture's widths the outer regions reach beyond it
+_SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 
 
 def voronoi_cells(centers: Floats, box: tuple[Floats, Floats]) -> Floats:
-    """Rows for a layer of polygons, one for each centre. They reach far beyond `box`."""
-    low, high = np.minimum(box[0], centers.min(axis=0)), np.maximum(box[1], centers.max(axis=0))
-    middle, scale = (low + high) / 2, (high - low).max() or 1.0
-    diagram = scipy.spatial.Voronoi(np.concatenate([(centers - middle) / scale, _FENCE]))
-    regions = [diagram.regions[region] for region in diagram.point_region[: len(centers)]]
-    corners = diagram.vertices[[corner for region in regions for corner in region]] * scale + middle
-    owners = [owner for owner, region in enumerate(regions) for _ in region]
-    return np.column_stack([corners, owners, owners])
+    """Rows for a layer of polygons, one for each centre."""
+    plane = whole_plane(np.minimum(box[0], centers.min(axis=0)), np.maximum(box[1], centers.max(axis=0)))
+    return as_polygons(_cells(plane, np.ascontiguousarray(centers)))
+
+
+def whole_plane(low: Floats, high: Floats) -> Floats:
+    corners: Floats = (low + high) / 2 + REACH * (float((high - low).max()) or 1.0) * _SQUARE
+    return corners
+
+
+def as_polygons(regions: list[Floats]) -> Floats:
+    """Rows for a layer, with one region for each cluster in turn."""
+    owners = np.arange(len(regions)).repeat(list(map(len, regions)))
+    return np.column_stack([np.concatenate(regions), owners, owners])
+
+
+@kernel
+def nearer_part(corners: Floats, center: Floats, other: Floats) -> Floats:
+    """The part of a convex region that is nearer to `center` (Sutherland and Hodgman's clipping)."""
+    x, y = (center[0] + other[0]) / 2, (center[1] + other[1]) / 2
+    dx, dy = other[0] - center[0], other[1] - center[1]
+    part, count = np.empty((2 * len(corners), 2)), 0
+    for i in range(len(corners)):
+        before = (corners[i - 1, 0] - x) * dx + (corners[i - 1, 1] - y) * dy  # above 0 on the far side
+        here = (corners[i, 0] - x) * dx + (corners[i, 1] - y) * dy
+        if before < 0 < here or here < 0 < before:
+            for axis in range(2):
+                start = corners[i - 1, axis]
+                part[count, axis] = start + (corners[i, axis] - start) * (before / (before - here))
+            count += 1
+        if here <= 0:
+            part[count, 0], part[count, 1] = corners[i, 0], corners[i, 1]
+            count += 1
+    return part[:count]
+
+
+@kernel
+def _cells(plane: Floats, centers: Floats) -> list[Floats]:
+    cells = [plane] * len(centers)
+    for center in range(len(centers)):
+        for other in range(len(centers)):
+            cells[center] = nearer_part(cells[center], centers[center], centers[other])
+    return cells

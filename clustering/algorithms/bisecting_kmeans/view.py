@@ -13,16 +13,16 @@ from clustering.algorithms.bisecting_kmeans.algorithm import (
     Split,
     Tried,
 )
-from clustering.algorithms.bisecting_kmeans.regions import Cut, cut_between, whole_plane
 from clustering.arrays import Floats
 from clustering.data.cloud import Cloud
 from clustering.locales import Sentence
 from clustering.parameters import Values
 from clustering.steps import run
-from clustering.timeline.layers import Layer, by_cluster, joined
+from clustering.timeline.layers import Layer, by_cluster
 from clustering.timeline.panels import Chart
 from clustering.timeline.scene import Scene
 from clustering.timeline.timeline import Look, Timeline, point_codes
+from clustering.timeline.voronoi import as_polygons, nearer_part, whole_plane
 
 STAYING, LEAVING = range(2)
 LOOKS = [Look(), Look("bisecting_kmeans.leaving", "ring")]
@@ -77,9 +77,9 @@ class _BisectingView:
         self.tree = _Tree(timeline, splits)
 
         self.centers = np.empty((0, 2))
-        self.regions = [whole_plane(cloud.box)]
+        self.regions = [whole_plane(*cloud.box)]
         self.trials: dict[int, Tried] = {}
-        self.cuts: dict[int, Cut] = {}  # of those trials, on flat data
+        self.cuts: dict[int, tuple[float, ...]] = {}  # their segments, on flat data
 
     def draw(self, step: BisectingStep) -> None:
         match step:
@@ -101,16 +101,22 @@ class _BisectingView:
     def _try(self, step: Tried) -> None:
         self.trials[step.cluster] = step
         if self.cloud.is_flat:
-            self.cuts[step.cluster] = cut_between(self.regions[step.cluster], step.centers)
+            staying, leaving = self._parts(step)
+            if len(ends := staying[(staying[:, None] == leaving).all(axis=2).any(axis=1)]) == 2:
+                self.cuts[step.cluster] = (*ends.flat, step.cluster)
         self._mark_leaving(step, LEAVING)
         self._show_trials(step)
-        values = {"cluster": step.cluster, "sse": step.sse, "saving": step.saving}
-        sentences: list[Sentence] = [
-            ("bisecting_kmeans.tried", values | {"after": max(step.sse - step.saving, 0)})
-        ]
+        after = max(step.sse - step.saving, 0)
+        values = {"cluster": step.cluster, "sse": step.sse, "saving": step.saving, "after": after}
+        sentences: list[Sentence] = [("bisecting_kmeans.tried", values)]
         if not step.converged:
             sentences.append(("bisecting_kmeans.cut_short", {}))
         self.timeline.frame(*sentences, lines=[TRY_LINE, SAVING_LINE])
+
+    def _parts(self, trial: Tried) -> tuple[Floats, Floats]:
+        """Its cluster's region, cut in two."""
+        region, (staying, leaving) = self.regions[trial.cluster], trial.centers
+        return nearer_part(region, staying, leaving), nearer_part(region, leaving, staying)
 
     def _choose(self, step: Split) -> None:
         others = [trial for trial in self.trials.values() if trial.cluster != step.cluster]
@@ -123,9 +129,10 @@ class _BisectingView:
         self.timeline.frame(("bisecting_kmeans.chosen", values), lines=[CHOOSE_LINE])
 
     def _split(self, step: Split) -> None:
-        del self.trials[step.cluster]
+        trial = self.trials.pop(step.cluster)
+        self.cuts.pop(step.cluster, None)
         if self.cloud.is_flat:
-            self.regions[step.cluster], leaving, _ = self.cuts.pop(step.cluster)
+            self.regions[step.cluster], leaving = self._parts(trial)
             self.regions.append(leaving)
         self.timeline.change(step.rows, point_codes(np.full(len(step.rows), step.new_cluster), STAYING))
         self._show_clusters(step.centers)
@@ -150,17 +157,12 @@ class _BisectingView:
         self.centers = self.cloud.project(centers)
         self.markers.show(by_cluster(self.centers))
         if self.cloud.is_flat:
-            owners = np.repeat(np.arange(len(self.regions)), list(map(len, self.regions)))
-            self.cells.show(np.column_stack([joined(self.regions), owners, owners]))
+            self.cells.show(as_polygons(self.regions))
 
     def _show_trials(self, current: Tried | None) -> None:
         """Every trial that stands, with the `current` one in bold."""
-        self.timeline.fact = self.fact._replace(
-            halves={cluster: trial.centers for cluster, trial in self.trials.items()}
-        )
-        lines = {
-            cluster: (*cut.ends.flat, cluster) for cluster, cut in self.cuts.items() if len(cut.ends) == 2
-        }
+        trial_centers = {cluster: trial.centers for cluster, trial in self.trials.items()}
+        self.timeline.fact, lines = self.fact._replace(halves=trial_centers), dict(self.cuts)
         bold = lines.pop(current.cluster, None) if current else None
         self.cut.show([bold] if bold else [])
         self.waiting_cuts.show(list(lines.values()))

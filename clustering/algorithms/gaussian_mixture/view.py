@@ -49,7 +49,6 @@ def _rounds_to_show(rounds: int, size: int) -> set[int]:
 class MixtureView(View[MixtureStep, MixtureResult, Mixture]):
     """Which rounds to show is known only at the end, so `draw` keeps the steps and `finish` draws them."""
 
-    y_axis = frozendict(nticks=4)  # a logarithm has no natural zero to start from
     expected: Expected  # the latest
 
     def __init__(self, cloud: Cloud, settings: Settings) -> None:
@@ -129,7 +128,10 @@ class MixtureView(View[MixtureStep, MixtureResult, Mixture]):
 
         likelihood = ("gaussian_mixture.likelihood", {"value": result.log_likelihood})
         summary = likelihood, rounds_taken(result.iterations, result.converged)
-        return self.scene_with(result, "gaussian_mixture.chart", int(np.count_nonzero(sizes)), *summary)
+        scene = self.scene_with(result, "gaussian_mixture.chart", int(np.count_nonzero(sizes)), *summary)
+        assert scene.chart
+        scene.chart.layout["yaxis"] = {"nticks": 4}  # a logarithm has no natural zero to start from
+        return scene
 
     def _example(self, step: Expected, likeliest: Leaders) -> Sentence:
         """One point's posteriors: at first the first point's, as in the book, then the most divided one's."""

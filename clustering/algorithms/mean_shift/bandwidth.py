@@ -39,7 +39,7 @@ def steady_bandwidth(columns: Floats, labels_at: Callable[[Floats, float], Integ
     runs = (list(run) for count, run in groupby(range(len(clusters)), clusters.__getitem__) if count > 1)
     plateaus = [run for run in runs if len(run) >= SHORTEST]
     if not plateaus:
-        # Clusters that touch have none; nor has a single blob, which breaks into fragments at the typical radius.
+        # Clusters that touch have none; nor has a single blob, which breaks up at the typical radius.
         is_one_blob = np.bincount(labels_at(sample, radius)).max() > ONE_BLOB_SHARE * len(sample)
         return ONE_BLOB_SCALE * radius if is_one_blob else radius
     convincing = (run for run in plateaus if len(run) >= LONG or SCALES[run[-1]] >= WIDE_SCALE)

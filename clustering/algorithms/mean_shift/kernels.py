@@ -50,7 +50,7 @@ class Windows:
         for done in range(0, most, piece):
             pause()
             points = points[merge(self._nodes, points, radius, winners, min(piece, most - done)) :]
-        return np.append(tree.rows.astype(np.intp), UNMERGED)[winners[tree.points]]
+        return np.where(winners == UNMERGED, np.intp(UNMERGED), tree.rows[winners])[tree.points]
 
 
 @inlined
