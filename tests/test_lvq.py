@@ -7,6 +7,7 @@ import clustering as cl
 from clustering.algorithms.lvq.page import LVQ
 from clustering.data.samples import make_sample, watermelon
 from clustering.data.selection import Selection, make_cloud
+from clustering.export.calls import job_of
 from clustering.ui.links import follow_link
 from clustering.ui.visitor import Visitor
 from tests.scenes import frames_saying, replay, scene_of, shapes
@@ -207,3 +208,10 @@ def test_the_page_refuses_a_column_of_measurements_as_classes(size):
     points, _ = moons(size)
     with pytest.raises(cl.InputError, match="choose a class column"):
         scene_with(points, points[:, 0])
+
+
+def test_a_shown_call_predicts_each_points_class_whatever_the_classes_are_called():
+    job = job_of(cl.lvq([0, 1, 10, 11], iter("bbaa")))
+    assert job.values["prototypes"] == 2
+    scene = job.algorithm.scene(job.cloud, job.values)
+    assert job.cloud.classes.categories[scene.predicted].tolist() == list("bbaa")

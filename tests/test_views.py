@@ -69,7 +69,13 @@ def test_a_reseeded_centre_is_a_visible_step():
 
 @pytest.mark.parametrize(
     "centers",
-    [[[3, 3]], [[1, 1], [5, 5]], [[1, 2], [2, 2], [7, 2]], np.random.default_rng(0).random((12, 2)) * 9],
+    [
+        [[3, 3]],
+        [[1, 1], [5, 5]],
+        [[1, 2], [2, 2], [7, 2]],
+        list(np.ndindex(4, 4)),
+        *(np.random.default_rng(0).random((k, 2)) * 9 for k in (12, 60)),
+    ],
 )
 @pytest.mark.parametrize("shift", [0, 1.7e9])
 def test_each_point_lies_in_the_cell_of_its_nearest_centre(centers, shift):

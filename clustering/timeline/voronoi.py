@@ -48,8 +48,14 @@ def nearer_part(corners: Floats, center: Floats, other: Floats) -> Floats:
 
 @kernel
 def _cells(plane: Floats, centers: Floats) -> list[Floats]:
-    cells = [plane] * len(centers)
-    for center in range(len(centers)):
-        for other in range(len(centers)):
-            cells[center] = nearer_part(cells[center], centers[center], centers[other])
+    """Each cell is clipped by every centre that may be within twice the distance to its farthest corner."""
+    cells = []
+    for i in range(len(centers)):
+        cell, (x, y), radius = plane, centers[i], np.inf
+        for j in range(len(centers)):
+            if abs(centers[j, 0] - x) + abs(centers[j, 1] - y) < 3 * radius:  # Manhattan, so 3 > 2√2
+                cell, radius = nearer_part(cell, centers[i], centers[j]), 0.0
+                for corner in range(len(cell)):
+                    radius = max(radius, abs(cell[corner, 0] - x) + abs(cell[corner, 1] - y))
+        cells.append(cell)
     return cells

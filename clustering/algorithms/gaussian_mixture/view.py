@@ -20,10 +20,9 @@ from clustering.locales import Sentence, Words
 from clustering.pauses import pause
 from clustering.timeline.layers import Layer, by_cluster
 from clustering.timeline.panels import Row, Table
-from clustering.timeline.rounds import rounds_taken
+from clustering.timeline.rounds import RoundsView, Settings, rounds_taken
 from clustering.timeline.scene import Scene
 from clustering.timeline.timeline import point_codes
-from clustering.timeline.view import Settings, View
 
 START_LINE, EXPECT_LINE, MAXIMIZE_LINES, STOP_LINE, LABEL_LINE = 0, 2, (3, 4), 5, 6
 MOST_ROUNDS_SHOWN, FEWEST_ROUNDS_SHOWN = 50, 5
@@ -46,7 +45,7 @@ def _rounds_to_show(rounds: int, size: int) -> set[int]:
     return {*range(1, early + 1), *range(stride, rounds, stride), rounds}
 
 
-class MixtureView(View[MixtureStep, MixtureResult, Mixture]):
+class MixtureView(RoundsView[MixtureStep, MixtureResult, Mixture]):
     """Which rounds to show is known only at the end, so `draw` keeps the steps and `finish` draws them."""
 
     expected: Expected  # the latest

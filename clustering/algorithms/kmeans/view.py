@@ -21,10 +21,9 @@ from clustering.distances.centers import nearest_center
 from clustering.locales import Sentence
 from clustering.steps import NO_CLUSTER
 from clustering.timeline.layers import Layer, by_cluster
-from clustering.timeline.rounds import rounds_taken
+from clustering.timeline.rounds import Centers, RoundsView, Settings, rounds_taken
 from clustering.timeline.scene import Scene
 from clustering.timeline.timeline import Look, point_codes
-from clustering.timeline.view import Centers, Settings, View
 from clustering.timeline.voronoi import voronoi_cells
 
 WAITING, SETTLED, CHANGED, FIRST_WEIGHT = range(4)
@@ -44,7 +43,7 @@ MOST_CELLS_WITH_MERGES = 2_000_000  # rows × columns. Colouring the points take
 START_LINE, MERGE_LINE, ASSIGN_LINE, RESEED_LINE, STOP_LINE, MOVE_LINE, BEST_LINE = 0, 1, 3, 4, 5, 6, 7
 
 
-class KMeansView(View[KMeansStep, KMeansResult, Floats]):
+class KMeansView(RoundsView[KMeansStep, KMeansResult, Floats]):
     """A frame's fact is the centres."""
 
     looks = LOOKS

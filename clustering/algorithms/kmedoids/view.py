@@ -16,9 +16,9 @@ from clustering.data.cloud import Cloud
 from clustering.locales import Sentence
 from clustering.steps import NO_CLUSTER
 from clustering.timeline.layers import Layer, by_cluster
+from clustering.timeline.rounds import RoundsView, Settings
 from clustering.timeline.scene import Scene
 from clustering.timeline.timeline import Look, point_codes
-from clustering.timeline.view import Settings, View
 
 SETTLED, CHANGED = range(2)
 LOOKS = [Look(), Look("kmedoids.changed", "ring", scale=1.15, on_top=True)]
@@ -27,7 +27,7 @@ MOST_SPOKES = 200  # more lines than this hide the points
 PLAYING_SECONDS = 40
 
 
-class KMedoidsView(View[KMedoidsStep, KMedoidsResult, Integers]):
+class KMedoidsView(RoundsView[KMedoidsStep, KMedoidsResult, Integers]):
     """A frame's fact is the medoids. The curve is of the cost, by swap or by round."""
 
     looks = LOOKS

@@ -19,10 +19,9 @@ from clustering.arrays import Mask
 from clustering.data.cloud import Cloud
 from clustering.locales import Sentence, Words
 from clustering.steps import NO_CLUSTER
-from clustering.timeline.rounds import rounds_taken
+from clustering.timeline.rounds import Centers, RoundsView, Settings, rounds_taken
 from clustering.timeline.scene import Scene
 from clustering.timeline.timeline import Look, point_codes
-from clustering.timeline.view import Centers, Settings, View
 
 WAITING, MATCHING, MISMATCHED, CHANGED = range(4)
 LOOKS = [
@@ -37,7 +36,7 @@ MOST_ROWS_NAMED = 5
 START_LINE, ASSIGN_LINE, RESEED_LINE, STOP_LINE, UPDATE_LINE, BEST_LINE = 0, 2, 3, 4, 5, 6
 
 
-class CategoriesView(View[KModesStep, KModesResult, Cells]):
+class CategoriesView(RoundsView[KModesStep, KModesResult, Cells]):
     """A frame's fact is the centres. A cloud with no numbers is k-modes', and has no scatter."""
 
     state: Partition  # the latest

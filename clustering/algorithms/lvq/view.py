@@ -13,9 +13,9 @@ from clustering.distances.centers import nearest_center
 from clustering.locales import Sentence
 from clustering.timeline.layers import Layer
 from clustering.timeline.panels import CHART_BLUE, Chart
+from clustering.timeline.rounds import RoundsView, Settings
 from clustering.timeline.scene import Scene
 from clustering.timeline.timeline import Look, point_codes
-from clustering.timeline.view import Settings, View
 from clustering.timeline.voronoi import voronoi_cells
 
 RIGHT, WRONG = range(2)
@@ -42,7 +42,7 @@ def _to_equal_decimals(distances: Floats) -> list[str]:
     return [format(distance, spec) for distance in distances]
 
 
-class LvqView(View[Placed | Learned, LvqResult, Prototypes]):
+class LvqView(RoundsView[Placed | Learned, LvqResult, Prototypes]):
     """Turns a single draw into two frames, the search and the move, and folded draws into one."""
 
     looks = LOOKS

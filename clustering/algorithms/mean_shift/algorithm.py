@@ -95,7 +95,7 @@ def mean_shift(
 def climb_to_modes(
     columns: Floats, bandwidth: float, gaussian: bool, max_iter: int
 ) -> Generator[MeanShiftStep, None, MeanShiftResult]:
-    """A window's weight is that of all the points in it."""
+    """`places` has each window's centre, and `weights` the total weight of the points in it."""
     windows, radius = Windows(columns), float(np.clip(bandwidth, *SQUARABLE))
     rows, spacing = _choose_seeds(windows, radius)  # step: seeded*
     places, weights = np.ascontiguousarray(columns.T[rows]), np.zeros(len(rows))

@@ -18,10 +18,9 @@ from clustering.data.cloud import Cloud
 from clustering.locales import Sentence
 from clustering.steps import NO_CLUSTER
 from clustering.timeline.layers import Layer, by_cluster
-from clustering.timeline.rounds import rounds_taken
+from clustering.timeline.rounds import RoundsView, Settings, rounds_taken
 from clustering.timeline.scene import Scene
 from clustering.timeline.timeline import Look, point_codes
-from clustering.timeline.view import Settings, View
 
 WAITING, SETTLED = range(2)
 LOOKS = [Look(opacity=0.6), Look()]
@@ -41,7 +40,7 @@ class Climb(NamedTuple):
     shifts: tuple[Shifted, ...]  # so far
 
 
-class MeanShiftView(View[MeanShiftStep, MeanShiftResult, Climb | Floats]):
+class MeanShiftView(RoundsView[MeanShiftStep, MeanShiftResult, Climb | Floats]):
     """It follows a few windows, as all of them would hide the points. The curve counts those that climb."""
 
     looks = LOOKS
