@@ -1,6 +1,6 @@
 """DIANA."""
 
-from clustering.algorithms.diana.algorithm import _grow_splinter, _move_points, diana
+from clustering.algorithms.diana.algorithm import diana, split_widest
 from clustering.algorithms.diana.explain import explain_splitting
 from clustering.algorithms.diana.view import diana_scene
 from clustering.algorithms.hierarchy.page import MERGE_HEIGHT, K, grown_once
@@ -22,7 +22,7 @@ DIANA = Algorithm(
     family="hierarchy",
     parameters=(K,),
     view=_diana_view,
-    code=lambda values: [diana, _grow_splinter, _move_points],
+    code=lambda values: [split_widest, diana],
     explain=explain_splitting,
     opens_on={"sample": "blobs", "size": 20, "noise": 0.6},
     most_rows=lambda values: 5_000,
