@@ -229,3 +229,10 @@ def test_moving_k_on_one_cloud_gives_what_a_fresh_run_gives():
         np.testing.assert_array_equal(result.labels, cl.run(cl.agnes(MELONS, **chosen)).labels)
     with pytest.raises(cl.InputError, match="Only 30 distinct"):
         AGNES.scene(cloud, AGNES.complete(cloud, chosen | {"k": 31}))
+
+
+@every_linkage
+def test_no_merge_is_made_ahead_of_its_step(linkage):
+    steps = cl.agnes(scatter(60), 1, linkage=linkage, max_steps=20)
+    for step in steps:
+        assert steps.gi_frame.f_locals["tree"].clusters_left() == step.clusters

@@ -7,6 +7,7 @@ from scipy.spatial.distance import cdist
 
 import clustering as cl
 from clustering.algorithms.diana.algorithm import Split
+from clustering.algorithms.diana.kernels import SPLITS
 from clustering.algorithms.diana.page import DIANA
 from clustering.algorithms.diana.view import SPLINTER
 from tests.scenes import frames_saying, replay, scene_of, shapes
@@ -116,3 +117,11 @@ def test_the_tree_grows_from_the_top_and_the_result_keeps_its_colours():
 def test_the_page_takes_the_smallest_clouds(points):
     *_, (clusters, _) = replay(scene_of(DIANA, points, k=1).timeline)
     assert not clusters.any()
+
+
+@pytest.mark.parametrize("max_steps", [60, 10_000])
+def test_no_split_is_made_ahead_of_its_step(max_steps):
+    steps, clusters = cl.diana(scatter(100), 1, max_steps=max_steps), 1
+    for step in steps:
+        clusters = step.clusters if isinstance(step, Split) else clusters
+        assert steps.gi_frame.f_locals["clusters"].state[SPLITS] == clusters - 1

@@ -1,23 +1,28 @@
 """AGNES: every point starts as a cluster, and the closest two merge until one is left."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from clustering import checks
-from clustering.algorithms.agnes.kernels import CachedNeighbours
-from clustering.algorithms.agnes.single_linkage import NearestPoints
+from clustering.algorithms.agnes.kernels import CentroidTreeClusters, centroid_tree_clusters
+from clustering.algorithms.agnes.merge_tree import MergeTree, empty_tree
+from clustering.algorithms.agnes.single_linkage import SpanningTreeClusters, spanning_tree_clusters
 from clustering.algorithms.hierarchy.merges import HEIGHT, Hierarchy, cut
-from clustering.arrays import Floats
+from clustering.arrays import Floats, Integers
+from clustering.compiled.jit import in_place_kernel, inlined
 from clustering.distances.centers import check_k
 from clustering.distances.metric import Metric, as_space
+from clustering.distances.nearest import NONE
+from clustering.distances.space import Space
 from clustering.distances.ties import rounding_slack, tie_limit
 from clustering.errors import InputError
 
 LINKAGES = ("average", "single", "complete", "ward")
+
+type Clusters = SpanningTreeClusters | CentroidTreeClusters
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +32,16 @@ class Merged:
     merges: Floats  # the new rows of the linkage matrix
     link: tuple[int, int] | None  # the two points that the last one measured, in single or complete linkage
     clusters: int  # left
+
+
+@inlined
+def merge_closest(clusters: Clusters, tree: MergeTree, until: int = 1) -> None:
+    """The book's loop. It is compiled, and can be stopped at any number of clusters and called again."""
+    while tree.clusters_left() > until:
+        pair = clusters.closest_pair()  # step: closest merged_pair merged_many
+        clusters.merge(pair)  # step: merged*
+        clusters.update_distances(pair)  # step: merged*
+        tree.add_merge(pair)  # step: merged*
 
 
 def agnes(
@@ -57,25 +72,37 @@ def agnes(
         raise InputError("hierarchy.ward_needs_euclidean")
     fewest = 1 if k is None else check_k(space.columns, k)
     highest = np.inf if height is None else checks.not_negative("height", height)
-    folds = _folds(count - 1, checks.whole_number("max_steps", max_steps))
+    stops = _stops(count, checks.whole_number("max_steps", max_steps))
 
     slack = rounding_slack(space)
-    # step: ready
-    clusters = NearestPoints(space, slack) if linkage == "single" else CachedNeighbours(space, linkage, slack)
-    merges, links, made = clusters.merges, clusters.links, 0
-    for start, end in pairwise(folds):
-        while made < end:
-            made = clusters.merge_more(made)
-        yield Merged(merges[start:end].copy(), links[end - 1], count - end)
+    clusters, tree = _single_points(space, linkage, slack), empty_tree(count)  # step: ready
+    merges, start = tree.merges, 0
+    for left, one, other in merge_in_steps(clusters, tree, stops):
+        yield Merged(merges[start : count - left].copy(), None if one == NONE else (one, other), left)
+        start = count - left
 
     too_high = np.count_nonzero(merges[:, HEIGHT] > tie_limit(highest, slack))
     return cut(merges, fewest + int(too_high))  # step: hierarchy.cut*
 
 
-def _folds(merges: int, max_steps: int) -> list[int]:
-    """Where steps start and end. The last merges shape the result, so half of the steps are theirs alone."""
-    if merges <= max_steps:
-        return list(range(merges + 1))
+@in_place_kernel
+def merge_in_steps(clusters: Clusters, tree: MergeTree, stops: Integers) -> Iterator[tuple[int, int, int]]:
+    """Run the loop to each stop in turn. Yields the number of clusters left, and the last merge's link."""
+    for left in stops:
+        merge_closest(clusters, tree, left)
+        yield left, tree.last_link[0], tree.last_link[1]
+
+
+def _single_points(space: Space, linkage: str, slack: float) -> Clusters:
+    if linkage == "single":
+        return spanning_tree_clusters(space)
+    return centroid_tree_clusters(space, linkage, slack)
+
+
+def _stops(count: int, max_steps: int) -> Integers:
+    """The clusters left after each step. The last merges shape the result, so they get half the steps."""
+    if count - 1 <= max_steps:
+        return np.arange(count - 1, 0, -1)
     alone = max_steps // 2
-    folded, steps = merges - alone, max_steps - alone
-    return [step * folded // steps for step in range(steps)] + list(range(folded, merges + 1))
+    folded, steps = count - 1 - alone, max_steps - alone
+    return np.append(count - np.arange(1, steps + 1) * folded // steps, np.arange(alone, 0, -1))

@@ -13,7 +13,7 @@ from clustering.distances.space import Space, distances_from
 
 def groups_at(branches: Branches, clusters: int) -> list[Integers]:
     """The points of each cluster when this many are left, in the order of their first points."""
-    return sorted((np.sort(branches.members(node)) for node in branches.standing(clusters)), key=min)
+    return sorted((np.sort(branches.members(node)) for node in branches.clusters_at(clusters)), key=min)
 
 
 def linkage_distances(space: Space, groups: Sequence[Integers], linkage: str) -> Floats:

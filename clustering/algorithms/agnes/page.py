@@ -1,15 +1,18 @@
 """AGNES."""
 
-from clustering.algorithms.agnes.algorithm import LINKAGES, agnes
+from collections.abc import Generator
+
+from clustering.algorithms.agnes.algorithm import LINKAGES, Merged, agnes, merge_closest, merge_in_steps
 from clustering.algorithms.agnes.exercise import EXERCISE
 from clustering.algorithms.agnes.explain import explain_merging
-from clustering.algorithms.agnes.kernels import LARGE_SIZE, MOST_LARGE, _merge_closest
+from clustering.algorithms.agnes.kernels import LARGE_SIZE, MOST_LARGE
 from clustering.algorithms.agnes.questions import which_pair_merges
-from clustering.algorithms.agnes.single_linkage import _as_merges
 from clustering.algorithms.agnes.view import agnes_scene
-from clustering.algorithms.hierarchy.page import MERGE_HEIGHT, K, grown_once
+from clustering.algorithms.hierarchy.branches import Level
+from clustering.algorithms.hierarchy.merges import Hierarchy
+from clustering.algorithms.hierarchy.page import MERGE_HEIGHT, K, remembered_tree
 from clustering.data.cloud import Cloud
-from clustering.declaration.algorithm import Algorithm, Steps
+from clustering.declaration.algorithm import Algorithm
 from clustering.declaration.distance import DISTANCE_NAMES, distance_parameters, with_distance
 from clustering.distances.centers import check_k
 from clustering.distances.metric import as_space
@@ -30,15 +33,17 @@ def _suggest_linkage(cloud: Cloud, values: Values) -> str:
     return "ward" if cloud.is_from_file and is_euclidean else "average"
 
 
-def _agnes_view(steps: Steps, cloud: Cloud, values: Values) -> Scene:
+def _agnes_view(
+    steps: Generator[Merged, None, Hierarchy], cloud: Cloud, values: Values
+) -> Scene[Hierarchy, Level]:
     arguments = with_distance(cloud, values)
     space = as_space(arguments["points"], arguments["metric"])
     settings = ("agnes", values["linkage"], arguments["metric"])
-    grown = grown_once(steps, cloud, settings, check_k(space.columns, values["k"]))
+    grown = remembered_tree(steps, cloud, settings, check_k(space.columns, values["k"]))
     return agnes_scene(*grown, cloud, space, values["linkage"])
 
 
-AGNES = Algorithm(
+AGNES = Algorithm[Hierarchy, Level](
     generator=agnes,
     family="hierarchy",
     parameters=(
@@ -47,7 +52,7 @@ AGNES = Algorithm(
         Choice("linkage", options=LINKAGES, suggest=_suggest_linkage, follows=DISTANCE_NAMES),
     ),
     view=_agnes_view,
-    code=lambda values: [_as_merges if values["linkage"] == "single" else _merge_closest, agnes],
+    code=lambda values: [merge_closest, agnes, merge_in_steps],
     explain=explain_merging,
     questions=which_pair_merges,
     most_rows_to_ask=1000,  # nobody compares gaps by eye among more

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from clustering.algorithms.agnes.measuring import groups_at, linkage_distances
-from clustering.algorithms.hierarchy.branches import Branches
+from clustering.algorithms.hierarchy.branches import Branches, Level
+from clustering.algorithms.hierarchy.merges import Hierarchy
 from clustering.arrays import Integers
 from clustering.data.cloud import Cloud
 from clustering.distances.metric import as_space
@@ -20,7 +21,7 @@ from clustering.timeline.scene import Scene
 MOST_UNNUMBERED_GROUPS = 12  # as many as colours can tell apart
 
 
-def which_pair_merges(job: Job, scene: Scene) -> Iterator[Puzzle]:
+def which_pair_merges(job: Job, scene: Scene[Hierarchy, Level]) -> Iterator[Puzzle]:
     """About merges among clusters that are few enough to tell apart, and more than two."""
     cloud, linkage = job.cloud, job.values["linkage"]
     space, branches = as_space(*job.points_and_metric), Branches(scene.result.merges)

@@ -26,23 +26,23 @@ MOST_SPOKES = 8  # from each cluster, to stand for all the pairs of average link
 
 def agnes_scene(
     steps: Sequence[Merged], result: Hierarchy, branches: Branches, cloud: Cloud, space: Space, linkage: str
-) -> Scene:
-    painter = _AgnesPainter(result, branches, cloud, space, linkage)
+) -> Scene[Hierarchy, Level]:
+    view = _AgnesView(result, branches, cloud, space, linkage)
     for step in steps:
-        painter.draw(step)
-    painter.hide_pair()
-    painter.show_matrix(painter.tree.k)
-    return painter.tree.finish(CUT_LINE)
+        view.draw(step)
+    view.hide_pair()
+    view.show_matrix(view.tree.k)
+    return view.tree.finish(CUT_LINE)
 
 
-class _AgnesPainter:
+class _AgnesView:
     """A merge that the dendrogram shows gets two frames, the pair and then the merge. Other steps get one."""
 
     def __init__(
         self, result: Hierarchy, branches: Branches, cloud: Cloud, space: Space, linkage: str
     ) -> None:
         self.branches, self.cloud, self.space, self.linkage = branches, cloud, space, linkage
-        self.timeline = timeline = Timeline(len(cloud))
+        self.timeline = timeline = Timeline[Level](len(cloud))
         self.spokes = timeline.layer(Layer("segments", "stroke faint"))
         self.rings = timeline.layer(Layer("spots", "halo thin"))
         self.link = timeline.layer(Layer("segments", "thick stroke", glides=True))
@@ -53,21 +53,21 @@ class _AgnesPainter:
 
         # The larger side keeps its colour, so a point changes colour at most log n times.
         left, right = branches.children.T
-        heirs = np.where(branches.sizes[left] >= branches.sizes[right], left, right)
-        self.tree = Dendrogram(timeline, cloud, branches, result, heirs)
-        self._list_changes(heirs, left + right - heirs)
+        kept = np.where(branches.sizes[left] >= branches.sizes[right], left, right)
+        self.tree = Dendrogram(timeline, cloud, branches, result, kept)
+        self._list_changes(kept, left + right - kept)
 
         self.distances = _all_distances(space) if len(cloud) <= MOST_IN_MATRIX else None
         self.show_matrix(len(cloud))
         timeline.fact = Level(branches, len(cloud))
         timeline.frame(("agnes.ready", {"count": len(cloud)}), lines=[START_LINE], chapter=True)
 
-    def _list_changes(self, heirs: Integers, absorbed: Integers) -> None:
+    def _list_changes(self, kept: Integers, absorbed: Integers) -> None:
         """What each merge recolours. A point on its own is grey, so both of a first pair change."""
         sizes, count = self.branches.sizes, self.branches.count
-        changes = np.column_stack([np.full(len(heirs), True), heirs < count])
+        changes = np.column_stack([np.full(len(kept), True), kept < count])
         counts = sizes[absorbed] + changes[:, 1]
-        self.rows = self.branches.all_members(np.column_stack([absorbed, heirs])[changes])
+        self.rows = self.branches.all_members(np.column_stack([absorbed, kept])[changes])
         self.codes = point_codes(self.tree.colors[count:].repeat(counts), 0)
         self.ends = [0, *counts.cumsum().tolist()]  # by the number of merges made
 
@@ -86,7 +86,7 @@ class _AgnesPainter:
             names = {"first": first, "second": second, "distance": height}
             sentences = [("agnes.merged_pair", names | {"clusters": step.clusters})]
             if on_tree:
-                self.tree.stress(node)
+                self.tree.highlight(node)
                 self.show_matrix(step.clusters + 1, pair)
                 self.timeline.frame(("agnes.closest", names), self._measure(pair, step), lines=[FIND_LINE])
                 self.hide_pair()
@@ -99,7 +99,7 @@ class _AgnesPainter:
         self.timeline.change(self.rows[changed], self.codes[changed])
         if on_tree:
             self.tree.draw(step.clusters, "below")
-            self.tree.stress(node, self.tree.colors[node])
+            self.tree.highlight(node, self.tree.colors[node])
         self.show_matrix(step.clusters, (node,))
         lines = [MERGE_LINE, UPDATE_LINE] if on_tree else [FIND_LINE, MERGE_LINE, UPDATE_LINE]
         self.timeline.frame(*sentences, lines=lines, chapter=True)
@@ -148,12 +148,12 @@ class _AgnesPainter:
     def _color(self, node: int) -> int:
         return int(self.tree.colors[node]) if node >= len(self.cloud) else NO_CLUSTER
 
-    def show_matrix(self, clusters: int, stressed: Sequence[int] = ()) -> None:
-        """The lower triangle. Two `stressed` clusters have their cell lit; one has its distances in bold."""
+    def show_matrix(self, clusters: int, highlighted: Sequence[int] = ()) -> None:
+        """The lower triangle. Two `highlighted` clusters get a lit cell; one gets its distances in bold."""
         if self.distances is None:
             return
         nodes = sorted(
-            self.branches.standing(clusters).tolist(), key=lambda n: self.branches.members(n).min()
+            self.branches.clusters_at(clusters).tolist(), key=lambda n: self.branches.members(n).min()
         )
         names = [self._short_name(node, 1 + MOST_IN_MATRIX // (clusters + 1)) for node in nodes]
         rows = []
@@ -163,8 +163,8 @@ class _AgnesPainter:
                 text = self._rounded(
                     self._between(self.distances, node, other), self.distances.max(), clusters
                 )
-                marked = stressed and {node, other}.issuperset(stressed)
-                cells.append(Cell(text, "lit" if len(stressed) == 2 else "strong") if marked else text)
+                marked = highlighted and {node, other}.issuperset(highlighted)
+                cells.append(Cell(text, "lit" if len(highlighted) == 2 else "strong") if marked else text)
             blanks = [""] * (clusters - 1 - place)
             rows.append(Row([names[place], *cells, *blanks], self._color(node)))
         self.timeline.table(Table(("agnes.matrix", {}), ["", *names[:-1]], rows))

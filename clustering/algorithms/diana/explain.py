@@ -1,25 +1,26 @@
 """A point's cluster now, and the height at which that next splits."""
 
 from clustering.algorithms.hierarchy.branches import Level
-from clustering.algorithms.hierarchy.explain import Lineage
+from clustering.algorithms.hierarchy.explain import Ancestors
+from clustering.algorithms.hierarchy.merges import Hierarchy
 from clustering.locales import Sentence
 from clustering.tabs.answers import Answer
 from clustering.tabs.point.centers import distances_to
 from clustering.tabs.point.subject import Subject
 
 
-def explain_splitting(subject: Subject) -> Answer:
-    line = Lineage(subject)
-    now, forks = line.now, range(len(line.nodes) - 1, 0, -1)
+def explain_splitting(subject: Subject[Hierarchy, Level]) -> Answer:
+    ancestors = Ancestors(subject)
+    now, forks = ancestors.now, range(len(ancestors.nodes) - 1, 0, -1)
     if now not in forks:
-        return line.answer([], forks, None, "parts_from")
-    says = subject.say("next_parts", other=line.name(line.other(now)), height=line.height(now))
-    return line.answer([says, *_pulls(subject)], forks, now, "parts_from")
+        return ancestors.answer([], forks, None, "parts_from")
+    says = subject.say("next_parts", other=ancestors.name(ancestors.other(now)), height=ancestors.height(now))
+    return ancestors.answer([says, *_mean_distances(subject)], forks, now, "parts_from")
 
 
-def _pulls(subject: Subject) -> list[Sentence]:
+def _mean_distances(subject: Subject[Hierarchy, Level]) -> list[Sentence]:
     """The mean distances that DIANA compares, if it is splitting the point's cluster."""
-    level: Level = subject.fact
+    level = subject.fact
     if level.sides is None or not any(subject.point in side for side in level.sides):
         return []
     rest, group = (

@@ -1,23 +1,29 @@
 """DIANA."""
 
-from clustering.algorithms.diana.algorithm import diana, split_widest
+from collections.abc import Generator
+
+from clustering.algorithms.diana.algorithm import DianaStep, diana, split_widest
 from clustering.algorithms.diana.explain import explain_splitting
 from clustering.algorithms.diana.view import diana_scene
-from clustering.algorithms.hierarchy.page import MERGE_HEIGHT, K, grown_once
+from clustering.algorithms.hierarchy.branches import Level
+from clustering.algorithms.hierarchy.merges import Hierarchy
+from clustering.algorithms.hierarchy.page import MERGE_HEIGHT, K, remembered_tree
 from clustering.checks import as_columns
 from clustering.data.cloud import Cloud
-from clustering.declaration.algorithm import Algorithm, Steps
+from clustering.declaration.algorithm import Algorithm
 from clustering.distances.centers import check_k
 from clustering.parameters import Values
 from clustering.timeline.scene import Scene
 
 
-def _diana_view(steps: Steps, cloud: Cloud, values: Values) -> Scene:
+def _diana_view(
+    steps: Generator[DianaStep, None, Hierarchy], cloud: Cloud, values: Values
+) -> Scene[Hierarchy, Level]:
     k = check_k(as_columns(cloud.points), values["k"])
-    return diana_scene(*grown_once(steps, cloud, "diana", k), cloud)
+    return diana_scene(*remembered_tree(steps, cloud, "diana", k), cloud)
 
 
-DIANA = Algorithm(
+DIANA = Algorithm[Hierarchy, Level](
     generator=diana,
     family="hierarchy",
     parameters=(K,),

@@ -8,7 +8,7 @@ from clustering.algorithms.diana.algorithm import Chosen, DianaStep, Splintered,
 from clustering.algorithms.hierarchy.branches import Branches, Level
 from clustering.algorithms.hierarchy.dendrogram import Dendrogram, show_length
 from clustering.algorithms.hierarchy.merges import Hierarchy
-from clustering.arrays import Integers
+from clustering.arrays import Floats, Integers
 from clustering.data.cloud import Cloud
 from clustering.locales import Sentence
 from clustering.steps import NO_CLUSTER
@@ -23,17 +23,19 @@ MOST_SPOKES = 20  # to each side
 SAMPLE_SPOKES = 8  # stand for a side with more points than that
 
 
-def diana_scene(steps: Sequence[DianaStep], result: Hierarchy, branches: Branches, cloud: Cloud) -> Scene:
-    painter = _DianaPainter(result, branches, cloud, _remainders(steps, branches))
+def diana_scene(
+    steps: Sequence[DianaStep], result: Hierarchy, branches: Branches, cloud: Cloud
+) -> Scene[Hierarchy, Level]:
+    view = _DianaView(result, branches, cloud, _remainders(steps, branches))
     for step in steps:
         match step:
             case Chosen():
-                painter.choose(step)
+                view.choose(step)
             case Splintered():
-                painter.move(step)
+                view.move(step)
             case Split():
-                painter.split(step)
-    return painter.tree.finish(CUT_LINE)
+                view.split(step)
+    return view.tree.finish(CUT_LINE)
 
 
 def _remainders(steps: Sequence[DianaStep], branches: Branches) -> Integers:
@@ -47,12 +49,12 @@ def _remainders(steps: Sequence[DianaStep], branches: Branches) -> Integers:
     return remainders
 
 
-class _DianaPainter:
+class _DianaView:
     """Turns each step into a frame. The splinter group takes a new colour, and the rest keeps the old one."""
 
     def __init__(self, result: Hierarchy, branches: Branches, cloud: Cloud, remainders: Integers) -> None:
         self.cloud, self.branches = cloud, branches
-        self.timeline = timeline = Timeline(len(cloud), LOOKS)
+        self.timeline = timeline = Timeline[Level](len(cloud), LOOKS)
         self.spokes = timeline.layer(Layer("segments", "stroke thin"))
         self.diameter = timeline.layer(Layer("segments", "thick stroke", glides=True))
         self.length = timeline.layer(Layer("texts", "label below"))
@@ -75,7 +77,7 @@ class _DianaPainter:
         ends = self.cloud.xy[list(step.link)]
         self.diameter.show([(*ends.ravel(), NO_CLUSTER)])
         show_length(self.length, self.cloud, ends, step.diameter)
-        self.tree.stress(self.node, self.tree.colors[self.node])
+        self.tree.highlight(self.node, self.tree.colors[self.node])
         first, second = map(self.cloud.number, step.link)
         values = {
             "name": self.branches.name(self.node, self.cloud),
@@ -105,7 +107,7 @@ class _DianaPainter:
             key = "diana.moved" if len(step.rows) == 1 else "diana.moved_many"
             self.timeline.frame((key, values), lines=[MOVE_LINE])
 
-    def _spokes(self, point: int, others: Integers, color: int) -> np.ndarray:
+    def _spokes(self, point: int, others: Integers, color: int) -> Floats:
         """Lines from a point to the others, or to some of many: the distances that its mean is taken over."""
         stride = 1 if len(others) <= MOST_SPOKES else len(others) // SAMPLE_SPOKES + 1
         ends = self.cloud.xy.take(others[::stride], axis=0)

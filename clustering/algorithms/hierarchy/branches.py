@@ -54,30 +54,32 @@ class Branches:
         place = self.starts[point]
         return np.flatnonzero((self.starts <= place) & (place < self.starts + self.sizes))
 
-    def standing(self, clusters: int) -> Integers:
+    def clusters_at(self, clusters: int) -> Integers:
         """The nodes that are clusters when there are this many, from left to right."""
         made = 2 * self.count - clusters
         nodes = self.children[made - self.count :].ravel() if clusters > 1 else np.array([made - 1])
         nodes = nodes[nodes < made]
         return nodes.take(self.starts[nodes].argsort())
 
-    def colors(self, heirs: Integers, labels: Integers) -> Integers:
-        """A cluster number, and so a colour, for each node. A merge shares it with its child in `heirs`.
+    def colors(self, kept: Integers, labels: Integers) -> Integers:
+        """A cluster number, and so a colour, for each node. A merge shares it with its child in `kept`.
 
-        So only one side of a merge or a split changes colour, and the result's clusters keep theirs.
+        So only one side of a merge or a split changes colour, and the result's clusters keep tkept.
         """
-        lineage = np.append(np.arange(self.count), heirs)  # becomes the point at the end of the line of heirs
+        leaf = np.append(
+            np.arange(self.count), kept
+        )  # by node: the point that following `kept` down leads to
         for _ in range(self.count.bit_length()):
-            lineage = lineage[lineage]
+            leaf = leaf[leaf]
         k = int(labels.max()) + 1
-        # The other lineages take turns from the top down, and keep off the result's colours if they can.
+        # The other branches are numbered from the top down, and avoid the result's colours if they can.
         spare = np.arange(k, COLOR_COUNT * (self.count // FEWEST_SPARE_COLORS + 2))
         if k <= COLOR_COUNT - FEWEST_SPARE_COLORS:
             spare = spare[spare % COLOR_COUNT >= k]
-        others = lineage[(self.children.sum(axis=1) - heirs)[: self.count - k][::-1]]
+        others = leaf[(self.children.sum(axis=1) - kept)[: self.count - k][::-1]]
         numbers = labels.copy()
         numbers[others] = spare[: len(others)]
-        return numbers.take(lineage)
+        return numbers.take(leaf)
 
 
 class Level(NamedTuple):

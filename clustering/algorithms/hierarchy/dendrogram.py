@@ -34,12 +34,12 @@ class Dendrogram:
     """Draws the top of the tree on the chart, and ends the timeline on the cut."""
 
     def __init__(
-        self, timeline: Timeline, cloud: Cloud, branches: Branches, result: Hierarchy, heirs: Integers
+        self, timeline: Timeline[Level], cloud: Cloud, branches: Branches, result: Hierarchy, kept: Integers
     ) -> None:
         self.timeline, self.cloud, self.branches, self.result = timeline, cloud, branches, result
         self.k = int(result.labels.max()) + 1
-        self.colors = branches.colors(heirs, result.labels)
-        self.tips = branches.standing(min(branches.count, max(MOST_BRANCHES, self.k)))
+        self.colors = branches.colors(kept, result.labels)
+        self.tips = branches.clusters_at(min(branches.count, max(MOST_BRANCHES, self.k)))
         root = 2 * branches.count - 2
         self.nodes = np.arange(root + 2 - len(self.tips), root + 1)  # the drawn merges
 
@@ -67,17 +67,17 @@ class Dendrogram:
             return
         branches, made = self.branches, 2 * self.branches.count - clusters
         shown = {"below": self.nodes < made, "above": self.nodes >= made, "all": self.nodes > 0}[part]
-        owners, standing = self.owners[shown].ravel(), branches.standing(clusters)
-        holders = standing[branches.starts[standing].searchsorted(branches.starts[owners], "right") - 1]
+        owners, current = self.owners[shown].ravel(), branches.clusters_at(clusters)
+        holders = current[branches.starts[current].searchsorted(branches.starts[owners], "right") - 1]
         colors = np.where(owners < made, self.colors[holders], NO_CLUSTER)
         self.lines.show(np.column_stack([self.segments[shown].reshape(-1, 4), colors]))
 
-    def stress(self, node: int, color: int = NO_CLUSTER) -> None:
+    def highlight(self, node: int, color: int = NO_CLUSTER) -> None:
         """Draw one merge in bold, if it is in the drawn part of the tree."""
         drawn = self.segments[self.nodes == node].reshape(-1, 4).tolist()
         self.latest.show([(*segment, color) for segment in drawn])
 
-    def finish(self, line: int) -> Scene:
+    def finish(self, line: int) -> Scene[Hierarchy, Level]:
         """Add the last frame: the whole tree, cut into k clusters. `line` is the pseudocode's for that."""
         timeline, labels, k = self.timeline, self.result.labels, self.k
         timeline.steps_per_second = max(1.0, len(timeline.frames) / PLAYING_SECONDS)
@@ -108,7 +108,7 @@ class Dendrogram:
         corners = self.segments.reshape(-1, 2, 2).tolist()
         x, y = ([value for a, b in corners for value in (a[axis], b[axis], None)] for axis in (0, 1))
         width = len(self.tips)
-        # The cut's label stands clear of the tree, unless the leaves' numbers need all the room.
+        # The cut's label is beside the tree, unless the leaves' numbers need all the room.
         margin = 0 if 20 < self.branches.count <= MOST_NUMBERED_LEAVES else 0.16 * width
         return Chart(
             ("hierarchy.chart" if width == self.branches.count else "hierarchy.chart_top", {"count": width}),

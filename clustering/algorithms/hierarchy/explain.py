@@ -4,6 +4,7 @@ import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
 from clustering.algorithms.hierarchy.branches import Level
+from clustering.algorithms.hierarchy.merges import Hierarchy
 from clustering.arrays import Floats
 from clustering.locales import Sentence, Words
 from clustering.steps import NO_CLUSTER
@@ -15,11 +16,11 @@ from clustering.timeline.panels import Row, Table
 FORKS_EACH_WAY = 4  # listed before and after the next one
 
 
-class Lineage:
+class Ancestors:
     """The nodes that hold the point, from its leaf up. A fork is any place in that list but 0."""
 
-    def __init__(self, subject: Subject) -> None:
-        level: Level = subject.fact
+    def __init__(self, subject: Subject[Hierarchy, Level]) -> None:
+        level = subject.fact
         self.subject, self.branches = subject, level.branches
         self.nodes = self.branches.holding(subject.point)
         self.now = int(self.nodes.searchsorted(2 * self.branches.count - level.clusters)) - 1
@@ -37,7 +38,7 @@ class Lineage:
 
     def answer(self, says: list[Sentence], forks: range, coming: int | None, verb: str) -> Answer:
         subject, node = self.subject, self.nodes[self.now]
-        standing = subject.say("member", name=self.name(node)) if self.now else subject.say("alone")
+        membership = subject.say("member", name=self.name(node)) if self.now else subject.say("alone")
         done = len(forks) if coming is None else forks.index(coming)
         shown = forks[max(done - FORKS_EACH_WAY, 0) : done + FORKS_EACH_WAY + 1]
         rows = [
@@ -52,7 +53,7 @@ class Lineage:
         layers = [self._blob(node, subject.cluster)]
         if coming is not None:
             layers.append(self._blob(self.other(coming), NO_CLUSTER, "faint"))
-        blocks = Note([standing, *says]), table, Note(subject.caveats())
+        blocks = Note([membership, *says]), table, Note(subject.caveats())
         return Answer(blocks if rows else blocks[:1], layers=layers)
 
     def _blob(self, node: int, color: int, style: str = "") -> Layer:

@@ -20,7 +20,7 @@ class Hierarchy:
 
 
 def cut(merges: Floats, k: int) -> Hierarchy:
-    """The k clusters that stand before the last k − 1 merges, numbered in the order of their first rows."""
+    """The k clusters from before the last k − 1 merges, numbered in the order of their first rows."""
     return Hierarchy(_labels(merges, k), merges)
 
 

@@ -1,12 +1,11 @@
 """What the declarations of AGNES and DIANA share."""
 
-from collections.abc import Hashable
-from typing import Any
+from collections.abc import Generator, Hashable
 
 from clustering.algorithms.hierarchy.branches import Branches
 from clustering.algorithms.hierarchy.merges import HEIGHT, Hierarchy, cut
 from clustering.data.cloud import Cloud
-from clustering.declaration.algorithm import Objective, Steps
+from clustering.declaration.algorithm import Objective
 from clustering.parameters import Number, Values
 from clustering.pauses import pause
 from clustering.steps import run
@@ -22,13 +21,13 @@ def _highest_merge(result: Hierarchy, values: Values) -> float:
 MERGE_HEIGHT = Objective("height", _highest_merge, recut=lambda result, k: cut(result.merges, k))
 
 
-def grown_once(
-    steps: Steps, cloud: Cloud, settings: Hashable, k: int
-) -> tuple[list[Any], Hierarchy, Branches]:
+def remembered_tree[Step](
+    steps: Generator[Step, None, Hierarchy], cloud: Cloud, settings: Hashable, k: int
+) -> tuple[list[Step], Hierarchy, Branches]:
     """The steps and the tree do not depend on k, so dragging the cut only cuts the same tree again."""
 
-    def grow() -> tuple[list[Any], Hierarchy, Branches]:
-        seen: list[Any] = []
+    def grow() -> tuple[list[Step], Hierarchy, Branches]:
+        seen: list[Step] = []
         result = run(steps, seen.append)
         return seen, result, Branches(result.merges)
 
