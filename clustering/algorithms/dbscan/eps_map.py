@@ -14,7 +14,7 @@ from clustering.distances.core_distances import core_eps_table
 from clustering.distances.kd_tree import Tree, build_tree
 from clustering.distances.metric import Metric, as_space
 from clustering.distances.neighbourhoods import ROUNDING
-from clustering.distances.spanning_forest import RUNG, grow_forest
+from clustering.distances.spanning_forest import grow_forest
 from clustering.pauses import pause
 from clustering.steps import NO_CLUSTER, run
 
@@ -64,8 +64,8 @@ def eps_map(
     core_rungs = _core_rungs(tree, ladder, sorted(set(min_pts_values)))
     for min_pts in min_pts_values:
         forest = grow_forest(tree, ladder, core_rungs[min_pts])
-        cores, members = so_far(core_rungs[min_pts]), so_far(forest.entries[:, RUNG])
-        links, joins = so_far(forest.links[:, RUNG]), so_far(forest.links[forest.joins, RUNG])
+        cores, members = so_far(core_rungs[min_pts]), so_far(forest.entries.weights)
+        links, joins = so_far(forest.edges.weights), so_far(forest.edges.weights[forest.joins])
         counts, noise = cores[below] - joins[below], count - members[below]
         changed = np.any([total[below] != total[above] for total in (cores, members, links)], axis=0)
         for cell in np.flatnonzero(changed):
