@@ -16,7 +16,6 @@ def inlined_methods[Record: type](record: Record) -> Record:
     """Each public method is compiled into the kernels that call it, as an `inlined` function is.
 
     Numba knows a method by its name alone, so those of one name must take as many arguments.
-    A compiled generator that is given such a record does not keep its arrays alive: its caller must.
     """
     for name, method in vars(record).items():
         if inspect.isfunction(method) and not name.startswith("_"):

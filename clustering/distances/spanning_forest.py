@@ -156,6 +156,8 @@ class _LevelWeights(NamedTuple):
 
 
 type _Weights = Any  # either of those two. Numba compiles the search for each, with its own type of weight
+type _Share = tuple[int, int]  # the first component and the end
+type _Scratch = tuple[Floats, Integers]  # one thread's: a leaf's distances, and its work counter
 
 
 class _Components(NamedTuple):
@@ -195,9 +197,9 @@ def _improve_edges(
     count = len(tree.rows)
     threads = 1 if count < PARALLEL_SIZE else CORES
 
-    def search(share: tuple[int, int]) -> None:
+    def search(share: _Share) -> None:
         counter = work_counter(SCALAR_WORK * work_each)
-        _search_components(tree, weights, components, *share, best, np.zeros(LEAF_SIZE), counter)
+        _search_components(tree, weights, components, share, best, (np.zeros(LEAF_SIZE), counter))
 
     pause()
     _summarise_nodes(tree, weights, components)
@@ -230,21 +232,14 @@ def _common(component: int, other: int) -> int:
 
 @in_place_kernel
 def _search_components(
-    tree: Tree,
-    weights: _Weights,
-    components: _Components,
-    first: int,
-    end: int,
-    best: Edges,
-    gaps: Floats,
-    counter: Integers,
+    tree: Tree, weights: _Weights, components: _Components, share: _Share, best: Edges, scratch: _Scratch
 ) -> None:
-    """For components `first` to `end`. A search raises its point's floor, so later rounds skip most."""
-    floor = components.floor
+    """For one thread's components. A search raises its point's floor, so later rounds skip most."""
+    (first, end), floor = share, components.floor
     for point in range(first, len(floor)):
         own = components.of_point[point]
         if first <= own < end and floor[point] <= weights.ceiling(best.weights[own]):
-            _search_from(tree, weights, components, unsigned(point), best, gaps, counter)
+            _search_from(tree, weights, components, unsigned(point), best, scratch)
             weight = best.weights[own]
             tolerance = max(weights.ceiling(weight) - weight, 0)  # an edge this much lighter only tied
             floor[point] = max(floor[point], weight - tolerance)
@@ -252,15 +247,10 @@ def _search_components(
 
 @inlined
 def _search_from(
-    tree: Tree,
-    weights: _Weights,
-    components: _Components,
-    point: int,
-    best: Edges,
-    gaps: Floats,
-    counter: Integers,
+    tree: Tree, weights: _Weights, components: _Components, point: int, best: Edges, scratch: _Scratch
 ) -> None:
     """Look for an edge from this point that beats its component's best. Near nodes come first."""
+    gaps, counter = scratch
     own, floor = unsigned(components.of_point[point]), components.floor[point]
     ceiling = weights.ceiling(best.weights[own])
     limit = weights.search_limit(tree, point, ceiling)

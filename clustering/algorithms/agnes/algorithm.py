@@ -77,6 +77,7 @@ def agnes(
     slack = rounding_slack(space)
     clusters, tree = _single_points(space, linkage, slack), empty_tree(count)  # step: ready
     merges, start = tree.merges, 0
+    # A compiled generator does not keep its arguments alive, so each of them needs its name here.
     for left, one, other in merge_in_steps(clusters, tree, stops):
         yield Merged(merges[start : count - left].copy(), None if one == NONE else (one, other), left)
         start = count - left

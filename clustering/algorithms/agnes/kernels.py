@@ -40,6 +40,7 @@ class _Members(NamedTuple):
     to_points: Floats
     own_row: Integers  # of `to_points`, or NONE if it is small
     spare_rows: Integers  # a stack of the unused ones; the first entry is its height
+    gaps: Floats  # scratch
     counter: Integers  # for `count_work`
 
 
@@ -53,11 +54,7 @@ class _Neighbours(NamedTuple):
     nearest_size: Integers  # another size now means that the neighbour has changed
     least: Floats  # a tournament tree: entry i is the lesser of 2i and 2i + 1. The second half is by cluster
     emptied: Integers  # by node of the k-d tree: 1 for a leaf with no cluster left
-
-
-class _Scratch(NamedTuple):
-    place: Floats
-    gaps: Floats
+    place: Floats  # scratch
 
 
 @inlined_methods
@@ -66,16 +63,15 @@ class CentroidTreeClusters(NamedTuple):
 
     members: _Members
     neighbours: _Neighbours
-    scratch: _Scratch
 
     def closest_pair(self) -> Pair:
-        members, neighbours, scratch = self
+        members, neighbours = self
         while True:
             cluster, distance = _lowest_of_least(neighbours.least, neighbours.slack)
             other = neighbours.nearest[cluster]
             if members.size[other] == neighbours.nearest_size[cluster]:
                 break
-            other, distance = _nearest_cluster(members, neighbours, scratch, cluster)
+            other, distance = _nearest_cluster(members, neighbours, cluster)
             neighbours.nearest[cluster], neighbours.nearest_size[cluster] = other, members.size[other]
             _enter(neighbours.least, cluster, distance)
         first, second = min(cluster, other), max(cluster, other)
@@ -93,7 +89,7 @@ class CentroidTreeClusters(NamedTuple):
         self.neighbours.nearest_size[pair.first] = NONE
         _enter(self.neighbours.least, pair.second, np.inf)
         if self.members.size[pair.first] >= self.members.large_size:
-            _join_rows(self.members, self.scratch, pair.first, pair.second)
+            _join_rows(self.members, pair.first, pair.second)
 
 
 def centroid_tree_clusters(space: Space, linkage: str, slack: float) -> CentroidTreeClusters:
@@ -109,6 +105,7 @@ def centroid_tree_clusters(space: Space, linkage: str, slack: float) -> Centroid
         to_points=np.empty((large, count)),
         own_row=np.full(count, NONE),
         spare_rows=np.append(large, np.arange(large)[::-1]),
+        gaps=np.empty(max(count, LEAF_SIZE)),
         counter=work_counter(SCALAR_WORK * space.work_each),
     )
     # Near the origin, averaging the centroids adds no rounding of its own.
@@ -126,9 +123,9 @@ def centroid_tree_clusters(space: Space, linkage: str, slack: float) -> Centroid
         nearest_size=np.full(count, NONE),
         least=least,
         emptied=np.zeros(len(tree.after), np.intp),
+        place=np.empty(dimensions),
     )
-    scratch = _Scratch(np.empty(dimensions), np.empty(max(count, LEAF_SIZE)))
-    return CentroidTreeClusters(members, neighbours, scratch)
+    return CentroidTreeClusters(members, neighbours)
 
 
 @inlined
@@ -150,11 +147,9 @@ def _enter(least: Floats, cluster: int, distance: float) -> None:
 
 
 @inlined
-def _nearest_cluster(
-    members: _Members, neighbours: _Neighbours, scratch: _Scratch, cluster: int
-) -> tuple[int, float]:
+def _nearest_cluster(members: _Members, neighbours: _Neighbours, cluster: int) -> tuple[int, float]:
     tree, rough, slack = neighbours.centroids, neighbours.rough, neighbours.slack
-    place, gaps = scratch
+    place, gaps = neighbours.place, members.gaps
     size, point = members.size[cluster], tree.points[cluster]
     for axis in range(len(place)):
         place[axis] = tree.columns[axis, point]
@@ -260,7 +255,7 @@ def _join_centroids(neighbours: _Neighbours, first: int, second: int, share: flo
 
 
 @inlined
-def _join_rows(members: _Members, scratch: _Scratch, first: int, second: int) -> None:
+def _join_rows(members: _Members, first: int, second: int) -> None:
     """Give a large cluster that has just merged its row of `to_points`."""
     own_row, spare, to_points = members.own_row, members.spare_rows, members.to_points
     row = max(own_row[first], own_row[second])
@@ -271,7 +266,7 @@ def _join_rows(members: _Members, scratch: _Scratch, first: int, second: int) ->
             to_points[row, point] = 0.0
     for part, other in ((first, second), (second, first)):
         if own_row[part] == NONE:
-            _add_members(members, scratch, other, part, to_points[row])
+            _add_members(members, other, part, to_points[row])
         elif own_row[part] != row:
             _add_distances(members.linkage, to_points[own_row[part]], to_points[row])
             spare[0] += 1
@@ -280,15 +275,12 @@ def _join_rows(members: _Members, scratch: _Scratch, first: int, second: int) ->
 
 
 @inlined
-def _add_members(members: _Members, scratch: _Scratch, member: int, last: int, totals: Floats) -> None:
+def _add_members(members: _Members, member: int, last: int, totals: Floats) -> None:
     """Those after `member` in the ring, up to `last`: after a merge, the old members of cluster `last`."""
-    place, gaps = scratch
     while member != last:
         member = members.following[member]
-        for axis in range(len(place)):
-            place[axis] = members.space.columns[axis, member]
-        fill_distances(members.space, place, 0, gaps[: len(totals)])
-        _add_distances(members.linkage, gaps, totals)
+        fill_distances(members.space, members.space.columns[:, member], 0, members.gaps[: len(totals)])
+        _add_distances(members.linkage, members.gaps, totals)
         count_work(members.counter, len(totals))
 
 

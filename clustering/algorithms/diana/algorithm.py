@@ -50,9 +50,9 @@ DianaStep = Chosen | Splintered | Split
 
 
 @in_place_kernel
-def split_widest(clusters: Clusters, count: int) -> Iterator[tuple[int, int]]:
-    """The book's loop, from one cluster of `count` points. It is compiled, and stops at each change."""
-    for _ in range(count - 1):  # step: split_many
+def split_widest(clusters: Clusters) -> Iterator[tuple[int, int]]:
+    """The book's loop. It is compiled, and yields each thing that it does, with the cluster or the point."""
+    while clusters.can_split():  # step: split_many
         cluster = clusters.widest()  # step: chosen
         yield CHOSEN, cluster
         point = clusters.remotest(cluster)  # step: founded
@@ -95,7 +95,7 @@ def _steps(clusters: Clusters, max_steps: int) -> Generator[DianaStep]:
     detailed, steps, made = True, 0, 1
     moved: list[int] = []  # since the last step
     groups: list[Integers] = []  # likewise
-    for event, subject in split_widest(clusters, count):
+    for event, subject in split_widest(clusters):
         step: DianaStep | None = None
         if event == SPLIT:
             groups.append(members_of(clusters, subject))

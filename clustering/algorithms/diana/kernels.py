@@ -36,9 +36,11 @@ class Clusters(NamedTuple):
     state: Integers  # how many splits; how many points in the group; the two clusters not yet measured
     last_means: Floats  # of the point moved last: to the rest, and to the group
     slack: float
-    place: Floats  # scratch
     values: Floats  # scratch
     counter: Integers  # for `count_work`
+
+    def can_split(self) -> bool:
+        return bool(self.state[SPLITS] < len(self.merges))
 
     def widest(self) -> int:
         for cluster in self.state[NEW_REST:]:
@@ -79,7 +81,7 @@ class Clusters(NamedTuple):
         self.state[SPLITS], self.state[IN_GROUP] = self.state[SPLITS] + 1, 0
 
         _put_group_last(self, cluster, self.rows)
-        for axis in range(len(self.place)):
+        for axis in range(len(self.space.columns)):
             _put_group_last(self, cluster, self.space.columns[axis])
         for side, (first, count) in enumerate(((start, size - moved), (start + size - moved, moved))):
             part = self.state[NEW_REST + side] = self.rows[first]
@@ -107,7 +109,6 @@ def one_cluster(columns: Floats) -> Clusters:
         state=np.array([0, 0, 0, NONE]),
         last_means=np.empty(2),
         slack=rounding_slack(Space(columns)),
-        place=np.empty(dimensions),
         values=np.empty(count),
         counter=work_counter(dimensions),
     )
@@ -136,8 +137,8 @@ def _measure(clusters: Clusters, cluster: int) -> None:
         _fill_distances_from(clusters, cluster, start + first)
         second = _first_largest(distances[:size], 0.0, 0.0)
     clusters.diameter[cluster] = farthest[first]
-    clusters.link[cluster, 0] = clusters.rows[start + first]
-    clusters.link[cluster, 1] = clusters.rows[start + second]
+    link, rows = clusters.link[cluster], clusters.rows[start:]
+    link[0], link[1] = rows[first], rows[second]
     for point in range(start, start + size):
         clusters.to_group[point], clusters.in_group[point] = 0.0, False
 
@@ -145,10 +146,8 @@ def _measure(clusters: Clusters, cluster: int) -> None:
 @inlined
 def _fill_distances_from(clusters: Clusters, cluster: int, point: int) -> None:
     """To each point of the cluster, in `values`."""
-    for axis in range(len(clusters.place)):
-        clusters.place[axis] = clusters.space.columns[axis, point]
-    size = clusters.size[cluster]
-    fill_distances(clusters.space, clusters.place, clusters.start[cluster], clusters.values[:size])
+    space, size = clusters.space, clusters.size[cluster]
+    fill_distances(space, space.columns[:, point], clusters.start[cluster], clusters.values[:size])
     count_work(clusters.counter, size)
 
 
