@@ -1,7 +1,8 @@
 // Small helpers for building the page. Text always goes in as text, never as markup.
 
 // An attribute whose value is a function is an event's listener.
-/** @template {keyof HTMLElementTagNameMap} Tag @param {Tag} tag @param {Attributes} attributes @param {(Node | string)[]} children */
+/** @template {keyof HTMLElementTagNameMap} Tag @param {Tag} tag
+ * @param {Attributes} attributes @param {(Node | string)[]} children */
 export function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {

@@ -4,7 +4,8 @@ import { shapesOf, Timeline } from "../../clustering/player/run/timeline.js";
 
 const code = (/** @type {number} */ cluster, look = 0) => (cluster + 1) * 16 + look;
 
-/** A frame without `rows` changes every point. @param {{ rows?: number[], codes?: number[], chapter?: boolean }[]} frames */
+// A frame without `rows` changes every point.
+/** @param {{ rows?: number[], codes?: number[], chapter?: boolean }[]} frames */
 function timelineOf(frames, blendedClusters = 0) {
   const ends = [0, 0];
   for (const { rows = [], codes = [] } of frames)

@@ -15,7 +15,8 @@ export class Slide {
 
   // What `use` makes of a slide of a run, which takes its theme from the player that it stands `beside`.
   // With `onScreen` it shows that step, with what the tab and predict mode add and the lesson's text.
-  /** @type {<T>(beside: Element, pane: Pane, zoom: Py.Zoom | null, onScreen: OnScreen | null, use: (slide: Slide) => T) => Promise<Awaited<T>>} */
+  /** @type {<T>(beside: Element, pane: Pane, zoom: Py.Zoom | null, onScreen: OnScreen | null,
+   *   use: (slide: Slide) => T) => Promise<Awaited<T>>} */
   static async of(beside, pane, zoom, onScreen, use) {
     const slide = new Slide();
     slide.#player.takesKeys = false;

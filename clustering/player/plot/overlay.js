@@ -23,7 +23,8 @@ function escaped(/** @type {string} */ text) {
 }
 
 // One path for each group of rows. A row's last number is its cluster.
-/** @type {(rows: Rows, context: ShapeContext, groupOf: (row: number[]) => unknown, outline: (rows: Rows) => string) => string[]} */
+/** @type {(rows: Rows, context: ShapeContext, groupOf: (row: number[]) => unknown,
+ *   outline: (rows: Rows) => string) => string[]} */
 function paths(rows, { colors }, groupOf, outline) {
   return [...Map.groupBy(rows, groupOf).values()].map(
     (group) => `<path color="${colors.of(cluster(group[0]))}" d="${outline(group)}"/>`,

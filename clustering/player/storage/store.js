@@ -47,7 +47,8 @@ const database = new Promise((resolve, reject) => {
 }).catch(() => null);
 
 // The result of the request that `use` returns, or undefined if anything fails.
-/** @template T @param {(files: IDBObjectStore, used: IDBObjectStore) => IDBRequest<T> | void} use @returns {Promise<T | undefined>} */
+/** @template T @param {(files: IDBObjectStore, used: IDBObjectStore) => IDBRequest<T> | void} use
+ * @returns {Promise<T | undefined>} */
 async function transact(use) {
   const opened = await database;
   if (!opened) return undefined;

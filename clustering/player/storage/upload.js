@@ -11,7 +11,8 @@ const button = element("button", { type: "button" });
 export const notice = element("div", { class: "upload-notice", role: "status", hidden: "" }, words, button);
 
 // `texts` are those of storage.toml. Without `cancel`, the button just closes the notice.
-/** @param {Texts} texts @param {string} key @param {Record<string, string | number>} values @param {() => void} [cancel] */
+/** @param {Texts} texts @param {string} key @param {Record<string, string | number>} values
+ * @param {() => void} [cancel] */
 export function tell(texts, key, values, cancel) {
   setText(
     words,
@@ -48,7 +49,8 @@ export async function sendFile(id, blob, name, server, controller = new AbortCon
 }
 
 // `fetch` cannot report an upload's progress.
-/** @type {(id: string, blob: Blob, server: Server, signal: AbortSignal, onProgress: (percent: number) => void) => Promise<XMLHttpRequest>} */
+/** @type {(id: string, blob: Blob, server: Server, signal: AbortSignal,
+ *   onProgress: (percent: number) => void) => Promise<XMLHttpRequest>} */
 function put(id, blob, { session, language }, signal, onProgress) {
   return new Promise((resolve) => {
     const request = new XMLHttpRequest();
