@@ -117,7 +117,7 @@ def _matched(first: Run, second: Run) -> tuple[Run, Run, Agreement | None]:
         return first, second, None
     if second.scene.predicted is not None and first.scene.predicted is None:  # classes keep their colours
         second, first, agreement = _matched(second, first)
-        return first, second, agreement and {"marks": agreement["marks"][::-1], "of": agreement["of"]}
+        return first, second, agreement and Agreement(marks=agreement["marks"][::-1], of=agreement["of"])
     # One may have left out rows that the other could use.
     _, *shared = np.intersect1d(
         first.job.cloud.rows, second.job.cloud.rows, assume_unique=True, return_indices=True
