@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from clustering.arrays import Integers
 from clustering.catalog import ALGORITHMS, HEADLINE
 from clustering.declaration.algorithm import DataUse
 from clustering.job import Job
@@ -128,5 +129,5 @@ def _matched(first: Run, second: Run) -> tuple[Run, Run, Agreement | None]:
     if second.scene.predicted is None:
         classes = np.arange(len(first.scene.timeline.class_names)) % COLOR_COUNT
         second = replace(second, colors=partner_colors(classes if len(classes) else first.colors, partners))
-    marks = [points[differs].astype(np.uint32) for points in shared]
-    return first, second, {"marks": marks, "of": len(differs)}
+    marks: list[Integers] = [points[differs].astype(np.uint32) for points in shared]
+    return first, second, Agreement(marks=marks, of=len(differs))
