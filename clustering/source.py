@@ -71,7 +71,7 @@ class Source:
         return self.origin.partition(" ")[0]
 
     @property
-    def frame(self) -> str:
+    def coordinates_id(self) -> str:
         """An id for the coordinate system. Drawing keeps it, so the zoom, the colours and eps stay."""
         return repr((self.origin, self.selection.numbers, self.resolved().selection.scaling))
 

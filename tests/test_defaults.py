@@ -10,7 +10,6 @@ from sklearn.metrics import adjusted_rand_score
 import clustering as cl
 from clustering.catalog import ALGORITHMS, PAGES
 from clustering.export.results import summary_table
-from clustering.ui.classroom import Classroom
 from clustering.ui.links import exact_link, follow_link
 from clustering.ui.live_player import apply_settings
 from clustering.ui.message import describe_run
@@ -18,6 +17,7 @@ from clustering.ui.opening import Opening
 from clustering.ui.runs import Runs
 from clustering.ui.settings import Settings
 from clustering.ui.visitor import Visitor
+from clustering.ui.visitor_lessons import VisitorLessons
 from tests.scenes import upload_of
 
 KMEANS, DBSCAN, AGNES = (ALGORITHMS[name] for name in ("kmeans", "dbscan", "agnes"))
@@ -246,12 +246,12 @@ def test_agnes_opens_a_file_on_ward_where_the_distance_allows_it():
 
 @pytest.mark.parametrize("table", [WINE, TOWNS], ids=["wine", "towns"])
 def test_a_lesson_shows_the_points_that_its_author_saw(table):
-    author, room = with_file(table), Classroom()
+    author, lessons = with_file(table), VisitorLessons()
     job = author.job(KMEANS)
-    room.add_scene(author, job, Opening(), "")
-    room.go_to(next(iter(room.own)))
-    assert room.scene.data.scaling in ("none", "zscore")
-    np.testing.assert_array_equal(room.job().cloud.points, job.cloud.points)
+    lessons.add_scene(author, job, Opening(), "")
+    lessons.go_to(next(iter(lessons.own)))
+    assert lessons.scene.data.scaling in ("none", "zscore")
+    np.testing.assert_array_equal(lessons.job().cloud.points, job.cloud.points)
 
 
 @pytest.mark.parametrize("algorithm", PAGES.values(), ids=PAGES)

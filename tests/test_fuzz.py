@@ -24,13 +24,13 @@ from clustering.images.repainting import repaint
 from clustering.locales import LANGUAGES
 from clustering.source import SAMPLE
 from clustering.teaching.lessons.file import read_lesson, write_lesson
-from clustering.ui.classroom import Classroom
 from clustering.ui.links import COLUMN_PARTS, follow_link
 from clustering.ui.message import describe_run, with_teaching
 from clustering.ui.opening import Opening
 from clustering.ui.packing import pack
 from clustering.ui.runs import Runs
 from clustering.ui.visitor import Visitor
+from clustering.ui.visitor_lessons import VisitorLessons
 from tests.scenes import upload_of
 from tests.workbooks import workbook_parts, zipped
 
@@ -107,7 +107,7 @@ def settings(random, algorithm):
 def show(visitor, algorithm):
     """All that a page and its downloads do."""
     run = Runs().run(visitor.job(algorithm))
-    pack(with_teaching(describe_run(run, visitor), run.job, visitor, Classroom()))
+    pack(with_teaching(describe_run(run, visitor), run.job, visitor, VisitorLessons()))
     rows_csv(run.job, run.scene.result)
     if run.scene.result and algorithm.name != "distances":
         summary_csv(run.job, run.scene.result)
@@ -132,9 +132,9 @@ def upload(random, content):
     visitor.select(algorithm, **{part: value for part, value in choices.items() if random.random() < 0.5})
     visitor.choose(algorithm, {"k": "2"} | (settings(random, algorithm) if random.random() < 0.3 else {}))
     show(visitor, algorithm)
-    room = Classroom()
-    room.add_scene(visitor, visitor.job(algorithm), Opening(), "")
-    read_lesson(write_lesson(*room.own.values()))
+    lessons = VisitorLessons()
+    lessons.add_scene(visitor, visitor.job(algorithm), Opening(), "")
+    read_lesson(write_lesson(*lessons.own.values()))
 
 
 def link(random):
@@ -172,14 +172,14 @@ def places_in(value):
 
 
 def teach(content):
-    room = Classroom()
+    lessons = VisitorLessons()
     try:
         lesson = read_lesson(content)
     except cl.InputError:
         return
     for place in range(len(lesson.scenes)):
-        room.go_to(room.keep(lesson), place)
-        show(room.guest, PAGES[room.scene.algorithm])
+        lessons.go_to(lessons.keep(lesson), place)
+        show(lessons.scene_visitor, PAGES[lessons.scene.algorithm])
 
 
 def image_file(random):

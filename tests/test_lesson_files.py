@@ -9,10 +9,10 @@ import clustering as cl
 from clustering.catalog import PAGES
 from clustering.teaching.lessons.editing import reworded, with_scenes
 from clustering.teaching.lessons.file import read_lesson, write_lesson
-from clustering.ui.classroom import Classroom
 from clustering.ui.opening import Opening
 from clustering.ui.runs import Runs
 from clustering.ui.visitor import Visitor
+from clustering.ui.visitor_lessons import VisitorLessons
 from tests.scenes import upload_of
 
 FILE = (
@@ -26,33 +26,33 @@ def labels(job):
     return cl.run(job.algorithm.steps(job.cloud, job.values)).labels
 
 
-def reopened(room):
-    (lesson,) = room.own.values()
-    other = Classroom()
+def reopened(lessons):
+    (lesson,) = lessons.own.values()
+    other = VisitorLessons()
     other.go_to(other.keep(read_lesson(write_lesson(lesson))))
     return other
 
 
 def with_upload():
-    author, room, kmeans = Visitor(), Classroom(), PAGES["kmeans"]
-    room.add_scene(author, author.job(kmeans), Opening(0), "a sample")
+    author, lessons, kmeans = Visitor(), VisitorLessons(), PAGES["kmeans"]
+    lessons.add_scene(author, author.job(kmeans), Opening(0), "a sample")
     author.bring(kmeans, upload_of("mine.csv", FILE.encode()))
     author.choose(kmeans, {"k": "2"})
     for scaling in ("none", "minmax"):
         author.select(kmeans, scaling=scaling)
-        room.add_scene(author, author.job(kmeans), Opening(2), "my own", room.adding_to)
-    return author, room
+        lessons.add_scene(author, author.job(kmeans), Opening(2), "my own", lessons.adding_to)
+    return author, lessons
 
 
 @pytest.mark.parametrize("algorithm", PAGES.values(), ids=PAGES)
 def test_a_saved_scene_gives_the_same_run(algorithm):
-    author, room = Visitor(), Classroom()
-    room.add_scene(author, author.job(algorithm), Opening(3, "scores", (1,)), "look")
-    other = reopened(room)
-    assert other.guest.problems == []
+    author, lessons = Visitor(), VisitorLessons()
+    lessons.add_scene(author, author.job(algorithm), Opening(3, "scores", (1,)), "look")
+    other = reopened(lessons)
+    assert other.scene_visitor.problems == []
     assert other.job().values == author.job(algorithm).values
     np.testing.assert_array_equal(labels(other.job()), labels(author.job(algorithm)))
-    opening = other.guest.opening
+    opening = other.scene_visitor.opening
     assert (opening.step, opening.tab, opening.points, other.scene.text) == (
         3,
         "scores",
@@ -62,8 +62,8 @@ def test_a_saved_scene_gives_the_same_run(algorithm):
 
 
 def test_the_users_table_is_kept_whole_once_and_only_while_a_scene_uses_it():
-    author, room = with_upload()
-    other = reopened(room)
+    author, lessons = with_upload()
+    other = reopened(lessons)
     other.go_to(other.chosen, 2)
     pd.testing.assert_frame_equal(other.job().source.table, author.upload.table)
     assert other.job().source.selection == author.upload.selection
@@ -72,12 +72,15 @@ def test_the_users_table_is_kept_whole_once_and_only_while_a_scene_uses_it():
 
 
 def test_a_version_1_file_opens_whole():
-    room = Classroom()
-    room.go_to(room.keep(read_lesson(VERSION_1.read_bytes())))
-    assert np.bincount(labels(room.job())).tolist() == [125, 125, 125, 125]  # as version 1 showed them
-    room.go_to(room.chosen, 2)
-    assert room.job().source.table["id"].tolist() == ["9007199254740993", "007", "3", "4", "5"]
-    assert (room.job().cloud.rows.tolist(), room.job().source.selection.scaling) == ([0, 2, 4], "minmax")
+    lessons = VisitorLessons()
+    lessons.go_to(lessons.keep(read_lesson(VERSION_1.read_bytes())))
+    assert np.bincount(labels(lessons.job())).tolist() == [125, 125, 125, 125]  # as version 1 showed them
+    lessons.go_to(lessons.chosen, 2)
+    assert lessons.job().source.table["id"].tolist() == ["9007199254740993", "007", "3", "4", "5"]
+    assert (lessons.job().cloud.rows.tolist(), lessons.job().source.selection.scaling) == (
+        [0, 2, 4],
+        "minmax",
+    )
 
 
 @pytest.mark.parametrize(
@@ -91,13 +94,13 @@ def test_a_version_1_file_opens_whole():
 def test_a_setting_that_a_version_1_scene_leaves_out_keeps_its_old_default(algorithm, name, value):
     lesson = json.loads(VERSION_1.read_bytes())
     scene = lesson["scenes"][1] | {"algorithm": algorithm, "settings": {"k": "2"}}
-    room = Classroom()
-    room.go_to(room.keep(read_lesson(json.dumps(lesson | {"scenes": [scene]}).encode())))
-    assert room.job().values[name] == value
+    lessons = VisitorLessons()
+    lessons.go_to(lessons.keep(read_lesson(json.dumps(lesson | {"scenes": [scene]}).encode())))
+    assert lessons.job().values[name] == value
 
 
-def shown(room):
-    return Runs().run(room.job(), memory=room.guest.colors["a"])
+def shown(lessons):
+    return Runs().run(lessons.job(), memory=lessons.scene_visitor.colors["a"])
 
 
 def test_a_version_1_scene_takes_its_colours_from_the_one_before_only_on_a_sample():
@@ -105,24 +108,27 @@ def test_a_version_1_scene_takes_its_colours_from_the_one_before_only_on_a_sampl
     sample, table = lesson["scenes"][:2]
     reseeded = [sample | {"settings": sample["settings"] | {"seed": str(seed)}} for seed in range(4)]
     placed = [table | {"settings": {"init": init}} for init in ("0,7;3,3", "3,3;0,7")]
-    room = Classroom()
-    name = room.keep(read_lesson(json.dumps(lesson | {"scenes": reseeded + placed}).encode()))
-    runs = [room.go_to(name, place) or shown(room) for place in range(6)]
+    lessons = VisitorLessons()
+    name = lessons.keep(read_lesson(json.dumps(lesson | {"scenes": reseeded + placed}).encode()))
+    runs = [lessons.go_to(name, place) or shown(lessons) for place in range(6)]
     assert len({tuple(run.scene.result.labels) for run in runs[:4]}) > 1
     assert len({tuple(run.colors[run.scene.result.labels]) for run in runs[:4]}) == 1
     assert [run.colors.tolist() for run in runs[4:]] == [[0, 1], [0, 1]]
 
 
 def test_a_version_2_file_opens_whole_and_is_written_back_as_it_was():
-    room = Classroom()
-    room.go_to(room.keep(read_lesson(VERSION_2.read_bytes())))
-    assert (shown(room).colors.tolist(), room.guest.opening.zoom) == ([2, 1, 0, 3], (-4, 6.5, -2, 8))
-    room.go_to(room.chosen, 1)
-    first = shown(room)
+    lessons = VisitorLessons()
+    lessons.go_to(lessons.keep(read_lesson(VERSION_2.read_bytes())))
+    assert (shown(lessons).colors.tolist(), lessons.scene_visitor.opening.zoom) == (
+        [2, 1, 0, 3],
+        (-4, 6.5, -2, 8),
+    )
+    lessons.go_to(lessons.chosen, 1)
+    first = shown(lessons)
     assert (first.colors.tolist(), first.job.cloud.rows.tolist()) == ([1, 0], [0, 2, 4])
-    room.go_to(room.chosen, 1)
-    assert shown(room).scene_id == first.scene_id
-    assert json.loads(write_lesson(room.lesson)) == json.loads(VERSION_2.read_bytes())
+    lessons.go_to(lessons.chosen, 1)
+    assert shown(lessons).scene_id == first.scene_id
+    assert json.loads(write_lesson(lessons.lesson)) == json.loads(VERSION_2.read_bytes())
 
 
 @pytest.mark.parametrize(
@@ -139,22 +145,22 @@ def test_rewording_changes_one_language(text, words, expected):
 
 
 def test_deletions_are_undone_one_by_one_but_never_take_back_a_later_change():
-    room = Classroom()
-    room.go_to("density", 2)
-    whole = room.lesson.scenes
-    room.delete_scene()
-    room.delete_scene()
-    room.delete_lesson()
-    assert room.own == {}
+    lessons = VisitorLessons()
+    lessons.go_to("density", 2)
+    whole = lessons.lesson.scenes
+    lessons.delete_scene()
+    lessons.delete_scene()
+    lessons.delete_lesson()
+    assert lessons.own == {}
     for scenes in (whole[:2] + whole[4:], whole[:2] + whole[3:], whole, whole):
-        room.undo_delete()
-        assert (room.lesson.scenes, room.place) == (scenes, 2)
-    assert (room.own, room.chosen) == ({}, "density")
+        lessons.undo_delete()
+        assert (lessons.lesson.scenes, lessons.place) == (scenes, 2)
+    assert (lessons.own, lessons.chosen) == ({}, "density")
 
-    room.delete_scene()
-    room.edit("en", "Mine", "Later words", 0)
-    room.undo_delete()
-    assert room.lesson.scenes[0].text["en"] == "Later words"
+    lessons.delete_scene()
+    lessons.edit("en", "Mine", "Later words", 0)
+    lessons.undo_delete()
+    assert lessons.lesson.scenes[0].text["en"] == "Later words"
 
 
 @pytest.mark.parametrize(

@@ -20,8 +20,8 @@ from clustering.algorithms.dbscan.eps import knee
 from clustering.catalog import PAGES
 from clustering.tabs.offered import tabs_of
 from clustering.teaching.lessons import built_in_lessons
-from clustering.ui.classroom import Classroom
 from clustering.ui.runs import Runs
+from clustering.ui.visitor_lessons import VisitorLessons
 from tests.scenes import replay, shapes
 
 LESSONS = built_in_lessons()
@@ -38,12 +38,14 @@ class Shown:
     """A scene as a visitor finds it, or after they change some settings. Points count from 1."""
 
     def __init__(self, lesson, number, **changes):
-        room = Classroom()
-        room.go_to(lesson, number - 1)
-        room.guest.choose(PAGES[room.scene.algorithm], {name: str(value) for name, value in changes.items()})
-        run = Runs().run(room.job())
-        self.lesson, self.number, self.scene, self.job = lesson, number, room.scene, run.job
-        self.problems = [*room.guest.problems, *filter(None, [run.problem])]
+        lessons = VisitorLessons()
+        lessons.go_to(lesson, number - 1)
+        lessons.scene_visitor.choose(
+            PAGES[lessons.scene.algorithm], {name: str(value) for name, value in changes.items()}
+        )
+        run = Runs().run(lessons.job())
+        self.lesson, self.number, self.scene, self.job = lesson, number, lessons.scene, run.job
+        self.problems = [*lessons.scene_visitor.problems, *filter(None, [run.problem])]
         self.values, self.points, self.classes = run.job.values, run.job.cloud.points, run.job.cloud.classes
         self.timeline, self.result, self.labels = (
             run.scene.timeline,

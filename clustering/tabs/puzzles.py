@@ -1,4 +1,4 @@
-"""The kinds of question that the player can ask. `player/guesses.js` takes the answers to them."""
+"""The kinds of question that the player can ask. `player/teaching/guesses.js` takes the answers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -13,7 +13,7 @@ from clustering.timeline.colors import match_colors, point_colors
 
 class _Shown(NamedTuple):
     scene_id: str
-    frame: str  # of the source
+    coordinates_id: str  # of the source
     colors: Integers  # by cluster
     point_colors: pd.Series  # by row label
 
@@ -32,12 +32,12 @@ class ColorMemory:
             colors = read_colors(self.link, int(labels.max()) + 1)
         elif shown.scene_id == scene_id:
             colors = shown.colors
-        elif shown.frame == job.source.frame:
+        elif shown.coordinates_id == job.source.coordinates_id:
             colors = match_colors(labels, shown.point_colors.reindex(rows, fill_value=-1).to_numpy())
         else:
             colors = match_colors(labels, None)
         self.link = spell_colors(colors)
         if len(colors):  # a run that is all noise hands on the colours of the one before
             by_row = pd.Series(point_colors(labels, colors), rows)
-            self._shown = _Shown(scene_id, job.source.frame, colors, by_row)
+            self._shown = _Shown(scene_id, job.source.coordinates_id, colors, by_row)
         return colors

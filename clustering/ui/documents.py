@@ -19,9 +19,9 @@ from clustering.server.tasks import compute
 from clustering.source import DRAWINGS, Source
 from clustering.teaching.lessons.file import Columns, Lesson, LessonScene, read_lesson, write_lesson
 from clustering.teaching.lessons.stored_table import restore_table, store_table
-from clustering.ui.classroom import Classroom
 from clustering.ui.drawing import Drawing
 from clustering.ui.visitor import Visitor
+from clustering.ui.visitor_lessons import VisitorLessons
 
 MOST_DRAWN_CELLS = 1_000_000  # a larger drawing would take too long to save after each stroke
 LESSON_BYTES_PER_BYTE = 10  # while a file is read
@@ -46,8 +46,8 @@ class Documents:
     has_unsaved: bool = False  # whether a drawing is too large
     _saved: dict[str, _Saved] = field(default_factory=dict)
 
-    def note_changes(self, visitor: Visitor, room: Classroom) -> None:
-        drawings, lessons = visitor.drawings.copy(), room.own.copy()
+    def note_changes(self, visitor: Visitor, lessons: VisitorLessons) -> None:
+        drawings, lessons = visitor.drawings.copy(), lessons.own.copy()
         self.has_unsaved = False
         for name, drawing in drawings.items():
             if drawing.source.table.size > MOST_DRAWN_CELLS:
@@ -63,22 +63,22 @@ class Documents:
             del self._saved[name]
             self.changes[name] = None
 
-    def open(self, visitor: Visitor, room: Classroom, name: str, entry: Entry, file: File) -> None:
+    def open(self, visitor: Visitor, lessons: VisitorLessons, name: str, entry: Entry, file: File) -> None:
         """Take a document from the browser, in place of any by that name."""
         lesson = open_lesson(file)
         if name in DRAWINGS:
             drawing = visitor.drawings[name] = Drawing(compute(lambda: _drawn_source(lesson)))
             self._saved[name] = _Saved(_version(drawing.source), entry, file)
         else:
-            room.own[name] = lesson
+            lessons.own[name] = lesson
             self._saved[name] = _Saved(lesson, entry, file)
-            if room.chosen == name:
-                room.go_to(name, room.place)
+            if lessons.chosen == name:
+                lessons.go_to(name, lessons.place)
         self.changes.pop(name, None)
 
-    def delete(self, room: Classroom, name: str) -> None:
+    def delete(self, lessons: VisitorLessons, name: str) -> None:
         """Another tab has deleted this lesson."""
-        for known in (room.own, self._saved, self.changes):
+        for known in (lessons.own, self._saved, self.changes):
             known.pop(name, None)
 
     def _version(self, name: str) -> object:

@@ -16,7 +16,7 @@ from clustering.ui.packing import pack
 from clustering.ui.parts import noting_problems, with_status
 from clustering.ui.protocol import Change, Compared, Message, Pane, Request
 from clustering.ui.runs import PATIENCE_SECONDS
-from clustering.ui.session import classroom, runs, visitor, write_address
+from clustering.ui.session import runs, visitor, visitor_lessons, write_address
 from clustering.ui.visitor import Visitor
 
 LARGEST_PART = 1_000_000  # bytes. Streamlit copies a message three times for each visitor
@@ -66,7 +66,9 @@ def show_player(algorithm: Algorithm, toolbar_shows: object) -> None:
     if not _latest_request(key)["dragging"] and toolbar_shows != toolbar_state(algorithm):
         st.rerun()
     run = runs().run(visitor().job(algorithm), PATIENCE_SECONDS, visitor().colors["a"])
-    pane = with_teaching(describe_run(run, visitor(), already_has(key)), run.job, visitor(), classroom())
+    pane = with_teaching(
+        describe_run(run, visitor(), already_has(key)), run.job, visitor(), visitor_lessons()
+    )
     mount(key, [pane], make_link(visitor(), run.job), lambda changes: _apply(algorithm, changes.get("a", {})))
 
 
@@ -82,7 +84,7 @@ def apply_settings(user: Visitor, job: Job, change: Change, slot: str) -> None:
     if scene := change.get("add"):
         opening, user.problems = parse_opening(scene["view"])
         try:
-            user.scene_added = classroom().add_scene(user, job, opening, scene["text"], scene["lesson"])
+            user.scene_added = visitor_lessons().add_scene(user, job, opening, scene["text"], scene["lesson"])
         except InputError as problem:
             user.problems = [problem.with_traceback(None)]
     if change.get("settings") or change.get("reshuffle") or change.get("edits"):
@@ -99,7 +101,7 @@ def _apply(algorithm: Algorithm, change: Change) -> None:
     for edit in change.get("edits", ()):
         job = user.job(algorithm)
         # An edit is meant for the data that it was drawn on, and no other.
-        if can_draw(job) and edit.get("coordinatesId") == job.source.frame:
+        if can_draw(job) and edit.get("coordinatesId") == job.source.coordinates_id:
             try:
                 user.draw(job, edit)
             except InputError as problem:

@@ -15,7 +15,6 @@ from clustering.source import UPLOAD
 from clustering.tabs.offered import tabs_of
 from clustering.tabs.predict import PREDICT
 from clustering.timeline.colors import COLOR_COUNT, PALETTES
-from clustering.ui.classroom import Classroom
 from clustering.ui.controls import describe_controls
 from clustering.ui.drawing import can_draw
 from clustering.ui.links import exact_link
@@ -24,6 +23,7 @@ from clustering.ui.protocol import Control, Offer, PackedCloud, Pane, Sharing
 from clustering.ui.remarks import remarks_on
 from clustering.ui.runs import Run
 from clustering.ui.visitor import Visitor
+from clustering.ui.visitor_lessons import VisitorLessons
 
 MOST_NAMES = 200_000
 LONGEST_NAME = 80
@@ -60,7 +60,7 @@ def describe_run(run: Run, visitor: Visitor, already_has: Collection[str] = ()) 
         "listing": listing_of(job.algorithm, job.values),
         "fileStem": job.file_stem,
         "mostGifFrames": MOST_FRAMES,
-        "coordinatesId": job.source.frame,
+        "coordinatesId": job.source.coordinates_id,
         "colors": run.colors.astype(np.uint8),
         "cloudId": job.data_id,
         "sceneId": run.scene_id,
@@ -118,14 +118,14 @@ def _axis_titles(job: Job, language: str) -> list[str]:
     )
 
 
-def with_teaching(pane: Pane, job: Job, visitor: Visitor, room: Classroom) -> Pane:
+def with_teaching(pane: Pane, job: Job, visitor: Visitor, lessons: VisitorLessons) -> Pane:
     """For a page with one player: where it opens, how to share it, and predict mode."""
     share: Sharing = {
         "query": exact_link(visitor, job),
         "isSample": job.source.is_sample,
         "added": visitor.scene_added,
-        "lessons": list(room.own_titles(visitor.language).items()),
-        "addingTo": room.adding_to,
+        "lessons": list(lessons.own_titles(visitor.language).items()),
+        "addingTo": lessons.adding_to,
     }
     predict = text("predict.title", visitor.language) if job.algorithm.questions else None
     return pane | {"opening": visitor.opening, "share": share, "predict": predict}

@@ -67,7 +67,7 @@ class SavedTab(Struct):
 
 
 def save_tab(session: Session) -> SavedTab:
-    visitor, room = session.visitor, session.classroom
+    visitor, lessons = session.visitor, session.lessons
     loaded, source, refused = visitor.loaded, visitor.upload, visitor.refused
     unread = visitor.arrived or (refused if refused and refused.problem in visitor.problems else None)
     return SavedTab(
@@ -83,16 +83,16 @@ def save_tab(session: Session) -> SavedTab:
         arrived={kind: SavedFile(file.id, name) for kind, (name, file) in session.arrived.copy().items()},
         photo=session.photo and SavedFile(session.photo.file.id, session.photo.name),
         answers=session.answers,
-        scene=(room.chosen, room.place, room.first_colors, _save_choices(room.guest))
-        if room.chosen
+        scene=(lessons.chosen, lessons.place, lessons.first_colors, _save_choices(lessons.scene_visitor))
+        if lessons.chosen
         else None,
-        adding_to=room.adding_to,
+        adding_to=lessons.adding_to,
     )
 
 
 def restore_tab(session: Session, saved: SavedTab, files: Mapping[str, File]) -> None:
     """The drawings and lessons must be back already. Whatever lacks its file is left out."""
-    visitor, room = session.visitor, session.classroom
+    visitor, lessons = session.visitor, session.lessons
     visitor.chosen_language = saved.language if saved.language in LANGUAGES else None
     if saved.upload and saved.upload[0].id in files:
         visitor.bring(_ANY_PAGE, _upload(saved.upload[0], files))
@@ -114,13 +114,13 @@ def restore_tab(session: Session, saved: SavedTab, files: Mapping[str, File]) ->
             session.arrived[kind] = NamedFile(each.name, files[each.id])
     if saved.photo and saved.photo.id in files:
         session.photo = NamedFile(saved.photo.name, files[saved.photo.id])
-    if saved.scene and saved.scene[0] in room.lessons:
+    if saved.scene and saved.scene[0] in lessons.by_name:
         name, place, first_colors, choices = saved.scene
-        room.guest.chosen_language = visitor.language
-        room.go_to(name, place, first_colors)
-        room.first_colors = first_colors
-        _restore_choices(room.guest, choices)
-    room.adding_to = saved.adding_to if saved.adding_to in room.own else None
+        lessons.scene_visitor.chosen_language = visitor.language
+        lessons.go_to(name, place, first_colors)
+        lessons.first_colors = first_colors
+        _restore_choices(lessons.scene_visitor, choices)
+    lessons.adding_to = saved.adding_to if saved.adding_to in lessons.own else None
 
 
 def _save_upload(upload: Upload) -> SavedUpload:

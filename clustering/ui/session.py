@@ -4,11 +4,11 @@ import streamlit as st
 
 from clustering.locales import LANGUAGES, fill
 from clustering.ui.address import Query
-from clustering.ui.classroom import Classroom
 from clustering.ui.runs import Runs
 from clustering.ui.sessions import SESSIONS, Session
 from clustering.ui.streamlit_internals import is_history_navigation, session_id
 from clustering.ui.visitor import Visitor
+from clustering.ui.visitor_lessons import VisitorLessons
 
 
 def session() -> Session:
@@ -24,8 +24,8 @@ def visitor() -> Visitor:
     return session().visitor
 
 
-def classroom() -> Classroom:
-    return session().classroom
+def visitor_lessons() -> VisitorLessons:
+    return session().lessons
 
 
 def runs(side: str = "a") -> Runs:

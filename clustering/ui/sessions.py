@@ -16,11 +16,11 @@ from clustering.server.memory import held_bytes
 from clustering.server.scheduler import SCHEDULER
 from clustering.ui.address import Address
 from clustering.ui.allocator import release_memory
-from clustering.ui.classroom import Classroom
 from clustering.ui.documents import Documents
 from clustering.ui.runs import Runs
 from clustering.ui.streamlit_internals import close_session, is_connected
 from clustering.ui.visitor import Visitor
+from clustering.ui.visitor_lessons import VisitorLessons
 
 IDLE_SECONDS = 3  # since the last request
 AWAY_SECONDS = 10  # a shorter break in the connection changes nothing
@@ -44,7 +44,7 @@ class Session:
     id: str = field(default_factory=lambda: uuid4().hex)  # known only to its own browser tab
     browser: str | None = None  # the id that all tabs of one browser give, until it is told to forget
     visitor: Visitor = field(default_factory=Visitor)
-    classroom: Classroom = field(default_factory=Classroom)
+    lessons: VisitorLessons = field(default_factory=VisitorLessons)
     address: Address = field(default_factory=Address)
     documents: Documents = field(default_factory=Documents)
     photo: NamedFile | None = None
@@ -68,7 +68,7 @@ class Session:
         self.has_caches = False
         self.drop_runs()
         self.visitor.drop_caches()
-        self.classroom.guest.drop_caches()
+        self.lessons.scene_visitor.drop_caches()
 
 
 SESSIONS: WeakValueDictionary[str, Session] = WeakValueDictionary()  # by id
@@ -89,7 +89,7 @@ def free_some() -> bool:
 def close(session: Session) -> None:
     """End a session and free its files. Call this from the server's event loop."""
     # Streamlit's reference cycles would keep the session, and so its files, until the next full collection.
-    session.classroom.own.clear()
+    session.lessons.own.clear()
     vars(session).update(vars(Session(session.streamlit_id, session.id)))
     SESSIONS.pop(session.id, None)
     close_session(session.streamlit_id)

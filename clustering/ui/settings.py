@@ -44,9 +44,9 @@ class Settings:
             holds_for.pop(each.name, None)
             if on is None:
                 continue
-            table, units, frame = _scopes(on)
+            table, units, coordinates_id = _scopes(on)
             if isinstance(each, Choice) and isinstance(chosen[each.name], tuple):
-                holds_for[each.name] = frame
+                holds_for[each.name] = coordinates_id
             elif isinstance(each, Length):
                 holds_for[each.name] = units
             elif each.name in STARTS:
@@ -80,7 +80,9 @@ class Settings:
         for each in algorithm.parameters:
             if each.suggest and each.name not in chosen and len(job.cloud):
                 suggested = self._suggested.setdefault(slot, {})
-                basis = repr((source.frame, job.cloud.is_sample, [values[name] for name in each.follows]))
+                basis = repr(
+                    (source.coordinates_id, job.cloud.is_sample, [values[name] for name in each.follows])
+                )
                 if suggested.get(each.name, ("", None))[0] != basis:
                     suggested[each.name] = (basis, values[each.name])
                 values[each.name] = suggested[each.name][1]
@@ -125,7 +127,7 @@ def _parsed(slot: str, texts: dict[str, str]) -> dict[str, Any]:
 
 def _scopes(source: Source) -> tuple[str, str, str]:
     """What a setting can be tied to: the table; the table at its present scale; its axes at that scale."""
-    return source.table_id, f"{source.table_id} {source.resolved().selection.scaling}", source.frame
+    return source.table_id, f"{source.table_id} {source.resolved().selection.scaling}", source.coordinates_id
 
 
 def _page_of(slot: str) -> str:

@@ -100,7 +100,7 @@ def send_state(key: str = CHANNEL) -> None:
     data["address"] = own.address.replacement
     if channel.is_restored:
         tab = save_tab(own)
-        own.documents.note_changes(own.visitor, own.classroom)
+        own.documents.note_changes(own.visitor, own.lessons)
         data["state"] = {
             "tab": msgspec.json.encode(tab).decode(),
             "files": tab.file_ids,
@@ -159,9 +159,9 @@ def _open_documents(entries: dict[str, Entry | None], files: dict[str, File]) ->
     for name, entry in sorted(entries.items(), key=lambda item: item[1].order if item[1] else 0):
         try:
             if entry is None:
-                own.documents.delete(own.classroom, name)
+                own.documents.delete(own.lessons, name)
             elif entry.id in files:
-                own.documents.open(own.visitor, own.classroom, name, entry, files[entry.id])
+                own.documents.open(own.visitor, own.lessons, name, entry, files[entry.id])
         except InputError:
             is_whole = False
     return is_whole

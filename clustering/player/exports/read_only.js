@@ -2,9 +2,9 @@
 
 /** @param {Pane} pane @returns {Pane} */
 export function readOnly({ offer, share, predict, opening, lesson, ...pane }) {
-  // A text "name_still" stands in for a "name" that says to drag or click something.
+  // A text "name_read_only" stands in for a "name" that says to drag or click something.
   const reworded = (/** @type {Texts} */ texts) =>
-    Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, texts[`${name}_still`] ?? text]));
+    Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, texts[`${name}_read_only`] ?? text]));
   return {
     ...pane,
     texts: Object.fromEntries(Object.entries(pane.texts).map(([topic, texts]) => [topic, reworded(texts)])),

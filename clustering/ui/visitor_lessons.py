@@ -36,24 +36,24 @@ class Deletion(Struct, frozen=True):
 
 
 @dataclass
-class Classroom:
+class VisitorLessons:
     own: dict[str, Lesson] = field(default_factory=dict)
     chosen: str = ""
     place: int = 0
     # Scenes are set up for a visitor of their own, so a lesson leaves the user's data and settings alone.
-    guest: Visitor = field(default_factory=Visitor)
+    scene_visitor: Visitor = field(default_factory=Visitor)
     adding_to: str | None = None  # the own lesson that was used last
     first_colors: str | None = None  # those that the scene opened in, once it has been run
     wants_view: bool = False  # whether the player is to say what it shows, for `take_view`
     deletions: list[Deletion] = field(default_factory=list)  # the latest comes last
 
     @property
-    def lessons(self) -> dict[str, Lesson]:
+    def by_name(self) -> dict[str, Lesson]:
         return built_in_lessons() | self.own
 
     @property
     def lesson(self) -> Lesson:
-        return self.lessons[self.chosen]
+        return self.by_name[self.chosen]
 
     @property
     def scene(self) -> LessonScene:
@@ -64,13 +64,13 @@ class Classroom:
         """Whether the user has changed the scene's settings on screen."""
         algorithm = PAGES[self.scene.algorithm]
         saved, _ = parse_settings([*algorithm.parameters, PAST_LIMIT], self.scene.settings)
-        return saved != self.guest.settings.slots[algorithm.name]
+        return saved != self.scene_visitor.settings.slots[algorithm.name]
 
     def own_titles(self, language: str) -> dict[str, str]:
         return {name: in_language(lesson.title, language) for name, lesson in self.own.items()}
 
     def job(self) -> Job:
-        return self.guest.job(PAGES[self.scene.algorithm])
+        return self.scene_visitor.job(PAGES[self.scene.algorithm])
 
     def go_to(self, name: str, place: int = 0, colors: str | None = None) -> None:
         """Set a scene up afresh. One without colours takes a link's `colors`, or else the last scene's."""
@@ -78,20 +78,20 @@ class Classroom:
         self.place = min(max(place, 0), len(self.lesson.scenes) - 1)
         self.adding_to = name if name in self.own else self.adding_to
         self.first_colors, self.wants_view = None, False
-        scene, guest = self.scene, self.guest
-        query, last_colors = scene.settings, guest.colors["a"]
+        scene, scene_visitor = self.scene, self.scene_visitor
+        query, last_colors = scene.settings, scene_visitor.colors["a"]
         if scene.data:
             parts = asdict(scene.data)
             stored = self.lesson.tables[parts.pop("table")]
             table, selection = restore_table(stored), Selection(**parts)
-            guest.upload = Source(
+            scene_visitor.upload = Source(
                 stored.name, table, selection, None, stored.has_header, origin=f"{name}-{table_id(stored)}"
             )
             query = query | {"sample": UPLOAD}
-        follow_link(guest, PAGES[scene.algorithm], query)
+        follow_link(scene_visitor, PAGES[scene.algorithm], query)
         colors = colors if scene.colors is None else scene.colors
-        guest.colors["a"] = last_colors if colors is None else ColorMemory(colors)
-        guest.opening = Opening(scene.step, scene.tab or "steps", scene.points, scene.zoom)
+        scene_visitor.colors["a"] = last_colors if colors is None else ColorMemory(colors)
+        scene_visitor.opening = Opening(scene.step, scene.tab or "steps", scene.points, scene.zoom)
 
     def keep(self, lesson: Lesson) -> str:
         """Take a lesson as one of the visitor's own. Returns its name."""
@@ -119,14 +119,17 @@ class Classroom:
 
     def take_settings(self) -> None:
         """Put the settings and colours on screen into the scene. Only the player knows the rest."""
-        self._replace_scene(_with_settings(self.scene, self.guest, self.job()))
+        self._replace_scene(_with_settings(self.scene, self.scene_visitor, self.job()))
         self.wants_view = True
 
     def take_view(self, view: Opening) -> None:
-        assert self.guest.opening is not None
+        assert self.scene_visitor.opening is not None
         self._replace_scene(_with_view(self.scene, view))
         # Under its old id, since the player is there already.
-        self.guest.opening, self.wants_view = dataclasses.replace(view, id=self.guest.opening.id), False
+        self.scene_visitor.opening, self.wants_view = (
+            dataclasses.replace(view, id=self.scene_visitor.opening.id),
+            False,
+        )
 
     def delete_scene(self) -> None:
         before, scenes = self.own.get(self.chosen), self.lesson.scenes
@@ -139,7 +142,7 @@ class Classroom:
     def delete_lesson(self) -> None:
         self._note_deletion(self.chosen, self.own.pop(self.chosen))
         self.adding_to = None
-        self.go_to(next(iter(self.own or self.lessons)))
+        self.go_to(next(iter(self.own or self.by_name)))
 
     def undo_delete(self) -> None:
         if not self.deletions:  # a second click, before the button has gone
