@@ -47,7 +47,7 @@ class Documents:
     _saved: dict[str, _Saved] = field(default_factory=dict)
 
     def note_changes(self, visitor: Visitor, lessons: VisitorLessons) -> None:
-        drawings, lessons = visitor.drawings.copy(), lessons.own.copy()
+        drawings, own = visitor.drawings.copy(), lessons.own.copy()
         self.has_unsaved = False
         for name, drawing in drawings.items():
             if drawing.source.table.size > MOST_DRAWN_CELLS:
@@ -55,11 +55,11 @@ class Documents:
             elif self._version(name) != _version(drawing.source):
                 # The latest that was drawn on is the last to be replaced.
                 self._save(name, _version(drawing.source), _drawing_file(drawing.source), time.time())
-        for name, lesson in lessons.items():
+        for name, lesson in own.items():
             if self._version(name) is not lesson:
                 order = self._saved[name].entry.order if name in self._saved else time.time()
                 self._save(name, lesson, _lesson_file(lesson), order)
-        for name in self._saved.keys() - drawings.keys() - lessons.keys():
+        for name in self._saved.keys() - drawings.keys() - own.keys():
             del self._saved[name]
             self.changes[name] = None
 
