@@ -6,7 +6,9 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import DBSCAN
 
 from clustering import GreatCircle, InputError, Minkowski, run
+from clustering.algorithms.dbscan import algorithm
 from clustering.algorithms.dbscan.algorithm import State, dbscan
+from clustering.algorithms.dbscan.kernels import empty_record
 from clustering.data.samples import watermelon
 from clustering.distances.metric import EARTH_RADIUS_KM
 
@@ -197,6 +199,21 @@ def test_folding_only_regroups_the_changes(max_steps, visits_per_step):
         assert all(array.flags.owndata for array in (step.rows, step.labels, step.states))
         labels[step.rows] = step.labels
     assert np.array_equal(labels, result.labels)
+
+
+@pytest.mark.parametrize("max_steps", [7, 220, 1500])
+def test_no_point_is_visited_ahead_of_its_step(max_steps, monkeypatch):
+    records = []
+
+    def watched_record(*arguments):
+        records.append(empty_record(*arguments))
+        return records[0]
+
+    monkeypatch.setattr(algorithm, "empty_record", watched_record)
+    states = np.zeros(1500)
+    for step in dbscan(scattered(1500), 0.02, 4, max_steps=max_steps):
+        states[step.rows] = step.states
+        assert np.array_equal(records[0].states, states[records[0].rows])
 
 
 def generations_of(steps):

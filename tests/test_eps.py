@@ -8,7 +8,7 @@ from clustering import InputError, dbscan, run, suggest_eps
 from clustering.algorithms.dbscan.eps import MOST_PROBES, KDistances, densities_differ, k_distances, knee
 from clustering.catalog import ALGORITHMS
 from clustering.data.samples import SHAPES, make_sample
-from clustering.distances.core_distances import core_eps
+from clustering.distances.core_distances import core_distances
 from clustering.distances.kd_tree import build_tree
 from clustering.distances.metric import Minkowski, as_space
 from clustering.distances.spanning_forest import grow_forest, joined_sizes
@@ -79,7 +79,9 @@ def test_knee():
 
 def test_joined_sizes_count_the_pairs_that_dbscan_puts_together():
     tree, ladder = build_tree(SCATTER.T), np.geomspace(0.02, 2, 15)
-    forest = grow_forest(tree, ladder, ladder.searchsorted(core_eps(tree, np.arange(len(SCATTER)), 3)))
+    forest = grow_forest(
+        tree, ladder, ladder.searchsorted(core_distances(tree, np.arange(len(SCATTER)), [3])[0])
+    )
     rungs, one_side, other_side = joined_sizes(forest, len(ladder))
     for rung, eps in enumerate(ladder):
         labels = run(dbscan(SCATTER, eps, 3)).labels  # at MinPts 3 no border point is contested

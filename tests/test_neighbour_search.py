@@ -2,11 +2,13 @@
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 
-from clustering.compiled.jit import kernel
+from clustering.compiled.jit import in_place_kernel
 from clustering.distances.kd_tree import HIGH, LEAF_SIZE, LOW, PARALLEL_SIZE, build_tree
-from clustering.distances.neighbourhoods import count_neighbours, neighbourhoods
-from clustering.distances.unclaimed import all_unclaimed, claim, sort_by_row
+from clustering.distances.metric import Minkowski
+from clustering.distances.neighbours import build_index
+from clustering.distances.space import Space
 
 SHAPES = {
     "uniform": lambda rng, count: rng.random((2, count)),
@@ -24,11 +26,14 @@ def columns_of(shape, count):
     return SHAPES[shape](np.random.default_rng(0), count)
 
 
-@kernel
-def claim_by_row(tree, unclaimed, points, core, eps):
-    claimed = unclaimed.claimed[: claim(tree, unclaimed, points, core, eps)]
-    sort_by_row(tree, claimed, unclaimed.counter)
-    return claimed
+def neighbourhoods(columns, eps, p=2.0):
+    index = build_index(Space(columns, p))
+    return index.within(index.points, index.points, eps)
+
+
+@in_place_kernel
+def claim(unclaimed, points):
+    return unclaimed.claim(points)
 
 
 def test_the_mask_includes_the_point_and_the_rim():
@@ -54,24 +59,37 @@ def test_leaves_share_out_the_points_and_boxes_are_tight(shape):
 @pytest.mark.parametrize(("p", "count"), [(2, 3000), (1, 800), (3, 800), (np.inf, 800)])
 def test_counts_agree_with_the_mask(shape, eps, p, count):
     columns = columns_of(shape, count)
-    tree = build_tree(columns, p)
-    sizes = neighbourhoods(columns, eps, p).sum(axis=1)[tree.rows]
-    assert np.array_equal(count_neighbours(tree, eps), sizes)
+    index = build_index(Space(columns, p))
+    sizes = neighbourhoods(columns, eps, p).sum(axis=1)[index.rows]
+    assert np.array_equal(index.counts(eps), sizes)
     for enough in (1, 5, int(np.median(sizes)), 3001):
-        assert np.array_equal(count_neighbours(tree, eps, enough) >= enough, sizes >= enough)
+        assert np.array_equal(index.counts(eps, enough) >= enough, sizes >= enough)
+
+
+@pytest.mark.parametrize("p", [1, 1.5, 2, 3, np.inf])
+def test_distances_neighbourhoods_and_core_distances_are_scipys(p):
+    points = columns_of("five columns", 300).T
+    index = build_index(Minkowski(p).space(points))
+    apart = cdist(points[index.rows], points[index.rows], "minkowski", p=p)
+    some, everyone = np.array([7, 0, 299]), np.arange(300)
+    assert index.distances(7) == pytest.approx(apart[7], rel=1e-12)
+    assert np.array_equal(index.within(some, everyone, 0.2), apart[some] <= 0.2)
+    nearest = np.sort(apart[some]).T
+    expected = np.array([nearest[0], nearest[4], [np.inf] * 3])
+    assert index.core_distances(some, [1, 5, 301]) == pytest.approx(expected, rel=1e-12)
 
 
 @every_shape
 @every_eps
 def test_each_claim_takes_the_core_points_neighbours_that_are_left(shape, eps):
     columns = columns_of(shape, 3000)
-    tree, near = build_tree(columns), neighbourhoods(columns, eps)
+    index, near = build_index(Space(columns)), neighbourhoods(columns, eps)
     core = np.arange(3000) % 5 > 0
     neighbouring = np.arange(3000, dtype=np.uint32).reshape(-1, 30)
-    for searches in (tree.points[:600, None], np.sort(tree.points.reshape(-1, 500)), neighbouring):
-        unclaimed, left = all_unclaimed(tree), np.ones(3000, bool)
+    for searches in (index.points[:600, None], np.sort(index.points.reshape(-1, 500)), neighbouring):
+        unclaimed, left = index.unclaimed(eps, core, in_row_order=True), np.ones(3000, bool)
         for points in searches:
-            reached = near[tree.rows[points[core[points]]]].any(axis=0)
-            claimed = claim_by_row(tree, unclaimed, points, core, eps)
-            assert np.array_equal(tree.rows[claimed], np.flatnonzero(reached & left))
+            reached = near[index.rows[points[core[points]]]].any(axis=0)
+            claimed = unclaimed.claimed[: claim(unclaimed, points)]
+            assert np.array_equal(index.rows[claimed], np.flatnonzero(reached & left))
             left &= ~reached

@@ -29,7 +29,10 @@ def kernel[Function: Callable[..., Any]](function: Function) -> Function:
 
 
 def in_place_kernel[Function: Callable[..., Any]](function: Function) -> Function:
-    """A kernel that cannot allocate or return an array. It holds no references, so it is free to raise."""
+    """A kernel that cannot allocate or return an array. It holds no references, so it is free to raise.
+
+    If it is a generator, it can be abandoned too, but the caller must keep its arguments alive.
+    """
     return _compile_on_use(function, _nrt=False)
 
 

@@ -1,8 +1,7 @@
 """Points and centres: which centre is nearest, and which point is farthest.
 
 `columns` has shape (d, n) and `centers` has shape (k, d); both are contiguous and writable. Distances are
-squared. Two that differ by no more than their rounding errors are a tie, so that a tie on paper is still
-one after the data is shifted or its unit is changed.
+squared, and they tie by `rounding.squared_error`.
 """
 
 import math
@@ -14,11 +13,11 @@ from clustering import checks
 from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import kernel
 from clustering.compiled.parallel import in_parallel, spans
+from clustering.distances.minkowski import total_between
+from clustering.distances.rounding import ARITHMETIC_ERROR, COORDINATE_ERROR, axis_error, squared_error
 from clustering.errors import InputError
 from clustering.pauses import pieces
 
-COORDINATE_ERROR = 2 * float(np.finfo(np.float64).eps)  # relative to a coordinate: it was rounded when stored
-ARITHMETIC_ERROR = 1e-12  # relative to a squared distance: a centre comes from a long sum
 SAME_PLACE = 1e-300  # any closer, and the squared distance to a point in between could underflow to 0
 
 BLOCK = 512  # points whose working arrays fit in the first-level cache
@@ -74,13 +73,11 @@ def distinct_rows(columns: Floats, rows: Integers, k: int) -> Integers:
 
 @kernel
 def _distance_and_error(columns: Floats, row: int, centers: Floats, center: int) -> tuple[float, float]:
-    """The error comes from this point and centre alone, axis by axis: a far outlier blurs nobody else."""
-    distance = error = 0.0
+    error = 0.0
     for axis in range(len(columns)):
-        here, there = columns[axis, row], centers[center, axis]
-        distance += (here - there) * (here - there)
-        error += abs(here - there) * (abs(here) + abs(there))
-    return distance, COORDINATE_ERROR * error + ARITHMETIC_ERROR * distance
+        error += axis_error(columns[axis, row], centers[center, axis])
+    distance = total_between(columns[:, row], centers[center], columns, None)
+    return distance, squared_error(distance, error)
 
 
 @kernel
@@ -189,10 +186,7 @@ def nearest_to_row(columns: Floats, row: int, centers: Floats) -> int:
     """`nearest_center` for one point, for kernels whose centres move from one point to the next."""
     nearest, least, runner_up = 0, np.inf, np.inf
     for center in range(len(centers)):
-        distance = 0.0
-        for axis in range(len(columns)):
-            gap = columns[axis, row] - centers[center, axis]
-            distance += gap * gap
+        distance = total_between(columns[:, row], centers[center], columns, None)
         if distance < least:
             nearest, least, runner_up = center, distance, least
     norm = 0.0
@@ -214,11 +208,7 @@ def _fill_distinct_rows(columns: Floats, rows: Integers, found: Integers) -> int
     count = 0
     for row in rows:
         for earlier in range(count - 1, -1, -1):  # repeats tend to be next to each other
-            distance = 0.0
-            for axis in range(len(columns)):
-                gap = columns[axis, row] - columns[axis, found[earlier]]
-                distance += gap * gap
-            if distance < SAME_PLACE:
+            if total_between(columns[:, row], columns[:, found[earlier]], columns, None) < SAME_PLACE:
                 break
         else:
             found[count] = row

@@ -1,6 +1,5 @@
-"""The least eps that makes a point a core point: its k-distance, in DBSCAN's own arithmetic."""
+"""The least eps that makes a point a core point: its k-distance, less the allowance for rounding."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,25 +8,23 @@ from clustering.arrays import Floats, Integers
 from clustering.compiled.counting import count_work
 from clustering.compiled.jit import in_place_kernel, inlined, unsigned
 from clustering.compiled.parallel import CORES, in_parallel
-from clustering.distances.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, search_counter
-from clustering.distances.neighbourhoods import (
-    LARGEST_ALLOWANCE,
-    ROUNDING,
-    limit_at,
-    magnitude_at,
-    point_to_box,
-    total_between,
+from clustering.distances.kd_tree import (
+    LEAF_SIZE,
+    PARALLEL_SIZE,
+    ROOT,
+    Tree,
+    nearest_in,
+    point_box,
+    point_total,
+    search_counter,
 )
+from clustering.distances.minkowski import distance_of
+from clustering.distances.neighbourhoods import limit_at
+from clustering.distances.rounding import magnitude_of, radius_below
 
 
-def core_eps(tree: Tree, points: Integers, min_pts: int) -> Floats:
-    """One value for each of `points`, which are places in the tree. Infinite if the tree has too few."""
-    values: Floats = core_eps_table(tree, points, [min_pts])[0]
-    return values
-
-
-def core_eps_table(tree: Tree, points: Integers, min_pts_values: Sequence[int]) -> Floats:
-    """A row of `core_eps` for each MinPts, in rising order, for little more than the cost of the last."""
+def core_distances(tree: Tree, points: Integers, min_pts_values: Sequence[int]) -> Floats:
+    """One search from each point serves every MinPts."""
     table = np.full((len(min_pts_values), len(points)), np.inf)
     possible = np.array([min_pts for min_pts in min_pts_values if min_pts <= len(tree.rows)])
     if len(possible):
@@ -35,7 +32,7 @@ def core_eps_table(tree: Tree, points: Integers, min_pts_values: Sequence[int]) 
         shares = np.array_split(np.arange(len(points)), 1 if len(points) * most < PARALLEL_SIZE else CORES)
 
         def fill(share: Integers) -> None:
-            counter = search_counter(len(tree.axes), tree.p)
+            counter = search_counter(tree)
             _fill(tree, points, share, possible, np.empty(most), np.empty_like(tree.start), table, counter)
 
         in_parallel(fill, shares)
@@ -69,28 +66,22 @@ def _find_nearest(tree: Tree, point: int, heap: Floats, stack: Integers, counter
     """Fill `heap` with the smallest totals from a point, the largest on top. Nearer nodes go first."""
     for slot in range(len(heap)):
         heap[slot] = np.inf
-    stack[0], waiting = ROOT, 1
+    stack[0], waiting, box = ROOT, 1, point_box(tree, point)
     while waiting:
         waiting -= 1
         node = stack[waiting]
-        if point_to_box(tree, point, node)[0] >= heap[0]:  # skipping ties keeps duplicates cheap
+        if nearest_in(tree, node, box) >= heap[0]:  # skipping ties keeps duplicates cheap
             continue
         while tree.size[node] > LEAF_SIZE:
-            node, stack[waiting] = _nearer_and_farther_child(tree, node, point)
+            left, right = unsigned(node + 1), unsigned(tree.after[node + 1])
+            left_first = nearest_in(tree, left, box) <= nearest_in(tree, right, box)
+            node, stack[waiting] = (left, right) if left_first else (right, left)
             waiting += 1
         count_work(counter, 4 * LEAF_SIZE)  # a large heap takes longer than the distances
         for slot in range(tree.size[node]):
-            total = total_between(tree.columns, tree.axes, tree.p, point, unsigned(tree.start[node] + slot))
+            total = point_total(tree, point, unsigned(tree.start[node] + slot), tree.p)
             if total < heap[0]:
                 _replace_top(heap, total)
-
-
-@inlined
-def _nearer_and_farther_child(tree: Tree, node: int, point: int) -> tuple[int, int]:
-    left, right = unsigned(node + 1), unsigned(tree.after[node + 1])
-    if point_to_box(tree, point, left)[0] <= point_to_box(tree, point, right)[0]:
-        return left, right
-    return right, left
 
 
 @inlined
@@ -108,11 +99,8 @@ def _replace_top(heap: Floats, total: float) -> None:
 
 @inlined
 def _least_eps(tree: Tree, point: int, total: float) -> float:
-    """Take DBSCAN's allowance for rounding off the distance, then let DBSCAN's limit settle the last bits."""
-    distance = math.sqrt(total) if tree.p is None else total
-    magnitude = magnitude_at(tree.columns, tree.axes, point)
-    eps = max(distance - ROUNDING * (magnitude + 4 * distance), distance / (1 + LARGEST_ALLOWANCE))
-    eps *= 1 - 2 * ROUNDING
-    while limit_at(tree.columns, tree.axes, tree.p, point, eps) < total:
+    """The least eps whose limit at the point takes in `total`."""
+    eps = radius_below(distance_of(total, tree.p), magnitude_of(tree.columns[:, point], tree.axes))
+    while limit_at(tree, point, eps) < total:
         eps = np.nextafter(eps, np.inf)
     return eps

@@ -1,14 +1,14 @@
 """A k-d tree: the points, sorted so that each node of the tree is one run of them, inside one box."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from clustering.arrays import Floats, Integers
 from clustering.compiled.counting import count_work, work_counter
 from clustering.compiled.jit import in_place_kernel, inlined, unsigned
 from clustering.compiled.parallel import CORES, in_parallel
+from clustering.distances.minkowski import Box, Power, greatest_total, least_total, total_between
 from clustering.distances.space import distance_work
 from clustering.pauses import SCALAR_WORK
 
@@ -20,9 +20,6 @@ POINTS_PER_CELL = 8
 MOST_CELLS = 2**16  # in one pass of the sort, so that their tally fits in the cache
 
 Axes = tuple[int, int] | Integers  # a tuple's length is known when compiling, which unrolls loops over it
-
-# Minkowski's p, or None for 2. None is a type of its own, so Euclidean searches compile with no other case.
-Power = float | None
 
 
 class Tree(NamedTuple):
@@ -45,10 +42,6 @@ class Tree(NamedTuple):
     boxes: Floats  # by node, LOW or HIGH, and axis
 
 
-def as_power(p: float) -> Power:
-    return None if p == 2 else float(p)
-
-
 def build_tree(columns: Floats, p: float = 2.0) -> Tree:
     dimensions, count = columns.shape
     columns = np.ascontiguousarray(columns)
@@ -60,7 +53,7 @@ def build_tree(columns: Floats, p: float = 2.0) -> Tree:
     start, size = np.array(nodes[:found].T, np.uint32, order="C")
     tree = Tree(
         axes=(0, 1) if dimensions == 2 else np.arange(dimensions),
-        p=as_power(p),
+        p=None if p == 2 else float(p),
         columns=np.zeros((dimensions, count + LEAF_SIZE)),
         points=np.empty_like(rows),
         rows=rows,
@@ -76,9 +69,9 @@ def build_tree(columns: Floats, p: float = 2.0) -> Tree:
     return tree
 
 
-def search_counter(dimensions: int, p: Power) -> Integers:
+def search_counter(tree: Tree) -> Integers:
     """For `count_work` in a search of a tree, which compares points an axis at a time."""
-    return work_counter(SCALAR_WORK * distance_work(dimensions, p or 2))
+    return work_counter(SCALAR_WORK * distance_work(len(tree.axes), tree.p or 2))
 
 
 def shares_of_leaves(tree: Tree) -> list[Integers]:
@@ -93,18 +86,31 @@ def sibling(tree: Tree, node: int) -> int:
     return unsigned(tree.after[node]) if node == first_child else first_child
 
 
-def by_row(tree: Tree, by_point: NDArray[Any], dtype: type) -> NDArray[Any]:
-    """Values for the tree's points, put back in the order of the rows."""
-    values: NDArray[Any] = np.empty(len(by_point), dtype)
-    _gather(by_point, tree.points, values)
-    return values
+@inlined
+def box_of(boxes: Floats, node: int) -> Box:
+    return boxes[node, LOW], boxes[node, HIGH]
 
 
-@in_place_kernel
-def _gather(source: NDArray[Any], places: Integers, values: NDArray[Any]) -> None:
-    """NumPy's `take` is three times slower, as it first widens the places."""
-    for index, place in enumerate(places):
-        values[index] = source[place]
+@inlined
+def point_box(tree: Tree, point: int) -> Box:
+    place = tree.columns[:, point]
+    return place, place
+
+
+@inlined
+def point_total(tree: Tree, point: int, other: int, p: Power) -> float:
+    return total_between(tree.columns[:, point], tree.columns[:, other], tree.axes, p)
+
+
+@inlined
+def nearest_in(tree: Tree, node: int, box: Box) -> float:
+    """The least total between a node's box and another."""
+    return least_total(box, box_of(tree.boxes, node), tree.axes, tree.p)
+
+
+@inlined
+def farthest_in(tree: Tree, node: int, box: Box) -> float:
+    return greatest_total(box, box_of(tree.boxes, node), tree.axes, tree.p)
 
 
 class _Grid(NamedTuple):

@@ -4,8 +4,10 @@ import math
 
 from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import inlined, unsigned
-from clustering.distances.kd_tree import HIGH, LOW, Tree
-from clustering.distances.space import Space, power_of
+from clustering.distances.kd_tree import Tree, box_of
+from clustering.distances.minkowski import least_total, total_of
+from clustering.distances.space import Space
+from clustering.distances.space import distance_between as distance_between
 
 NONE = -1
 
@@ -16,23 +18,6 @@ def rough_space(tree: Tree, p: float) -> Space:
 
 
 @inlined
-def distance_between(space: Space, first: int, second: int) -> float:
-    """One of the distances that `fill_distances` gives."""
-    columns, p, globe_radius = space
-    total = 0.0
-    for axis in range(len(columns)):
-        total = _with_term(total, abs(columns[axis, unsigned(first)] - columns[axis, unsigned(second)]), p)
-    if p == 2:
-        total = math.sqrt(total)
-    elif 1 < p < math.inf and total > 0:
-        powers = 0.0
-        for axis in range(len(columns)):
-            powers += power_of(abs(columns[axis, first] - columns[axis, second]) / total, p)
-        total *= powers ** (1 / p)
-    return 2 * globe_radius * math.asin(min(total / (2 * globe_radius), 1.0)) if globe_radius else total
-
-
-@inlined
 def next_leaf(
     tree: Tree, node: int, place: Floats, p: float, radius: float, owners: Integers, searcher: int
 ) -> int:
@@ -40,14 +25,10 @@ def next_leaf(
 
     `p` is a rough space's. Nodes whose entry in `owners` is the `searcher` are passed over.
     """
-    limit = radius * radius if p == 2 else radius
+    limit = total_of(radius, p)
     while node < len(tree.after):
-        here, gap = unsigned(node), 0.0
-        for axis in range(len(place)):
-            outside = max(
-                tree.boxes[here, LOW, axis] - place[axis], place[axis] - tree.boxes[here, HIGH, axis]
-            )
-            gap = _with_term(gap, max(outside, 0.0), p)
+        here = unsigned(node)
+        gap = least_total((place, place), box_of(tree.boxes, here), place, p)
         if gap > limit or owners[here] == searcher:
             node = tree.after[here]
         elif tree.after[here] == node + 1:
@@ -55,10 +36,3 @@ def next_leaf(
         else:
             node += 1
     return NONE
-
-
-@inlined
-def _with_term(total: float, difference: float, p: float) -> float:
-    if p == 2:
-        return total + difference * difference
-    return total + difference if p == 1 else max(total, difference)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.arrays import Floats
-from clustering.compiled.jit import inlined, kernel
+from clustering.compiled.jit import inlined, kernel, unsigned
+from clustering.distances.minkowski import add_axis, distance_of, takes_powers, total_between
 from clustering.pauses import pieces
 
 POWER_WORK = 30  # raising a difference to a power takes as long as squaring this many
@@ -41,7 +42,7 @@ class Space(NamedTuple):
 
 
 def distance_work(dimensions: int, p: float) -> int:
-    return dimensions * (1 if p in (1, 2, math.inf) else POWER_WORK)
+    return dimensions * (POWER_WORK if takes_powers(p) else 1)
 
 
 def distances_from(space: Space, point: int) -> Floats:
@@ -63,39 +64,34 @@ def fill_distances_inline(space: Space, place: Floats, start: int, out: Floats) 
     """For kernels that take so few points at a time that a call would cost more. Each loop is vectorised."""
     columns, p, globe_radius = space
     count = len(out)
+    if takes_powers(p):
+        for i in range(count):
+            out[i] = total_between(place, columns[:, start + i], columns, p)
+        return
     for i in range(count):
         out[i] = 0.0
     for axis in range(len(columns)):
         values, here = columns[axis, start:], place[axis]
-        if p == 2:
+        if p == 2:  # tested outside the loop, so that the usual case has a loop of its own
             for i in range(count):
-                out[i] += (values[i] - here) * (values[i] - here)
-        elif p == 1:
-            for i in range(count):
-                out[i] += abs(values[i] - here)
+                out[i] = add_axis(out[i], values[i] - here, None)
         else:
             for i in range(count):
-                out[i] = max(out[i], abs(values[i] - here))
-
-    if p == 2:
-        for i in range(count):
-            out[i] = math.sqrt(out[i])
-    elif 1 < p < math.inf:
-        for i in range(count):
-            largest = out[i]
-            if largest > 0:  # dividing by it keeps a high power from overflowing
-                total = 0.0
-                for axis in range(len(columns)):
-                    total += power_of(abs(columns[axis, start + i] - place[axis]) / largest, p)
-                out[i] = largest * total ** (1 / p)
-    if globe_radius:
-        for i in range(count):
-            out[i] = 2 * globe_radius * math.asin(min(out[i] / (2 * globe_radius), 1.0))
+                out[i] = add_axis(out[i], values[i] - here, p)
+    for i in range(count if p == 2 else 0):
+        out[i] = distance_of(out[i], None)
+    for i in range(count if globe_radius else 0):
+        out[i] = _over_globe(out[i], globe_radius)
 
 
 @inlined
-def power_of(share: float, p: float) -> float:
-    """`share ** p`, for a share of at most 1. The general routine is slow, and often not needed."""
-    if p < 100 and p == int(p):
-        return share ** int(p)
-    return 1.0 if share == 1 else float(share**p)
+def distance_between(space: Space, first: int, second: int) -> float:
+    """One of the distances that `fill_distances` gives."""
+    columns, p, globe_radius = space
+    total = total_between(columns[:, unsigned(first)], columns[:, unsigned(second)], columns, p)
+    return _over_globe(distance_of(total, p), globe_radius) if globe_radius else distance_of(total, p)
+
+
+@inlined
+def _over_globe(straight: float, radius: float) -> float:
+    return 2 * radius * math.asin(min(straight / (2 * radius), 1.0))

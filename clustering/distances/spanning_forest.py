@@ -17,13 +17,21 @@ from clustering.compiled.counting import count_work
 from clustering.compiled.jit import in_place_kernel, inlined, kernel, unsigned
 from clustering.compiled.parallel import CORES, in_parallel
 from clustering.compiled.union_find import root_of
-from clustering.distances.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, search_counter, sibling
+from clustering.distances.kd_tree import (
+    LEAF_SIZE,
+    PARALLEL_SIZE,
+    ROOT,
+    Tree,
+    nearest_in,
+    point_box,
+    point_total,
+    search_counter,
+    sibling,
+)
 from clustering.distances.neighbourhoods import (
     limit_at,
     lowest_bit,
     neighbours_in,
-    point_to_box,
-    total_between,
 )
 from clustering.pauses import pause
 
@@ -58,7 +66,7 @@ def grow_forest(tree: Tree, ladder: Floats, core_rung: Integers) -> Forest:
 
     def lower(links: Integers, floor: Integers) -> None:
         def search(share: tuple[int, int]) -> None:
-            _find_links(tree, cores, *share, floor, links, search_counter(len(tree.axes), tree.p))
+            _find_links(tree, cores, *share, floor, links, search_counter(tree))
 
         pause()
         _summarise_nodes(tree, cores)
@@ -148,7 +156,7 @@ def _lowest_link(
         node = branch
         while node < tree.after[branch]:
             is_open = cores.node_group[node] != group and cores.node_rung[node] < best
-            if is_open and point_to_box(tree, point, node)[0] <= limit:
+            if is_open and nearest_in(tree, node, point_box(tree, point)) <= limit:
                 if tree.size[node] > LEAF_SIZE:
                     node = unsigned(node + 1)
                     continue
@@ -159,7 +167,7 @@ def _lowest_link(
                     near &= near - unsigned(1)
                     if cores.rung[other] >= best or cores.group[other] == group:
                         continue
-                    total = total_between(tree.columns, tree.axes, tree.p, point, other)
+                    total = point_total(tree, point, other, tree.p)
                     if total <= limit:
                         best = _first_rung(tree, cores, point, total, max(floor, cores.rung[other]), best - 1)
                         partner = other
@@ -174,7 +182,7 @@ def _lowest_link(
 
 @inlined
 def _limit_on(tree: Tree, cores: _Cores, point: int, rung: int) -> float:
-    return limit_at(tree.columns, tree.axes, tree.p, point, cores.ladder[unsigned(rung)])
+    return limit_at(tree, point, cores.ladder[unsigned(rung)])
 
 
 @inlined

@@ -8,7 +8,8 @@ import numpy as np
 from clustering.arrays import Floats, Integers
 from clustering.compiled.counting import count_work, work_counter
 from clustering.compiled.jit import in_place_kernel, inlined
-from clustering.distances.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, build_tree
+from clustering.distances.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, box_of, build_tree
+from clustering.distances.minkowski import distance_of, greatest_total, least_total
 from clustering.distances.space import Space, fill_distances
 from clustering.metrics.partition import Partition
 
@@ -141,21 +142,7 @@ def _bound(space: Space, nodes: _Nodes, a: int, b: int, widest: bool) -> float:
     if not widest and ranges[a, LOW] == ranges[a, HIGH] == ranges[b, LOW] == ranges[b, HIGH]:
         return np.inf
 
-    largest = total = 0.0
-    for axis in range(len(space.columns)):
-        largest = max(largest, _gap(nodes.boxes, a, b, axis, widest))
-    if largest > 0 and p < np.inf:
-        for axis in range(len(space.columns)):
-            share = _gap(nodes.boxes, a, b, axis, widest) / largest  # so that a high power cannot overflow
-            total += share * share if p == 2 else share**p
-        largest *= math.sqrt(total) if p == 2 else total ** (1 / p)
-    return -largest if widest else largest
-
-
-@inlined
-def _gap(boxes: Floats, a: int, b: int, axis: int, widest: bool) -> float:
-    outer, inner = (HIGH, LOW) if widest else (LOW, HIGH)
-    gap: float = max(
-        boxes[a, outer, axis] - boxes[b, inner, axis], boxes[b, outer, axis] - boxes[a, inner, axis]
-    )
-    return max(gap, 0.0)
+    box, other = box_of(nodes.boxes, a), box_of(nodes.boxes, b)
+    if widest:
+        return -distance_of(greatest_total(box, other, space.columns, p), p)
+    return distance_of(least_total(box, other, space.columns, p), p)

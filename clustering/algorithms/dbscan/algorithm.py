@@ -1,21 +1,19 @@
 """DBSCAN: clusters are dense regions, and what lies between them is noise."""
 
 import reprlib
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering import checks
+from clustering.algorithms.dbscan.kernels import Queue, Record, StepEnd, empty_queue, empty_record
 from clustering.arrays import Integers, Mask
-from clustering.compiled.jit import in_place_kernel, unsigned
-from clustering.distances.kd_tree import Tree, build_tree, by_row
+from clustering.compiled.jit import in_place_kernel
 from clustering.distances.metric import Metric, as_space
-from clustering.distances.neighbourhoods import count_neighbours
-from clustering.distances.unclaimed import Unclaimed, all_unclaimed, claim, sort_by_row
+from clustering.distances.neighbours import Unclaimed, build_index, by_row
 from clustering.errors import InputError
 from clustering.steps import NO_CLUSTER
 
@@ -50,15 +48,40 @@ class DbscanResult:
     core: Mask
 
 
-class _Journal(NamedTuple):
-    """What the compiled loop writes down. A point changes at most twice, so its size is linear."""
+@in_place_kernel
+def grow_clusters(
+    starts: Integers, core: Mask, unclaimed: Unclaimed, queue: Queue, record: Record
+) -> Iterator[StepEnd]:
+    """Visit each point once. Unlike the book's, a search skips the points that a cluster already has."""
+    states, clusters = record.states, 0
+    for start in starts:  # step: visit_many
+        if states[start] != State.UNVISITED:
+            continue
+        if not core[start]:
+            record.mark(start, State.NOISE, NO_CLUSTER)  # step: visit_noise
+            if record.visit_ends_step():
+                yield record.end_step(start, clusters, 0)
+            continue
 
-    rows: Integers  # by change
-    labels: Integers  # by change
-    states: Integers  # by change
-    steps: Integers  # by step: changes so far, last row visited, visits, clusters, queue length
-    visits_per_step: int
-    final_labels: Integers  # by point: writing by row would miss the cache on every change
+        cluster = clusters
+        clusters += 1  # step: visit_start
+        queue.append(start)  # step: visit_start
+        while queue.length():
+            point = queue.popleft()
+            if core[point]:
+                record.mark(point, State.CORE, cluster)  # step: visit_start visit_core
+            else:
+                record.mark(point, State.BORDER, cluster)  # step: visit_border
+            # step: visit_start visit_core
+            found = queue.search_from_popped(unclaimed)  # only a core point finds any
+            for neighbour in unclaimed.claimed[:found]:
+                if states[neighbour] == State.UNVISITED:
+                    record.mark(neighbour, State.QUEUED, cluster)
+                    queue.append(neighbour)
+                elif states[neighbour] == State.NOISE:
+                    record.mark(neighbour, State.BORDER, cluster)  # step: rescues
+            if record.visit_ends_step():
+                yield record.end_step(point, clusters, queue.length())
 
 
 def dbscan(
@@ -74,7 +97,7 @@ def dbscan(
     """Grow clusters outward from core points: those with at least `min_pts` points within `eps`.
 
     A neighbourhood includes its own point and its rim. A point that a core point reaches joins its cluster,
-    as a border point if it is not core itself. The rest is noise. The loop itself is `_visit_all`, below.
+    as a border point if it is not core itself. The rest is noise. The loop itself is `grow_clusters`.
 
     `metric` is a name in `METRICS`, a `Minkowski` with any p and weights, or a `GreatCircle` (eps in km).
     `order` says where clusters start: "rows", "random" (core points first, as Zhou does), or a list of rows
@@ -88,113 +111,32 @@ def dbscan(
     Ties: neighbours join the queue in row order, and a border point stays with the first cluster to reach it.
     """
     space = as_space(points, metric)
-    tree = build_tree(space.columns, space.p)
-    count = len(tree.rows)
+    index = build_index(space)
+    count = len(index.rows)
     eps = space.straight(checks.positive("eps", eps))
-    del space  # the tree has its own copy of the points
+    del space  # the index has its own copy of the points
     min_pts = min(checks.whole_number("min_pts", min_pts), count + 1)  # any more acts the same
     seed = checks.whole_number("seed", seed, least=0)
-    journal = _empty_journal(count, checks.whole_number("max_steps", max_steps))
-    folded = journal.visits_per_step > 1
+    visits_per_step = (count - 1) // checks.whole_number("max_steps", max_steps) + 1
+    folded, in_turn = visits_per_step > 1, visits_per_step <= MOST_IN_TURN
 
-    sizes = count_neighbours(tree, eps, enough=min_pts if folded else None)
+    sizes = index.counts(eps, enough=min_pts if folded else None)
     core = sizes >= min_pts
-    core_rows = by_row(tree, core, np.bool_)
-    starts = np.concatenate([tree.points[_first_rows(order, core_rows, seed)], tree.points])
-    unvisited, queue = np.zeros(count, np.uint8), np.empty(count, np.uint32)
-    _visit_all(tree, all_unclaimed(tree), eps, core, starts, unvisited, queue, journal)
+    core_rows = by_row(index, core, np.bool_)
+    starts = np.concatenate([index.points[_first_rows(order, core_rows, seed)], index.points])
+    # The compiled loop holds no references, so its arguments must stay in variables here until it ends.
+    unclaimed = index.unclaimed(eps, core, in_row_order=in_turn)
+    queue, record = empty_queue(count, by_generation=not in_turn), empty_record(index.rows, visits_per_step)
 
-    rows, labels, states, begin = journal.rows, journal.labels, journal.states, 0
-    for end, row, visits, clusters, queued in map(np.ndarray.tolist, journal.steps):
-        part = slice(begin, end)
-        size = None if folded else sizes.item(tree.points.item(row))
+    rows, labels, states = record.changes
+    for end, row, visits, clusters, queued in grow_clusters(starts, core, unclaimed, queue, record):
+        size = None if folded else sizes.item(index.points.item(row))
         yield Visited(
-            rows[part].copy(), labels[part].copy(), states[part].copy(), row, size, visits, clusters, queued
+            rows[:end].copy(), labels[:end].copy(), states[:end].copy(), row, size, visits, clusters, queued
         )
-        begin = end
-    return DbscanResult(by_row(tree, journal.final_labels, np.intp), core_rows)  # step: done
-
-
-@in_place_kernel
-def _visit_all(
-    tree: Tree,
-    unclaimed: Unclaimed,
-    eps: float,
-    core: Mask,
-    starts: Integers,
-    states: Integers,
-    queue: Integers,
-    journal: _Journal,
-) -> None:
-    """The textbook's loops. They write a journal, as a compiled generator leaks when it is abandoned."""
-    head = tail = clusters = changes = visits = steps = 0
-    in_turn = journal.visits_per_step <= MOST_IN_TURN
-
-    def mark(point: int, state: State, label: int) -> None:
-        nonlocal changes
-        row = tree.rows[point]
-        states[point], journal.final_labels[point] = state, label
-        entry = unsigned(changes)
-        journal.rows[entry], journal.states[entry], journal.labels[entry] = row, state, label
-        changes += 1
-
-    def end_visit(point: int) -> None:
-        nonlocal visits, steps
-        visits += 1
-        if visits == min((steps + 1) * journal.visits_per_step, len(core)):
-            facts: tuple[Any, ...] = changes, np.int64(tree.rows[point]), visits, clusters, tail - head
-            for field, fact in enumerate(facts):
-                journal.steps[steps, field] = fact
-            steps += 1
-
-    for start in starts:  # step: visit_many
-        if visits == len(core):
+        if visits == count:  # no need to go through the rest of `starts`
             break
-        if states[start] != State.UNVISITED:
-            continue
-        if not core[start]:
-            mark(start, State.NOISE, NO_CLUSTER)  # step: visit_noise
-            end_visit(start)
-            continue
-
-        cluster = clusters
-        clusters += 1  # step: visit_start
-        queue[0], head, searched, tail = start, 0, 0, 1  # step: visit_start
-        while head < tail:
-            point = queue[unsigned(head)]
-            if core[point]:
-                mark(point, State.CORE, cluster)  # step: visit_start visit_core
-            else:
-                mark(point, State.BORDER, cluster)  # step: visit_border
-            if head == searched:  # or else an earlier point of its generation has searched for it
-                searched = head + 1 if in_turn else tail
-                # Only core points search. Unlike the textbook's, they skip what is already in a cluster.
-                # step: visit_start visit_core
-                found = claim(tree, unclaimed, queue[head:searched], core, eps)
-                neighbours = unclaimed.claimed[:found]
-                if in_turn:
-                    sort_by_row(tree, neighbours, unclaimed.counter)
-                for neighbour in neighbours:
-                    if states[neighbour] == State.UNVISITED:
-                        mark(neighbour, State.QUEUED, cluster)
-                        queue[unsigned(tail)] = neighbour
-                        tail += 1
-                    elif states[neighbour] == State.NOISE:
-                        mark(neighbour, State.BORDER, cluster)  # step: rescues
-            head += 1
-            end_visit(point)
-
-
-def _empty_journal(count: int, max_steps: int) -> _Journal:
-    visits_per_step = (count - 1) // max_steps + 1
-    return _Journal(
-        rows=np.empty(2 * count, np.int32),
-        labels=np.empty(2 * count, np.int32),
-        states=np.empty(2 * count, np.uint8),
-        steps=np.empty(((count - 1) // visits_per_step + 1, 5), np.int64),
-        visits_per_step=visits_per_step,
-        final_labels=np.empty(count, np.int32),
-    )
+    return DbscanResult(by_row(index, record.labels, np.intp), core_rows)  # step: done
 
 
 def _first_rows(order: str | Sequence[int] | Integers, core: Mask, seed: int) -> Integers:

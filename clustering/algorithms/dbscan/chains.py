@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from clustering.algorithms.dbscan.algorithm import DbscanResult
 from clustering.algorithms.dbscan.reachability import Reachability
 from clustering.algorithms.dbscan.view import k_distances_of
 from clustering.locales import Sentence, Words
@@ -20,13 +21,13 @@ MOST_NAMED = 8
 Chain = list[int]  # rows, each directly reachable from the one before; empty if there is no such chain
 
 
-def reachability_of(question: Question) -> Reachability:
+def reachability_of(question: Question[DbscanResult, None]) -> Reachability:
     job = question.job
-    tree, space = k_distances_of(job.cloud, job.points_and_metric[1]).searchable
-    return Reachability(tree, space, job.values["eps"], job.values["min_pts"], question.scene.result)
+    curve, values = k_distances_of(job.cloud, job.points_and_metric[1]), job.values
+    return Reachability(curve.index, curve.space, values["eps"], values["min_pts"], question.scene.result)
 
 
-def ball_around(subject: Subject, row: int, cluster: int, style: str = "reach") -> Layer:
+def ball_around(subject: Subject[DbscanResult, None], row: int, cluster: int, style: str = "reach") -> Layer:
     ball = Ball(subject.cloud, subject.question.job.points_and_metric[1], subject.values["eps"])
     layer = ball.layer(style)
     x, y = subject.cloud.xy[row].tolist()
@@ -34,13 +35,13 @@ def ball_around(subject: Subject, row: int, cluster: int, style: str = "reach") 
     return layer
 
 
-def explain_pair(subject: Subject, first: int) -> Answer:
+def explain_pair(subject: Subject[DbscanResult, None], first: int) -> Answer:
     """`first` was clicked before the subject. The step plays no part, so playing the run searches once."""
     key = (subject.question.scene.timeline.id, first, subject.point)
     return subject.cloud.remember("pair", key, lambda: _relate(subject, first))
 
 
-def _relate(subject: Subject, first: int) -> Answer:
+def _relate(subject: Subject[DbscanResult, None], first: int) -> Answer:
     second, number = subject.point, subject.cloud.number
     forward, backward, through = _find_chains(subject.question, first, second)
     says: list[Sentence]
@@ -76,7 +77,9 @@ def _relate(subject: Subject, first: int) -> Answer:
     return Answer([Table(None, ["", *header], rows), Note(says)], layers=layers)
 
 
-def _find_chains(question: Question, first: int, second: int) -> tuple[Chain, Chain, Chain]:
+def _find_chains(
+    question: Question[DbscanResult, None], first: int, second: int
+) -> tuple[Chain, Chain, Chain]:
     """From the first to the second, and back; and failing both, a path of core points between them."""
     reach, result = reachability_of(question), question.scene.result
     near_first, near_second = (reach.surroundings(row).reachers for row in (first, second))
@@ -91,13 +94,13 @@ def _find_chains(question: Question, first: int, second: int) -> tuple[Chain, Ch
     return forward, backward, onward and [first, *onward]
 
 
-def _spelt(subject: Subject, chain: Chain) -> str:
+def _spelt(subject: Subject[DbscanResult, None], chain: Chain) -> str:
     ends = MOST_NAMED // 2
     parts = [chain] if len(chain) <= MOST_NAMED else [chain[:ends], chain[-ends:]]
     return " → … → ".join(" → ".join(str(subject.cloud.number(row)) for row in part) for part in parts)
 
 
-def _arrows(subject: Subject, chain: Chain) -> Layer:
+def _arrows(subject: Subject[DbscanResult, None], chain: Chain) -> Layer:
     stride = len(chain) // (MOST_ARROWS + 1) + 1
     corners = subject.cloud.xy[[*chain[:-1:stride], chain[-1]]]
     return layer_of(

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from clustering import checks
 from clustering.algorithms.dbscan.eps_trial import Trial
 from clustering.arrays import Floats, Integers
-from clustering.distances.core_distances import core_eps
-from clustering.distances.kd_tree import HIGH, LOW, ROOT, Tree, build_tree, by_row
+from clustering.distances.kd_tree import HIGH, LOW, ROOT
 from clustering.distances.metric import Metric, as_space
-from clustering.distances.neighbourhoods import ROUNDING
+from clustering.distances.neighbours import TreeIndex, by_row
+from clustering.distances.rounding import COORDINATE_ERROR
 from clustering.distances.space import Space
 from clustering.distances.spanning_forest import grow_forest, joined_sizes
 from clustering.errors import InputError
@@ -26,7 +26,7 @@ TRIED = 40  # values of eps
 REACH = 3  # the largest of them, as a multiple of the 90th percentile of the k-distances
 DIGITS = 3  # with many columns, only a few per cent lie between all noise and one cluster
 NEARLY_BEST = 0.97  # a larger eps would only take in the outliers
-SPARE_STEPS = 2  # past the first good eps, as the trial does not see a chance gap within a hill
+SPARE_STEPS = 2  # past the first good eps, as the trial does not see a chance gap within a basin
 CLEAR_SCORE = 0.12  # where there is no clear valley: evenly spread points seldom pass it
 ABOVE_KNEE = 1.2  # at the knee itself, chance gaps still break thin shapes apart
 
@@ -65,24 +65,21 @@ def knee(sorted_curve: ArrayLike) -> int:
 
 
 class KDistances:
-    """Distances to the MinPts-th nearest point, counting the point itself, from a tree that is built once.
+    """Distances to the MinPts-th nearest point, counting the point itself, from an index that is built once.
 
     DBSCAN's allowance for rounding is taken off, so a point is core exactly when its k-distance <= eps.
     """
 
     def __init__(self, space: Space) -> None:
-        self._space = space._replace(columns=np.empty(0))  # the tree has the points
-        self._tree = build_tree(space.columns, space.p)
-        self._count = len(self._tree.rows)
+        self.space = space._replace(
+            columns=np.empty(0)
+        )  # it only converts distances: the index has the points
+        self.index = TreeIndex(space)
+        self._count = len(self.index.rows)
         self._work_each = space.work // self._count
         self.sampled = self._count > MOST_PROBES
         self._probes = self._sample(MOST_PROBES)
         self._latest: tuple[int, Floats] = (0, np.empty(0))
-
-    @property
-    def searchable(self) -> tuple[Tree, Space]:
-        """The tree, for other searches, and a space without points that converts its distances."""
-        return self._tree, self._space
 
     def at(self, min_pts: int) -> Floats:
         """For a fixed sample of the rows, or all if few, in row order; the farthest if points are too few."""
@@ -90,8 +87,10 @@ class KDistances:
 
     def exact(self, min_pts: int) -> Floats:
         """For every row; infinite if there are fewer than MinPts points."""
-        by_point = core_eps(self._tree, np.arange(self._count), checks.whole_number("min_pts", min_pts))
-        return self._measured(by_row(self._tree, by_point, np.float64))
+        (by_point,) = self.index.core_distances(
+            np.arange(self._count), [checks.whole_number("min_pts", min_pts)]
+        )
+        return self._measured(by_row(self.index, by_point, np.float64))
 
     def suggest_eps(self, min_pts: int) -> float:
         """A small eps at which DBSCAN's clusters best match the groups that valleys in the density part.
@@ -101,7 +100,7 @@ class KDistances:
         min_pts = max(checks.whole_number("min_pts", min_pts), 2)  # at 1 the curve is all zeros
         curve = _positive_curve(self._probed(min_pts))
         if len(curve) == 0:  # every point has enough exact copies, so any small eps will do
-            box = self._tree.boxes[ROOT]
+            box = self.index.tree.boxes[ROOT]
             return self._rounded(np.max(box[HIGH] - box[LOW]) / 100) or 1.0
         can_try = self._count >= FEWEST_TRIAL_POINTS and min_pts <= min(self._count, MOST_TRIAL_MIN_PTS)
         best = self._best_on_trial(min_pts, curve) if can_try else None
@@ -110,7 +109,7 @@ class KDistances:
     def _best_on_trial(self, min_pts: int, curve: Floats) -> float | None:
         ladder = np.geomspace(curve[len(curve) // 10], REACH * curve[len(curve) * 9 // 10], TRIED)
         candidates = [self._rounded(eps) for eps in ladder.tolist()]
-        straight = np.array([self._space.straight(eps) for eps in candidates])
+        straight = np.array([self.space.straight(eps) for eps in candidates])
         core_distances = self._trial.core_distances(min_pts)
         if len(core_distances) < self._count and core_distances.any():
             # The points of a sample lie farther apart, so each eps grows as the median k-distance does.
@@ -126,51 +125,52 @@ class KDistances:
         """Whether two dense clusters run together before a sparse one, which stands apart, is complete."""
         if self._count * LARGE_SHARE < DENSITY_MIN_PTS:
             return False
-        tree = self._sample_tree
-        distances = core_eps(tree, np.arange(len(tree.rows)), DENSITY_MIN_PTS)
+        index = self._sample_index
+        (distances,) = index.core_distances(np.arange(len(index.rows)), [DENSITY_MIN_PTS])
         dense, sparse, nearly_all = np.quantile(distances, [0.4, 0.8, 0.98])
         if not 0 < WIDE_SPREAD * dense < sparse:
             return False
         ladder = np.geomspace(2 * dense, 4 * nearly_all, 64)  # by the first rung, dense clusters are whole
-        forest = grow_forest(tree, ladder, ladder.searchsorted(distances))
+        forest = grow_forest(index.tree, ladder, ladder.searchsorted(distances))
         rungs, *sides = joined_sizes(forest, len(ladder))
         joins = ladder[rungs[(rungs > 0) & (np.minimum(*sides) >= LARGE_SHARE * len(distances))]]
         # Scattered noise is sparse too, but it runs into the clusters as soon as it holds together.
         return len(joins) >= 2 and bool(joins[0] < nearly_all and joins[-1] > STANDS_APART * sparse)
 
     def _sample(self, most: int) -> Integers:
-        """Places in the tree, in row order."""
+        """Points of the index, in row order."""
         rows = np.random.default_rng(0).choice(self._count, min(most, self._count), replace=False)
-        return self._tree.points.take(np.sort(rows))
+        return self.index.points.take(np.sort(rows))
 
     def _probed(self, min_pts: int) -> Floats:
         min_pts = min(checks.whole_number("min_pts", min_pts), self._count)
         known_for, distances = self._latest
         if known_for != min_pts:
-            distances = core_eps(self._tree, self._probes, min_pts)
+            (distances,) = self.index.core_distances(self._probes, [min_pts])
             self._latest = (min_pts, distances)
         return distances
 
     def _measured(self, straight: Floats) -> Floats:
-        if not self._space.globe_radius:
+        if not self.space.globe_radius:
             return straight.copy()
         # Rounded up, so that the way back from the arc does not end just short of the neighbour.
-        return np.where(straight < np.inf, self._space.measured(straight) * (1 + 2 * ROUNDING), np.inf)
+        return np.where(straight < np.inf, self.space.measured(straight) * (1 + 2 * COORDINATE_ERROR), np.inf)
 
     def _rounded(self, straight: float) -> float:
-        return float(f"{self._space.measured(straight):.{DIGITS}g}")  # type: ignore[arg-type]
+        return float(f"{self.space.measured(straight):.{DIGITS}g}")  # type: ignore[arg-type]
 
     @cached_property
-    def _sample_tree(self) -> Tree:
+    def _sample_index(self) -> TreeIndex:
         """Of all the points, or of as many as can be searched quickly: fewer when there are many columns."""
         most = min(MOST_TRIAL_POINTS, math.isqrt(TRIAL_WORK // self._work_each))
         if self._count <= most:
-            return self._tree
-        return build_tree(self._tree.columns[:, self._sample(max(most, FEWEST_TRIAL_POINTS))], self._space.p)
+            return self.index
+        sample = self._sample(max(most, FEWEST_TRIAL_POINTS))
+        return TreeIndex(Space(self.index.tree.columns[:, sample], self.space.p))
 
     @cached_property
     def _trial(self) -> Trial:
-        return Trial(self._sample_tree)
+        return Trial(self._sample_index)
 
 
 def _positive_curve(distances: Floats) -> Floats:

@@ -10,10 +10,9 @@ from numpy.typing import ArrayLike
 from clustering import checks
 from clustering.algorithms.dbscan.algorithm import dbscan
 from clustering.arrays import Floats, Integers, Mask
-from clustering.distances.core_distances import core_eps_table
-from clustering.distances.kd_tree import Tree, build_tree
 from clustering.distances.metric import Metric, as_space
-from clustering.distances.neighbourhoods import ROUNDING
+from clustering.distances.neighbours import NeighbourIndex, TreeIndex
+from clustering.distances.rounding import COORDINATE_ERROR
 from clustering.distances.spanning_forest import RUNG, grow_forest
 from clustering.pauses import pause
 from clustering.steps import NO_CLUSTER, run
@@ -48,22 +47,22 @@ def eps_map(
     space = as_space(points, metric)
     eps_values = [checks.positive("eps", eps) for eps in eps_values]
     min_pts_values = [checks.whole_number("min_pts", min_pts) for min_pts in min_pts_values]
-    tree = build_tree(space.columns, space.p)
-    count = len(tree.rows)
+    index = TreeIndex(space)
+    count = len(index.rows)
     # DBSCAN's allowance for rounding varies by point, so in the last bits of eps one point may reach another
     # that does not reach it back. A rung on each side of every eps shows such cells, which are run in full.
-    margin = ROUNDING * (len(tree.axes) + 1)
+    margin = COORDINATE_ERROR * (len(space.columns) + 1)
     sides = np.outer([1 - margin, 1 + margin], [space.straight(eps) for eps in eps_values])
     ladder = np.unique(sides)
     below, above = np.searchsorted(ladder, sides)
-    del space  # the tree has its own copy of the points
+    del space  # the index has its own copy of the points
 
     def so_far(rungs: Integers) -> Integers:
         return np.bincount(rungs, minlength=len(ladder)).cumsum()
 
-    core_rungs = _core_rungs(tree, ladder, sorted(set(min_pts_values)))
+    core_rungs = _core_rungs(index, ladder, sorted(set(min_pts_values)))
     for min_pts in min_pts_values:
-        forest = grow_forest(tree, ladder, core_rungs[min_pts])
+        forest = grow_forest(index.tree, ladder, core_rungs[min_pts])
         cores, members = so_far(core_rungs[min_pts]), so_far(forest.entries[:, RUNG])
         links, joins = so_far(forest.links[:, RUNG]), so_far(forest.links[forest.joins, RUNG])
         counts, noise = cores[below] - joins[below], count - members[below]
@@ -76,13 +75,13 @@ def eps_map(
         yield MapRow(min_pts, counts, noise / count)
 
 
-def _core_rungs(tree: Tree, ladder: Floats, min_pts_values: list[int]) -> dict[int, Integers]:
+def _core_rungs(index: NeighbourIndex, ladder: Floats, min_pts_values: list[int]) -> dict[int, Integers]:
     """By MinPts, the first rung that makes each point core. One search from each point serves them all."""
-    count = len(tree.rows)
+    count = len(index.rows)
     rungs = np.empty((len(min_pts_values), count), np.min_scalar_type(len(ladder)))
     for batch in np.split(np.arange(count), range(BATCH, count, BATCH)):
         pause()
-        rungs[:, batch] = ladder.searchsorted(core_eps_table(tree, batch, min_pts_values))
+        rungs[:, batch] = ladder.searchsorted(index.core_distances(batch, min_pts_values))
     return dict(zip(min_pts_values, rungs, strict=True))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustering.algorithms.dbscan.algorithm import State
+from clustering.algorithms.dbscan.algorithm import DbscanResult, State
 from clustering.algorithms.dbscan.chains import ball_around, explain_pair, reachability_of
 from clustering.algorithms.dbscan.reachability import Reachability
 from clustering.algorithms.dbscan.view import RESCUED
@@ -27,7 +27,7 @@ STATES = {
 }
 
 
-def explain_neighbourhood(subject: Subject) -> Answer:
+def explain_neighbourhood(subject: Subject[DbscanResult, None]) -> Answer:
     question, reach = subject.question, reachability_of(subject.question)
     result = question.scene.result
     neighbours, reachers = reach.surroundings(subject.point)
@@ -57,7 +57,7 @@ def explain_neighbourhood(subject: Subject) -> Answer:
     return Answer([*blocks, Note([subject.say("pick_another"), *subject.caveats()])], layers=layers)
 
 
-def _way_in(subject: Subject, reach: Reachability, says: list[Sentence]) -> Note:
+def _way_in(subject: Subject[DbscanResult, None], reach: Reachability, says: list[Sentence]) -> Note:
     key = (subject.question.scene.timeline.id, subject.point)
     eps = subject.cloud.remember("joining_eps", key, lambda: reach.joining_eps(subject.point))
     if eps is None:
@@ -66,7 +66,9 @@ def _way_in(subject: Subject, reach: Reachability, says: list[Sentence]) -> Note
     return Note([*says, subject.say("joins_at", eps=eps)], button)
 
 
-def _nearest_of_each_cluster(subject: Subject, reach: Reachability, reachers: Integers) -> list[int]:
+def _nearest_of_each_cluster(
+    subject: Subject[DbscanResult, None], reach: Reachability, reachers: Integers
+) -> list[int]:
     """Of the core points that reach a border point. The cluster that gets it comes first."""
     labels = subject.question.scene.result.labels
     by_distance = reachers[np.lexsort((reachers, reach.distances(subject.point, reachers)))]
@@ -74,7 +76,7 @@ def _nearest_of_each_cluster(subject: Subject, reach: Reachability, reachers: In
     return sorted(nearest, key=lambda row: labels[row] != labels[subject.point])[:MOST_RIVALS]
 
 
-def _claims(subject: Subject, claimants: list[int]) -> list[Sentence]:
+def _claims(subject: Subject[DbscanResult, None], claimants: list[int]) -> list[Sentence]:
     labels = subject.question.scene.result.labels
     says = [
         subject.say(
@@ -85,7 +87,7 @@ def _claims(subject: Subject, claimants: list[int]) -> list[Sentence]:
     return says + [subject.say("order_decides")] * (len(claimants) > 1)
 
 
-def show_contested(question: Question) -> Answer:
+def show_contested(question: Question[DbscanResult, None]) -> Answer:
     """What the tab shows while no point is chosen."""
     cloud = question.job.cloud
     rows = cloud.remember("contested", question.scene.timeline.id, reachability_of(question).contested)

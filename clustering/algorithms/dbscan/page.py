@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from clustering.algorithms.dbscan.algorithm import DbscanResult, _visit_all, dbscan
+from clustering.algorithms.dbscan.algorithm import DbscanResult, dbscan, grow_clusters
 from clustering.algorithms.dbscan.eps import DIGITS
 from clustering.algorithms.dbscan.exercise import EXERCISE
 from clustering.algorithms.dbscan.explain import explain_neighbourhood, show_contested
@@ -38,7 +38,7 @@ def _roles(result: DbscanResult) -> dict[str, np.ndarray]:
     return {"role": np.select([result.core, result.labels < 0], ["core", "noise"], "border")}
 
 
-DBSCAN = Algorithm(
+DBSCAN = Algorithm[DbscanResult, None](
     generator=dbscan,
     family="density",
     parameters=(
@@ -49,7 +49,7 @@ DBSCAN = Algorithm(
         replace(SEED, shown=lambda values: values["order"] == "random"),
     ),
     view=lambda steps, cloud, values: dbscan_scene(steps, cloud, values, _metric(cloud, values)),
-    code=lambda values: [_visit_all, dbscan],
+    code=lambda values: [grow_clusters, dbscan],
     explain=explain_neighbourhood,
     explain_run=show_contested,
     tabs=(CHOOSE_EPS, EPS_MAP),

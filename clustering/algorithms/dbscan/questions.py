@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clustering.algorithms.dbscan.algorithm import Visited
+from clustering.algorithms.dbscan.algorithm import DbscanResult, Visited
 from clustering.distances.metric import as_space
 from clustering.distances.space import distances_from
 from clustering.job import Job
@@ -17,7 +17,7 @@ from clustering.timeline.layers import layer_of
 from clustering.timeline.scene import Scene
 
 
-def which_points_are_core(job: Job, scene: Scene) -> Iterator[Puzzle]:
+def which_points_are_core(job: Job, scene: Scene[DbscanResult, None]) -> Iterator[Puzzle]:
     """About close calls from all through the run, with as many of each answer as there are to be had."""
     cloud, eps, min_pts = job.cloud, job.values["eps"], job.values["min_pts"]
     points, metric = job.points_and_metric

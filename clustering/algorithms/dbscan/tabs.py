@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from clustering.algorithms.dbscan.algorithm import DbscanResult
 from clustering.algorithms.dbscan.eps import knee
 from clustering.algorithms.dbscan.eps_map import MapRow, eps_map, stable_cells
 from clustering.algorithms.dbscan.view import k_distance_chart, k_distances_of
@@ -28,7 +29,7 @@ NOISE_COLORS = ("rgba(213,94,0,0.04)", "rgba(213,94,0,1)")
 UNSTABLE_OPACITY = 0.28
 
 
-def _distance_key(job: Job) -> tuple[Any, ...]:
+def _distance_key(job: Job) -> tuple[object, ...]:
     return tuple(job.values[name] for name in ("metric", "p", "weights"))
 
 
@@ -38,7 +39,7 @@ def _suggestion(job: Job, min_pts: int) -> float:
     return value
 
 
-def _curve(question: Question) -> Iterator[Answer]:
+def _curve(question: Question[DbscanResult, None]) -> Iterator[Answer]:
     job = question.job
     min_pts = job.values["min_pts"]
     if min_pts > len(job.cloud):
@@ -68,7 +69,7 @@ def _curve(question: Question) -> Iterator[Answer]:
     yield Answer(blocks)
 
 
-def _map(question: Question) -> Iterator[Answer]:
+def _map(question: Question[DbscanResult, None]) -> Iterator[Answer]:
     job = question.job
     least, most = _suggestion(job, 4) / 4, 2.5 * _suggestion(job, 15)
     steps = np.geomspace(least, max(most, 10 * least), MAP_EPS_COUNT)

@@ -1,7 +1,7 @@
 """How DBSCAN looks: the eps neighbourhood, the queue, and core, border and noise points."""
 
-from collections.abc import Generator, Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Generator, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from clustering.algorithms.dbscan.eps import KDistances
 from clustering.arrays import Floats, Integers
 from clustering.data.cloud import Cloud
 from clustering.distances.metric import GreatCircle, Minkowski
-from clustering.distances.neighbourhoods import neighbourhoods
 from clustering.locales import Sentence
+from clustering.parameters import Values
 from clustering.steps import run
 from clustering.timeline.balls import Ball
 from clustering.timeline.layers import Layer
@@ -49,23 +49,23 @@ def k_distances_of(cloud: Cloud, metric: Minkowski | GreatCircle) -> KDistances:
 def dbscan_scene(
     steps: Generator[Visited, None, DbscanResult],
     cloud: Cloud,
-    settings: Mapping[str, Any],
+    settings: Values,
     metric: Minkowski | GreatCircle,
-) -> Scene:
+) -> Scene[DbscanResult, None]:
     visits: list[Visited] = []
     result = run(steps, visits.append)
-    painter = _DbscanPainter(cloud, metric, settings["eps"], settings["min_pts"])
-    painter.draw(visits)
+    builder = _TimelineBuilder(cloud, metric, settings["eps"], settings["min_pts"])
+    builder.draw(visits)
 
     core, noise = np.count_nonzero(result.core), np.count_nonzero(result.labels < 0)
     clusters = visits[-1].clusters
     done = {"clusters": clusters, "core": core, "noise": noise, "border": len(cloud) - core - noise}
-    painter.timeline.frame(("dbscan.done", done), *_hints(result, clusters))
+    builder.timeline.frame(("dbscan.done", done), *_hints(result, clusters))
     return Scene(
-        painter.timeline,
+        builder.timeline,
         result,
         summary=[("player.clusters", {"count": clusters}), ("dbscan.noise_count", {"count": noise})],
-        chart=painter.chart(),
+        chart=builder.chart(),
     )
 
 
@@ -89,14 +89,15 @@ def _changes_of(steps: list[Visited], count: int) -> _Changes:
     return _Changes(rows, labels, looks, np.cumsum([0, *(len(step.rows) for step in steps)]))
 
 
-class _DbscanPainter:
+class _TimelineBuilder:
     """Turns each step into a frame."""
 
     def __init__(self, cloud: Cloud, metric: Minkowski | GreatCircle, eps: float, min_pts: int) -> None:
-        self.cloud, self.metric, self.eps, self.min_pts = cloud, metric, eps, min_pts
-        self.k_distances = k_distances_of(cloud, metric).at(min_pts)
+        self.cloud, self.eps, self.min_pts = cloud, eps, min_pts
+        self.curve = k_distances_of(cloud, metric)
+        self.k_distances = self.curve.at(min_pts)
         self.ball = Ball(cloud, metric, eps)
-        self.timeline = timeline = Timeline(len(cloud), LOOKS)
+        self.timeline = timeline = Timeline[None](len(cloud), LOOKS)
         self.reach = timeline.layer(self.ball.layer("reach"))
         self.neighbours = timeline.layer(Layer("spots", "neighbour"))
         self.visited = timeline.layer(Layer("spots", "halo"))
@@ -134,8 +135,8 @@ class _DbscanPainter:
         self.visited.show_in_turn(points, [1] * len(points))
 
     def _show_neighbours(self, points: Integers) -> None:
-        space = self.metric.space(self.cloud.points)
-        near = neighbourhoods(space.columns, space.straight(self.eps), space.p)[points]
+        index, space = self.curve.index, self.curve.space
+        near = index.within(index.points[points], index.points, space.straight(self.eps))
         pairs = np.flatnonzero(near).astype(np.uint32)
         self.neighbours.show_in_turn(pairs % len(points), near.sum(axis=1, dtype=np.int32).tolist())
 
@@ -185,7 +186,7 @@ class _DbscanPainter:
             visits, started = step.visits, step.clusters
 
     def chart(self) -> Chart:
-        key = "dbscan.chart_sampled" if k_distances_of(self.cloud, self.metric).sampled else "dbscan.chart"
+        key = "dbscan.chart_sampled" if self.curve.sampled else "dbscan.chart"
         return k_distance_chart((key, {"count": len(self.k_distances)}), np.sort(self.k_distances), self.eps)
 
 

@@ -1,4 +1,4 @@
-"""The hills of the data's density, and which of them a valley keeps apart.
+"""The basins of attraction of the density's modes, and which of them a valley keeps apart.
 
 Reference: Chazal, Guibas, Oudot and Skraba (2013), persistence-based clustering (ToMATo). Here a valley is
 measured against the average density on each side, which chance moves less than it does the peak.
@@ -16,8 +16,8 @@ CLOSE = 8  # of those, the ones that a point may step to: farther ones can be on
 FEWEST_POINTS = 10  # in a group that stands by itself
 
 
-class Hills:
-    """Each point steps to its nearest denser neighbour. Those that end on the same top are one hill.
+class Basins:
+    """Each point steps to its nearest denser neighbour. Those that end on the same mode are one basin.
 
     `neighbours` and `distances` have a row for each point, nearest first, starting with the point itself.
     """
@@ -29,24 +29,24 @@ class Hills:
         rank = np.empty_like(points)  # has no ties, so no two points step to each other
         rank[spacing.argsort()] = points
         ends = follow(close[points, (rank[close] < rank[:, None]).argmax(axis=1)])
-        self.tops = np.flatnonzero(ends == points)
-        self.of_point = self.tops.searchsorted(ends)
+        self.modes = np.flatnonzero(ends == points)
+        self.of_point = self.modes.searchsorted(ends)
         self.sizes = np.bincount(self.of_point)
         self._spacing = spacing
 
-        # The pairs of neighbours that are on different hills.
+        # The pairs of neighbours that are in different basins.
         point, place = np.nonzero(self.of_point[neighbours] != self.of_point[:, None])
         self._border = point, neighbours[point, place], distances[point, place], place
         one, other = self.of_point[point], self.of_point[self._border[1]]
         pairs = np.minimum(one, other) * len(self) + np.maximum(one, other)
         pairs, self._pair_of = np.unique(pairs, return_inverse=True)
-        self.adjacent = np.divmod(pairs, len(self))  # two arrays of hills, the lower first
+        self.adjacent = np.divmod(pairs, len(self))  # two arrays of basins, the lower first
 
     def __len__(self) -> int:
-        return len(self.tops)
+        return len(self.modes)
 
     def crossings(self, sparseness: Floats, within: int = NEIGHBOURS) -> Floats:
-        """For each `adjacent` pair of hills, the cost of the easiest step from one to the other.
+        """For each `adjacent` pair of basins, the cost of the easiest step from one to the other.
 
         A step costs its length, or the `sparseness` of one of its ends if that is more.
         """
@@ -57,12 +57,12 @@ class Hills:
         return easiest
 
     def groupings(self, depths: Sequence[float]) -> Iterator[Integers]:
-        """For each depth, in rising order, a group for each hill.
+        """For each depth, in rising order, a group for each basin.
 
         Two groups become one unless the valley between them is `depth` times as sparse as both are.
         """
         levels = np.log(self.crossings(self._spacing, CLOSE)).tolist()
-        ones, others = (hills.tolist() for hills in self.adjacent)
+        ones, others = (basins.tolist() for basins in self.adjacent)
         valleys = sorted(each for each in zip(levels, ones, others, strict=True) if each[0] < math.inf)
         group, size = list(range(len(self))), self.sizes.tolist()
         total = np.bincount(self.of_point, np.log(self._spacing)).tolist()
@@ -90,8 +90,8 @@ def follow(parents: Integers) -> Integers:
     return parents
 
 
-def _root(group: list[int], hill: int) -> int:
-    while group[hill] != hill:
-        group[hill] = group[group[hill]]  # shortens the way for next time
-        hill = group[hill]
-    return hill
+def _root(group: list[int], basin: int) -> int:
+    while group[basin] != basin:
+        group[basin] = group[group[basin]]  # shortens the way for next time
+        basin = group[basin]
+    return basin
