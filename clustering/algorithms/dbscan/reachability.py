@@ -95,7 +95,8 @@ class Reachability:
         _claim_in_reverse(
             index.unclaimed(self._eps, core, in_row_order=False), cores, bounds, reversed_labels
         )
-        return np.sort(index.rows[~core & (reversed_labels != labels)])
+        rows: Integers = np.sort(index.rows[~core & (reversed_labels != labels)])
+        return rows
 
 
 @in_place_kernel
