@@ -1,8 +1,14 @@
 """Mean shift."""
 
-from clustering.algorithms.mean_shift.algorithm import KERNELS, mean_shift, suggest_bandwidth
+from clustering.algorithms.mean_shift.algorithm import (
+    KERNELS,
+    climb_to_modes,
+    mean_shift,
+    merge,
+    suggest_bandwidth,
+)
 from clustering.algorithms.mean_shift.explain import explain_climb
-from clustering.algorithms.mean_shift.view import mean_shift_scene
+from clustering.algorithms.mean_shift.view import MeanShiftView
 from clustering.data.cloud import Cloud
 from clustering.declaration.algorithm import Algorithm
 from clustering.parameters import Choice, Length, Number, Values
@@ -21,8 +27,8 @@ MEAN_SHIFT = Algorithm(
         Choice("kernel", options=KERNELS),
         Number("max_iter", default=300, least=1, most=1000, rare=True),
     ),
-    view=mean_shift_scene,
-    code=lambda values: [mean_shift],
+    view=MeanShiftView.scene,
+    code=lambda values: [climb_to_modes, merge, mean_shift],
     explain=explain_climb,
     opens_on={"sample": "blobs"},
     most_rows=lambda values: 100_000,
