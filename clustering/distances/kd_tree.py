@@ -88,13 +88,22 @@ def sibling(tree: Tree, node: int) -> int:
 
 @inlined
 def box_of(boxes: Floats, node: int) -> Box:
+    """Only for `inlined` and `in_place_kernel` code: a `kernel` would release views that it does not own."""
     return boxes[node, LOW], boxes[node, HIGH]
 
 
 @inlined
 def point_box(tree: Tree, point: int) -> Box:
+    """Views, with the same rule as `box_of`."""
     place = tree.columns[:, point]
     return place, place
+
+
+@inlined
+def place_to_box(place: Floats, boxes: Floats, node: int, p: Power) -> tuple[float, float]:
+    """The least and the greatest total from any place to a node's box. Any kernel may call this."""
+    box = box_of(boxes, node)
+    return least_total((place, place), box, place, p), greatest_total((place, place), box, place, p)
 
 
 @inlined

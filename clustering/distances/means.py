@@ -8,6 +8,7 @@ import numpy as np
 from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import kernel
 from clustering.compiled.parallel import in_parallel, spans
+from clustering.distances.minkowski import total_between
 
 SIZE, SQUARES, OFFSETS = range(3)
 
@@ -113,7 +114,4 @@ def _sse_about(sizes: Integers, means: Floats, sses: Floats, centers: Floats) ->
 
 @kernel
 def squared_gap(these: Floats, those: Floats, row: int) -> float:
-    total = 0.0
-    for axis in range(these.shape[1]):
-        total += (these[row, axis] - those[row, axis]) ** 2
-    return total
+    return total_between(these[row], those[row], these[row], None)

@@ -14,10 +14,12 @@ import numpy as np
 
 from clustering.arrays import Floats
 from clustering.compiled.jit import inlined
+from clustering.distances.space import Space
 
 COORDINATE_ERROR = 2 * float(np.finfo(np.float64).eps)  # relative: two coordinates, each rounded twice
 ARITHMETIC_ERROR = 1e-12  # relative: a centre or a linkage comes from a long sum
 LARGEST_ALLOWANCE = 0.01  # of a radius: a huge value in one column must not blur the others
+OUTLIER_RATIO = 1000
 
 
 @inlined
@@ -43,6 +45,34 @@ def radius_below(distance: float, magnitude: float) -> float:
     """A few bits less than the least radius whose `reach` is `distance`."""
     radius = max(distance - COORDINATE_ERROR * (magnitude + 4 * distance), distance / (1 + LARGEST_ALLOWANCE))
     return radius * (1 - 2 * COORDINATE_ERROR)
+
+
+@inlined
+def tie_limit(distance: float, slack: float) -> float:
+    """The largest distance that ties with this one, given a `slack_by_point` or the `rounding_slack`."""
+    return distance + distance_error(distance, slack)
+
+
+@inlined
+def distance_error[Distance: (float, Floats)](distance: Distance, slack: Distance) -> Distance:
+    return slack + ARITHMETIC_ERROR * distance
+
+
+def slack_by_point(space: Space) -> Floats:
+    """For each point, how far storing the coordinates can part two equal distances from it."""
+    varying = space.columns[np.ptp(space.columns, axis=1) > 0]
+    slack: Floats = 2 * COORDINATE_ERROR * np.abs(varying).sum(axis=0)
+    return slack
+
+
+def rounding_slack(space: Space) -> float:
+    """One slack for all the points, to compare distances that have no point in common, as linkages do."""
+    magnitudes = np.abs(space.columns).max(axis=0)
+    if not magnitudes.any():
+        return 0.0
+    # One far outlier must not turn all the other distances into ties.
+    magnitude = min(magnitudes.max(), OUTLIER_RATIO * np.median(magnitudes[magnitudes > 0]))
+    return float(2 * COORDINATE_ERROR * magnitude * len(space.columns) ** (1 / space.p))
 
 
 @inlined

@@ -6,8 +6,9 @@ import numpy as np
 
 from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import kernel
-from clustering.distances.centers import ARITHMETIC_ERROR, COORDINATE_ERROR, own_distances
+from clustering.distances.centers import own_distances
 from clustering.distances.means import cluster_means
+from clustering.distances.rounding import ARITHMETIC_ERROR, COORDINATE_ERROR
 from clustering.distances.space import Space, fill_distances
 from clustering.metrics.partition import Partition
 from clustering.pauses import pieces

@@ -10,8 +10,6 @@ from clustering.algorithms.kmeans.algorithm import KMeansResult, lloyd
 from clustering.algorithms.kmeans.starts import choose_centers
 from clustering.arrays import Floats, Integers
 from clustering.distances.centers import (
-    ARITHMETIC_ERROR,
-    COORDINATE_ERROR,
     Cost,
     cost_of,
     distinct_rows,
@@ -20,6 +18,7 @@ from clustering.distances.centers import (
     own_distances,
 )
 from clustering.distances.means import cluster_means
+from clustering.distances.rounding import squared_error
 from clustering.pauses import pause
 from clustering.steps import run
 
@@ -98,7 +97,7 @@ def _start_from_sample(cluster: Cluster, radius: float, trials: int, rng: np.ran
 def _rounding(sse: float, columns: Floats, center: Floats) -> float:
     """A bound on the error that `cost_of` would find, by Cauchy–Schwarz, without a pass over the points."""
     offset = math.hypot(*center) * math.sqrt(columns.shape[1] * sse)
-    return 2 * COORDINATE_ERROR * offset + ARITHMETIC_ERROR * sse
+    return squared_error(sse, 2 * offset)
 
 
 def is_divisible(columns: Floats) -> bool:

@@ -10,11 +10,11 @@ from clustering.algorithms.distances.vdm_steps import Combined, Compared, Counte
 from clustering.arrays import Floats, Integers
 from clustering.data.cloud import Cloud
 from clustering.distances.metric import Minkowski
+from clustering.distances.rounding import magnitude_of, reach
 from clustering.distances.space import distances_from
 from clustering.errors import InputError
 
 REFERENCES = (1.0, 2.0, math.inf)
-RIM = 1e-9  # of the radius: a point that is on the rim on paper counts as inside
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +45,10 @@ def distances(
     center, other = _pair(cloud, () if isinstance(pair, str) else pair)
     weights = (weight_x, weight_y, *[1.0] * len(cloud.axes))[: len(cloud.axes)]
     metrics = (*map(Minkowski, REFERENCES), Minkowski(p, weights))
-    # step: measured*
-    lengths = np.array([distances_from(metric.space(cloud.points), center) for metric in metrics])
-    inside = lengths <= radius * (1 + RIM)  # step: measured*
+    spaces = [metric.space(cloud.points) for metric in metrics]
+    lengths = np.array([distances_from(space, center) for space in spaces])  # step: measured*
+    limits = [[reach(radius, magnitude_of(space.columns[:, center], cloud.axes))] for space in spaces]
+    inside = lengths <= limits  # step: measured*
     yield Measured((center, other), metrics, tuple(lengths[:, other]), tuple(inside.sum(axis=1)))
     yield from work_out_vdm(cloud, (center, other), p)
     return DistancesResult(np.where(inside[-1], 0, -1), lengths[-1].copy())

@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator, Sequence
 
 import numpy as np
 
-from clustering.algorithms.distances.algorithm import REFERENCES, RIM, DistancesResult, Measured, Step
+from clustering.algorithms.distances.algorithm import REFERENCES, DistancesResult, Measured, Step
 from clustering.algorithms.distances.vdm_steps import Counted
 from clustering.algorithms.distances.vdm_tables import draw_vdm_step
 from clustering.arrays import Floats
@@ -19,6 +19,7 @@ from clustering.timeline.timeline import Look, Timeline, point_codes
 
 LOOKS = [Look("distances.outside", scale=0.8, opacity=0.6), Look("distances.inside")]
 BALL_LINE = 0
+LEVEL = 1e-9  # of the radius: corners of an outline this close are equally far along the diagonal
 
 
 def distances_scene(
@@ -55,7 +56,7 @@ def _draw_balls(timeline: Timeline[None], cloud: Cloud, step: Measured, radius: 
     for p, outline in zip(REFERENCES, references, strict=True):
         # On the diagonal, where the three lie farthest apart. A diamond has no corner there, so take a mean.
         toward = (outline - center).sum(axis=1)
-        rim = np.unique(outline[toward >= toward.max() - RIM * radius], axis=0)
+        rim = np.unique(outline[toward >= toward.max() - LEVEL * radius], axis=0)
         names.add([(*(rim[0] + rim[-1]) / 2, names.word(f"p = {p:g}".replace("inf", "∞")), -1)])
 
 

@@ -5,7 +5,8 @@ import numpy as np
 from clustering import checks
 from clustering.algorithms.gaussian_mixture.kernels import Expectation, Mixture, expect
 from clustering.arrays import Floats
-from clustering.distances.centers import COORDINATE_ERROR, cost_of, nearest_center
+from clustering.distances.centers import cost_of, nearest_center
+from clustering.distances.rounding import COORDINATE_ERROR
 from clustering.pauses import SCALAR_WORK, pause, pieces
 
 LEAST_VARIANCE = 1e-9  # in any direction, relative to the square of the columns' spreads

@@ -10,6 +10,7 @@ from clustering.compiled.jit import inlined, kernel, signed
 from clustering.compiled.vectorised import row_sum
 from clustering.distances.centers import label_span
 from clustering.distances.means import OFFSETS, SIZE, SQUARES
+from clustering.distances.minkowski import total_between
 from clustering.pauses import pieces
 
 CANDIDATES = 3  # points drawn for each centre
@@ -199,9 +200,7 @@ def _cheapest_partner(centers: Floats, sizes: Floats, cluster: int) -> tuple[int
     partner, least = NONE, np.inf
     for other in range(cluster + 1, len(centers)):
         if sizes[other] != NONE:
-            squared = 0.0
-            for axis in range(centers.shape[1]):
-                squared += (centers[cluster, axis] - centers[other, axis]) ** 2
+            squared = total_between(centers[cluster], centers[other], centers[other], None)
             cost = max(squared * sizes[cluster] * sizes[other] / max(sizes[cluster] + sizes[other], 0.5), 0.0)
             if cost < least * (1 - TIE):
                 partner, least = other, cost

@@ -1,7 +1,6 @@
 """Points and medoids: which medoid is nearest, and which member of a cluster is most central.
 
-Two distances, or two sums of them, that differ by no more than their rounding errors are a tie, so that a
-tie on paper is still one after the data is shifted or its unit is changed.
+Distances, and sums of them, tie by `rounding.distance_error`.
 """
 
 from typing import Any, NamedTuple
@@ -11,7 +10,7 @@ import numpy as np
 from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import inlined, kernel
 from clustering.compiled.vectorised import row_sum, whole_turns
-from clustering.distances.centers import ARITHMETIC_ERROR, COORDINATE_ERROR
+from clustering.distances.rounding import distance_error, slack_by_point
 from clustering.distances.space import Space, fill_distances, fill_distances_inline
 from clustering.pauses import pieces
 
@@ -40,7 +39,7 @@ class Assignment:
         self.first, self.second, self._errors = nearest = np.zeros((3, count))
         self.touched: Integers = np.arange(count)
         # Numba takes a plain tuple from Python much faster than a named one.
-        self.state = tuple(_State(*space, coordinate_rounding(space), self.medoids, self.labels, nearest))
+        self.state = tuple(_State(*space, slack_by_point(space), self.medoids, self.labels, nearest))
         for start, end in pieces(count, len(medoids) * space.work_each):
             _, self.cost, self.error = _reassign(self.state, self.touched[start:end])
 
@@ -63,13 +62,6 @@ class Assignment:
         for start, end in pieces(len(members), space.work):
             member, total = _most_central(space, start, end, at_least, member, total, error)
         return int(self.medoids[cluster] if member < 0 else members[member]), total
-
-
-def coordinate_rounding(space: Space) -> Floats:
-    """For each point, how far storing the coordinates can part two equal distances from it."""
-    varying = space.columns[np.ptp(space.columns, axis=1) > 0]
-    rounding: Floats = 2 * COORDINATE_ERROR * np.abs(varying).sum(axis=0)
-    return rounding
 
 
 @kernel
@@ -137,7 +129,7 @@ def _find_nearest_two(
 @inlined
 def _error(distance: float, rounding: float) -> float:
     """A distance's rounding error. A distance of 0 has none, so a medoid keeps the point it stands on."""
-    return rounding + ARITHMETIC_ERROR * distance if distance > 0 else 0.0
+    return distance_error(distance, rounding) if distance > 0 else 0.0
 
 
 @kernel

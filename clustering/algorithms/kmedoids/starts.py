@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from clustering import checks
-from clustering.algorithms.kmedoids.kernels import coordinate_rounding
 from clustering.arrays import Floats, Integers
-from clustering.distances.centers import ARITHMETIC_ERROR, distinct_rows, farthest_row
+from clustering.distances.centers import distinct_rows, farthest_row
+from clustering.distances.rounding import distance_error, slack_by_point
 from clustering.distances.space import Space, distances_from
 from clustering.errors import InputError
 
@@ -34,9 +34,9 @@ def choose_medoids(
 
 def extend_farthest_rows(space: Space, rows: Sequence[int], k: int) -> Integers:
     """Top up one or more rows to k, each time with the point farthest from those so far."""
-    rounding = coordinate_rounding(space)
+    slack = slack_by_point(space)
     return _extend(
-        space, rows, k, lambda distances: farthest_row(distances, rounding + ARITHMETIC_ERROR * distances)
+        space, rows, k, lambda distances: farthest_row(distances, distance_error(distances, slack))
     )
 
 

@@ -1,7 +1,7 @@
 """Passes over rows of numbers and categories: the nearest prototype, the mismatches, and the modes.
 
 A row's dissimilarity from a prototype is their squared distance plus γ × their mismatches. Two that differ by
-no more than their rounding errors are a tie, as in `distances/centers.py`.
+no more than their rounding errors are a tie, by `rounding.squared_error`.
 """
 
 from functools import partial
@@ -12,7 +12,9 @@ import numpy as np
 from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import kernel, unsigned
 from clustering.compiled.parallel import in_parallel, spans
-from clustering.distances.centers import ARITHMETIC_ERROR, BLOCK, COORDINATE_ERROR, SAME_PLACE
+from clustering.distances.centers import BLOCK, SAME_PLACE
+from clustering.distances.minkowski import add_axis, total_between
+from clustering.distances.rounding import axis_error, squared_error
 from clustering.pauses import pieces
 
 MOST_COUNTERS = 4_000_000
@@ -96,17 +98,15 @@ def _fill_nearest(rows: Any, prototypes: Any, found: Any, start: int, end: int) 
             for column in range(len(numbers)):
                 values, mean = numbers[column, first:], means[cluster, column]
                 for i in range(size):
-                    gap = abs(values[i] - mean)
-                    squares[i] += gap * gap
-                    roundings[i] += gap * (abs(values[i]) + abs(mean))
+                    squares[i] = add_axis(squares[i], values[i] - mean, None)
+                    roundings[i] += axis_error(values[i], mean)
             for column in range(len(codes)):
                 kinds, mode = codes[column, first:], modes[cluster, column]
                 for i in range(size):
                     misses[i] += kinds[i] != mode
             for i in range(size):
                 distance = squares[i] + gamma * misses[i]
-                error = COORDINATE_ERROR * roundings[i] + gamma_error * misses[i]
-                error += ARITHMETIC_ERROR * distance
+                error = squared_error(distance, roundings[i]) + gamma_error * misses[i]
                 # A prototype keeps the row it stands on, or close rows could never be told apart.
                 wins = (distance + error < least[i] - least_errors[i]) | ((distance == 0) & (least[i] > 0))
                 nearest[i] = cluster if wins else nearest[i]
@@ -159,10 +159,7 @@ def _fill_unlike_rows(
     for row in order:
         is_new = True
         for earlier in found[:count]:
-            distance = 0.0
-            for column in range(len(numbers)):
-                gap = numbers[column, row] - numbers[column, earlier]
-                distance += gap * gap
+            distance = total_between(numbers[:, row], numbers[:, earlier], numbers, None)
             for column in range(len(codes)):
                 distance += gamma * (codes[column, row] != codes[column, earlier])
             if distance < SAME_PLACE:

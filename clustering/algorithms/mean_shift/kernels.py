@@ -1,8 +1,4 @@
-"""Round windows on a k-d tree: the mean of the points in one, and merging those points into its centre.
-
-A window reaches a little past its radius, by the rounding of the coordinates, so that a point on its rim on
-paper is still inside after the data is shifted or its unit is changed.
-"""
+"""Round windows on a k-d tree: the mean of the points in one, and merging those points into its centre."""
 
 import math
 from collections.abc import Callable
@@ -14,8 +10,9 @@ from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import inlined, kernel
 from clustering.compiled.parallel import CORES, in_parallel
 from clustering.compiled.vectorised import decay, row_dot, row_sum
-from clustering.distances.centers import ARITHMETIC_ERROR, COORDINATE_ERROR
-from clustering.distances.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, build_tree
+from clustering.distances.kd_tree import LEAF_SIZE, LOW, ROOT, build_tree, place_to_box
+from clustering.distances.minkowski import total_between, total_of
+from clustering.distances.rounding import ARITHMETIC_ERROR, magnitude_of, reach
 from clustering.pauses import SCALAR_WORK, pause, piece_size, pieces
 
 GAUSSIAN_REACH = 6  # bandwidths. A point beyond would weigh less than 2e-8.
@@ -55,23 +52,8 @@ class Windows:
 
 @inlined
 def _squared_reach(place: Floats, radius: float) -> float:
-    magnitude = 0.0
-    for axis in range(len(place)):
-        magnitude += abs(place[axis])
-    reach = radius * (1 + ARITHMETIC_ERROR) + COORDINATE_ERROR * magnitude
-    return reach * reach
-
-
-@inlined
-def _box_distances(boxes: Floats, node: int, place: Floats) -> tuple[float, float]:
-    """The squared distances to the nearest and the farthest part of a node's box."""
-    nearest = farthest = 0.0
-    for axis in range(len(place)):
-        below, above = boxes[node, LOW, axis] - place[axis], place[axis] - boxes[node, HIGH, axis]
-        outside, across = max(below, above, 0.0), min(below, above)
-        nearest += outside * outside
-        farthest += across * across
-    return nearest, farthest
+    """A window's centre is a mean, so it has the error of a long sum too."""
+    return total_of(reach(radius * (1 + ARITHMETIC_ERROR), magnitude_of(place, place)), None)
 
 
 @kernel
@@ -110,21 +92,21 @@ def _fill_means(
     steepness = -0.5 / (bandwidth * bandwidth)
     for window in range(first, len(places), stride):
         place = places[window]
-        reach = _squared_reach(place, GAUSSIAN_REACH * bandwidth if gaussian else bandwidth)
+        limit = _squared_reach(place, GAUSSIAN_REACH * bandwidth if gaussian else bandwidth)
         for axis in range(d):
             pull[axis] = 0.0
         node, total = ROOT, 0.0
         while node < len(starts):
-            nearest, farthest = _box_distances(boxes, node, place)
+            nearest, farthest = place_to_box(place, boxes, node, None)
             size = sizes[node]
-            if farthest <= reach and not gaussian:
+            if farthest <= limit and not gaussian:
                 total += size
                 for axis in range(d):
                     pull[axis] += sums[node, axis] + size * (boxes[node, LOW, axis] - place[axis])
-            elif nearest <= reach and size > LEAF_SIZE:
+            elif nearest <= limit and size > LEAF_SIZE:
                 node += 1
                 continue
-            elif nearest <= reach:
+            elif nearest <= limit:
                 for i in range(size):
                     weights[0, i] = 0.0
                 for axis in range(d):
@@ -136,10 +118,10 @@ def _fill_means(
                 if gaussian:
                     for i in range(size):
                         squared = weights[0, i]
-                        weights[0, i] = decay(steepness * squared if squared <= reach else -math.inf)
+                        weights[0, i] = decay(steepness * squared if squared <= limit else -math.inf)
                 else:
                     for i in range(size):
-                        weights[0, i] = 1.0 if weights[0, i] <= reach else 0.0
+                        weights[0, i] = 1.0 if weights[0, i] <= limit else 0.0
                 total += row_sum(weights, 0, size)
                 for axis in range(d):
                     pull[axis] += row_dot(weights, 0, gaps, axis, size)
@@ -154,17 +136,12 @@ def absorb_within(nodes: Nodes, winner: int, radius: float, winners: Integers) -
     """Merge into `winner` each unmerged point within `radius`, itself included. All are in tree order."""
     columns, boxes, starts, sizes, after = nodes
     place = columns[:, winner]
-    node, reach = ROOT, _squared_reach(place, radius)
+    node, limit = ROOT, _squared_reach(place, radius)
     while node < len(starts):
-        if _box_distances(boxes, node, place)[0] > reach:
+        if place_to_box(place, boxes, node, None)[0] > limit:
             node = after[node]
             continue
         for point in range(starts[node], starts[node] + (sizes[node] if sizes[node] <= LEAF_SIZE else 0)):
-            if winners[point] == UNMERGED:
-                distance = 0.0
-                for axis in range(len(place)):
-                    gap = columns[axis, point] - place[axis]
-                    distance += gap * gap
-                if distance <= reach:
-                    winners[point] = winner
+            if winners[point] == UNMERGED and total_between(place, columns[:, point], place, None) <= limit:
+                winners[point] = winner
         node += 1
