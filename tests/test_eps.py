@@ -78,15 +78,15 @@ def test_knee():
 
 
 def test_joined_sizes_count_the_pairs_that_dbscan_puts_together():
-    tree, ladder = build_tree(SCATTER.T), np.geomspace(0.02, 2, 15)
+    tree, radii = build_tree(SCATTER.T), np.geomspace(0.02, 2, 15)
     forest = grow_forest(
-        tree, ladder, ladder.searchsorted(core_distances(tree, np.arange(len(SCATTER)), [3])[0])
+        tree, radii, radii.searchsorted(core_distances(tree, np.arange(len(SCATTER)), [3])[0])
     )
-    rungs, one_side, other_side = joined_sizes(forest, len(ladder))
-    for rung, eps in enumerate(ladder):
+    levels, one_side, other_side = joined_sizes(forest, len(radii))
+    for level, eps in enumerate(radii):
         labels = run(dbscan(SCATTER, eps, 3)).labels  # at MinPts 3 no border point is contested
         sizes = np.bincount(labels[labels >= 0])
-        assert (one_side * other_side)[rungs <= rung].sum() == (sizes * (sizes - 1) // 2).sum()
+        assert (one_side * other_side)[levels <= level].sum() == (sizes * (sizes - 1) // 2).sum()
 
 
 @pytest.mark.parametrize("min_pts", [4, 5, 10])

@@ -8,7 +8,7 @@ from clustering.arrays import Floats, Integers
 from clustering.compiled.counting import count_work, work_counter
 from clustering.compiled.jit import in_place_kernel, inlined, unsigned
 from clustering.compiled.parallel import CORES, in_parallel
-from clustering.distances.minkowski import Box, Power, greatest_total, least_total, total_between
+from clustering.distances.minkowski import Box, Power, as_power, greatest_total, least_total, total_between
 from clustering.distances.space import distance_work
 from clustering.pauses import SCALAR_WORK
 
@@ -53,7 +53,7 @@ def build_tree(columns: Floats, p: float = 2.0) -> Tree:
     start, size = np.array(nodes[:found].T, np.uint32, order="C")
     tree = Tree(
         axes=(0, 1) if dimensions == 2 else np.arange(dimensions),
-        p=None if p == 2 else float(p),
+        p=as_power(p),
         columns=np.zeros((dimensions, count + LEAF_SIZE)),
         points=np.empty_like(rows),
         rows=rows,

@@ -17,6 +17,10 @@ Power = float | None
 Box = tuple[Floats, Floats]  # its lowest and highest corners. A point is both corners of its own box.
 
 
+def as_power(p: float) -> Power:
+    return None if p == 2 else float(p)
+
+
 @inlined
 def add_axis(total: float, difference: float, p: Power) -> float:
     """For a p that `takes_powers`, this only finds the largest difference."""

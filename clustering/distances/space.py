@@ -45,6 +45,11 @@ def distance_work(dimensions: int, p: float) -> int:
     return dimensions * (POWER_WORK if takes_powers(p) else 1)
 
 
+def rough_space(columns: Floats, p: float) -> Space:
+    """A distance that needs no powers, and is never above Minkowski's for `p`."""
+    return Space(columns, 1.0 if p == 1 else 2.0 if p <= 2 else math.inf)
+
+
 def distances_from(space: Space, point: int) -> Floats:
     """From one of the points to all of them."""
     distances, place = np.empty(space.columns.shape[1]), space.columns[:, point].copy()

@@ -107,8 +107,8 @@ class KDistances:
         return best or self._rounded(ABOVE_KNEE * curve[knee(curve)])
 
     def _best_on_trial(self, min_pts: int, curve: Floats) -> float | None:
-        ladder = np.geomspace(curve[len(curve) // 10], REACH * curve[len(curve) * 9 // 10], TRIED)
-        candidates = [self._rounded(eps) for eps in ladder.tolist()]
+        radii = np.geomspace(curve[len(curve) // 10], REACH * curve[len(curve) * 9 // 10], TRIED)
+        candidates = [self._rounded(eps) for eps in radii.tolist()]
         straight = np.array([self.space.straight(eps) for eps in candidates])
         core_distances = self._trial.core_distances(min_pts)
         if len(core_distances) < self._count and core_distances.any():
@@ -130,10 +130,10 @@ class KDistances:
         dense, sparse, nearly_all = np.quantile(distances, [0.4, 0.8, 0.98])
         if not 0 < WIDE_SPREAD * dense < sparse:
             return False
-        ladder = np.geomspace(2 * dense, 4 * nearly_all, 64)  # by the first rung, dense clusters are whole
-        forest = grow_forest(index.tree, ladder, ladder.searchsorted(distances))
-        rungs, *sides = joined_sizes(forest, len(ladder))
-        joins = ladder[rungs[(rungs > 0) & (np.minimum(*sides) >= LARGE_SHARE * len(distances))]]
+        radii = np.geomspace(2 * dense, 4 * nearly_all, 64)  # at the first, dense clusters are whole
+        forest = grow_forest(index.tree, radii, radii.searchsorted(distances))
+        levels, *sides = joined_sizes(forest, len(radii))
+        joins = radii[levels[(levels > 0) & (np.minimum(*sides) >= LARGE_SHARE * len(distances))]]
         # Scattered noise is sparse too, but it runs into the clusters as soon as it holds together.
         return len(joins) >= 2 and bool(joins[0] < nearly_all and joins[-1] > STANDS_APART * sparse)
 

@@ -13,13 +13,13 @@ from clustering.arrays import Floats, Integers, Mask
 from clustering.distances.metric import Metric, as_space
 from clustering.distances.neighbours import NeighbourIndex, TreeIndex
 from clustering.distances.rounding import COORDINATE_ERROR
-from clustering.distances.spanning_forest import RUNG, grow_forest
+from clustering.distances.spanning_forest import grow_forest
 from clustering.pauses import pause
 from clustering.steps import NO_CLUSTER, run
 
 STABLE_BLOCK = (3, 3)  # values of MinPts, values of eps
 MOST_NOISE = 0.5
-BATCH = 50_000  # points whose k-distances are held at once, as a rung takes an eighth of the room
+BATCH = 50_000  # points whose k-distances are held at once, as a level takes an eighth of the room
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,23 +50,23 @@ def eps_map(
     index = TreeIndex(space)
     count = len(index.rows)
     # DBSCAN's allowance for rounding varies by point, so in the last bits of eps one point may reach another
-    # that does not reach it back. A rung on each side of every eps shows such cells, which are run in full.
+    # that does not reach it back. A value on each side of every eps shows such cells, which are run in full.
     margin = COORDINATE_ERROR * (len(space.columns) + 1)
     sides = np.outer([1 - margin, 1 + margin], [space.straight(eps) for eps in eps_values])
-    ladder = np.unique(sides)
-    below, above = np.searchsorted(ladder, sides)
+    radii = np.unique(sides)
+    below, above = np.searchsorted(radii, sides)
     del space  # the index has its own copy of the points
 
-    def so_far(rungs: Integers) -> Integers:
-        return np.bincount(rungs, minlength=len(ladder)).cumsum()
+    def so_far(levels: Integers) -> Integers:
+        return np.bincount(levels, minlength=len(radii)).cumsum()
 
-    core_rungs = _core_rungs(index, ladder, sorted(set(min_pts_values)))
+    core_levels = _core_levels(index, radii, sorted(set(min_pts_values)))
     for min_pts in min_pts_values:
-        forest = grow_forest(index.tree, ladder, core_rungs[min_pts])
-        cores, members = so_far(core_rungs[min_pts]), so_far(forest.entries[:, RUNG])
-        links, joins = so_far(forest.links[:, RUNG]), so_far(forest.links[forest.joins, RUNG])
+        forest = grow_forest(index.tree, radii, core_levels[min_pts])
+        cores, members = so_far(core_levels[min_pts]), so_far(forest.entries.weights)
+        edges, joins = so_far(forest.edges.weights), so_far(forest.edges.weights[forest.joins])
         counts, noise = cores[below] - joins[below], count - members[below]
-        changed = np.any([total[below] != total[above] for total in (cores, members, links)], axis=0)
+        changed = np.any([total[below] != total[above] for total in (cores, members, edges)], axis=0)
         for cell in np.flatnonzero(changed):
             labels = run(
                 dbscan(points, eps_values[cell], min_pts, metric=metric), lambda step: pause()
@@ -75,14 +75,14 @@ def eps_map(
         yield MapRow(min_pts, counts, noise / count)
 
 
-def _core_rungs(index: NeighbourIndex, ladder: Floats, min_pts_values: list[int]) -> dict[int, Integers]:
-    """By MinPts, the first rung that makes each point core. One search from each point serves them all."""
+def _core_levels(index: NeighbourIndex, radii: Floats, min_pts_values: list[int]) -> dict[int, Integers]:
+    """By MinPts, the index of the first radius that makes each point core."""
     count = len(index.rows)
-    rungs = np.empty((len(min_pts_values), count), np.min_scalar_type(len(ladder)))
+    levels = np.empty((len(min_pts_values), count), np.min_scalar_type(len(radii)))
     for batch in np.split(np.arange(count), range(BATCH, count, BATCH)):
         pause()
-        rungs[:, batch] = ladder.searchsorted(index.core_distances(batch, min_pts_values))
-    return dict(zip(min_pts_values, rungs, strict=True))
+        levels[:, batch] = radii.searchsorted(index.core_distances(batch, min_pts_values))
+    return dict(zip(min_pts_values, levels, strict=True))
 
 
 def stable_cells(counts: ArrayLike, noise: ArrayLike) -> Mask:

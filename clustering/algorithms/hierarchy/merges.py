@@ -11,6 +11,7 @@ from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import kernel
 
 HEIGHT, SIZE = 2, 3
+NONE = -1  # in place of a point or a cluster
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +21,7 @@ class Hierarchy:
 
 
 def cut(merges: Floats, k: int) -> Hierarchy:
-    """The k clusters that stand before the last k − 1 merges, numbered in the order of their first rows."""
+    """The k clusters from before the last k − 1 merges, numbered in the order of their first rows."""
     return Hierarchy(_labels(merges, k), merges)
 
 
