@@ -1,7 +1,7 @@
 """Chances to stop a run in the middle of a step, which on large or wide data can take minutes.
 
 A kernel cannot be interrupted, so long work is given to it in pieces, or else it counts its own work and
-pauses by itself (`geometry/counting.py`). No result depends on where the pauses fall.
+pauses by itself (`compiled/counting.py`). No result depends on where the pauses fall.
 """
 
 from collections.abc import Callable, Iterator

@@ -12,6 +12,7 @@ from clustering.compiled.jit import inlined
 from clustering.pauses import pause, piece_size
 
 DONE, IN_A_PIECE = range(2)
+FOR_GENERATOR = 50  # times as many pauses, as a `generator_kernel` keeps the GIL from one to the next
 
 
 def work_counter(work_each: int) -> Integers:
@@ -21,7 +22,7 @@ def work_counter(work_each: int) -> Integers:
 
 @inlined
 def count_work(counter: Integers, distances: int) -> None:
-    """Only for an `in_place_kernel`: the pause may raise, and any other kernel would then leak its arrays."""
+    """Not for a plain `kernel`: the pause may raise, and it would then leak its arrays."""
     counter[DONE] += distances
     if counter[DONE] >= counter[IN_A_PIECE]:
         counter[DONE] = 0

@@ -29,17 +29,24 @@ def kernel[Function: Callable[..., Any]](function: Function) -> Function:
 
 
 def in_place_kernel[Function: Callable[..., Any]](function: Function) -> Function:
-    """A kernel that cannot allocate or return an array. It holds no references, so it is free to raise.
-
-    If it is a generator, it can be abandoned too, but the caller must keep its arguments alive.
-    """
+    """A kernel that cannot allocate or return an array. It holds no references, so it is free to raise."""
     return _compile_on_use(function, _nrt=False)
+
+
+def generator_kernel[Function: Callable[..., Any]](function: Function) -> Function:
+    """An `in_place_kernel` that yields. It can be abandoned, but the caller must keep its arguments alive.
+
+    It keeps the GIL: beside a busy thread, getting that back would take far longer than a step does.
+    Other threads get their turn at each step and each pause.
+    """
+    return _compile_on_use(function, _nrt=False, nogil=False)
 
 
 def _compile_on_use[Function: Callable[..., Any]](function: Function, **options: bool) -> Function:
     # Numba's cache misses edits to a callee in another file, so their checksum goes into the cache's name.
     function.__qualname__ += f"_{_checksum_with_imports(function.__module__):x}"
-    compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+    options.setdefault("nogil", True)
+    compiled = numba.njit(function, error_model="numpy", no_cfunc_wrapper=True, **options)
     with suppress(RuntimeError):  # with no writable folder to keep it in, each process compiles anew
         compiled.enable_caching()
 

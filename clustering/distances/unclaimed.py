@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.arrays import Floats, Integers, Mask
-from clustering.compiled.counting import count_work
+from clustering.compiled.counting import FOR_GENERATOR, count_work
 from clustering.compiled.jit import inlined, unsigned
 from clustering.compiled.methods import inlined_methods
 from clustering.distances.kd_tree import (
@@ -47,7 +47,7 @@ class Search(NamedTuple):
     limits: Floats  # by batch: the largest of its points'
     batches: Integers  # those in reach of the node being searched come first
     in_reach: Integers  # by node: how many batches
-    counter: Integers  # for `count_work`, so only an `in_place_kernel` may `claim`
+    counter: Integers  # for `count_work`, so a plain `kernel` may not `claim`
 
     def claim(self, points: Integers) -> int:
         return _claim(self.tree, self, points)
@@ -65,7 +65,7 @@ def all_unclaimed(tree: Tree, eps: float, core: Mask, in_row_order: bool) -> Sea
         limits=np.empty(nodes),
         batches=np.empty(nodes, np.uint32),
         in_reach=np.empty(nodes, np.int64),
-        counter=search_counter(tree),
+        counter=search_counter(tree) // FOR_GENERATOR,
     )
 
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from clustering import checks
 from clustering.algorithms.dbscan.kernels import Queue, Record, StepEnd, empty_queue, empty_record
 from clustering.arrays import Integers, Mask
-from clustering.compiled.jit import in_place_kernel
+from clustering.compiled.jit import generator_kernel
 from clustering.distances.metric import Metric, as_space
 from clustering.distances.neighbours import Unclaimed, build_index, by_row
 from clustering.errors import InputError
@@ -48,7 +48,7 @@ class DbscanResult:
     core: Mask
 
 
-@in_place_kernel
+@generator_kernel
 def grow_clusters(
     starts: Integers, core: Mask, unclaimed: Unclaimed, queue: Queue, record: Record
 ) -> Iterator[StepEnd]:
@@ -130,9 +130,9 @@ def dbscan(
 
     rows, labels, states = record.changes
     for end, row, visits, clusters, queued in grow_clusters(starts, core, unclaimed, queue, record):
-        size = None if folded else sizes.item(index.points.item(row))
+        part, size = slice(end), None if folded else sizes.item(index.points.item(row))
         yield Visited(
-            rows[:end].copy(), labels[:end].copy(), states[:end].copy(), row, size, visits, clusters, queued
+            rows[part].copy(), labels[part].copy(), states[part].copy(), row, size, visits, clusters, queued
         )
         if visits == count:  # no need to go through the rest of `starts`
             break

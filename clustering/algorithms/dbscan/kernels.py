@@ -27,12 +27,13 @@ class Queue(NamedTuple):
         return int(self.ends[TAIL] - self.ends[HEAD])
 
     def append(self, point: int) -> None:
-        self.points[unsigned(self.ends[TAIL])] = point
-        self.ends[TAIL] += 1
+        tail = self.ends[TAIL]
+        self.points[unsigned(tail)], self.ends[TAIL] = point, tail + 1
 
     def popleft(self) -> int:
-        self.ends[HEAD] += 1
-        point: int = self.points[unsigned(self.ends[HEAD] - 1)]
+        head = self.ends[HEAD]
+        self.ends[HEAD] = head + 1
+        point: int = self.points[unsigned(head)]
         return point
 
     def search_from_popped(self, unclaimed: Unclaimed) -> int:
@@ -60,10 +61,10 @@ class Record(NamedTuple):
     visits_per_step: int
 
     def mark(self, point: int, state: int, label: int) -> None:
-        self.states[point], self.labels[point] = state, label
         (rows, labels, states), change = self.changes, unsigned(self.counts[CHANGES])
-        rows[change], labels[change], states[change] = self.rows[point], label, state
         self.counts[CHANGES] += 1
+        rows[change], labels[change], states[change] = self.rows[point], label, state
+        self.states[point], self.labels[point] = state, label
 
     def visit_ends_step(self) -> bool:
         """Count a visit, and say whether it is the last of those that are folded into this step."""

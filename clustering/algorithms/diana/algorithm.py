@@ -10,7 +10,7 @@ from clustering import checks
 from clustering.algorithms.diana.kernels import Clusters, members_of, one_cluster
 from clustering.algorithms.hierarchy.merges import HEIGHT, NONE, Hierarchy, cut
 from clustering.arrays import Integers
-from clustering.compiled.jit import in_place_kernel
+from clustering.compiled.jit import generator_kernel
 from clustering.distances.centers import check_k
 
 CHOSEN, FOUNDED, MOVED, SETTLED, SPLIT = range(5)  # what the loop has just done
@@ -48,7 +48,7 @@ class Split:
 DianaStep = Chosen | Splintered | Split
 
 
-@in_place_kernel
+@generator_kernel
 def split_widest(clusters: Clusters) -> Iterator[tuple[int, int]]:
     """The book's loop. It is compiled, and yields each thing that it does, with the cluster or the point."""
     while clusters.can_split():  # step: split_many

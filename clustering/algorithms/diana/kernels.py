@@ -10,7 +10,7 @@ import numpy as np
 
 from clustering.algorithms.hierarchy.merges import HEIGHT, NONE, SIZE
 from clustering.arrays import Floats, Integers, Mask
-from clustering.compiled.counting import count_work, work_counter
+from clustering.compiled.counting import FOR_GENERATOR, count_work, work_counter
 from clustering.compiled.jit import inlined, unsigned
 from clustering.compiled.methods import inlined_methods
 from clustering.distances.rounding import rounding_slack, tie_limit
@@ -109,7 +109,7 @@ def one_cluster(columns: Floats) -> Clusters:
         last_means=np.empty(2),
         slack=rounding_slack(Space(columns)),
         values=np.empty(count),
-        counter=work_counter(dimensions),
+        counter=work_counter(FOR_GENERATOR * dimensions),
     )
 
 
