@@ -5,7 +5,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.labelled_sets import FIRST_UNSEEN_SEED, SHAPES_HELD_OUT, draw
 from clustering import InputError, dbscan, run, suggest_eps
-from clustering.algorithms.dbscan.eps import MOST_PROBES, KDistances, densities_differ, k_distances, knee
+from clustering.algorithms.dbscan.eps import MOST_PROBES, KDistances, k_distances, knee
 from clustering.catalog import ALGORITHMS
 from clustering.data.samples import SHAPES, make_sample
 from clustering.distances.core_distances import core_distances
@@ -18,6 +18,10 @@ RANDOM = np.random.default_rng(0)
 SCATTER = RANDOM.normal(size=(400, 2))
 TENTHS = RANDOM.integers(0, 30, (400, 2)) / 10
 PLACES = np.column_stack([RANDOM.uniform(-90, 90, 100), RANDOM.uniform(-180, 180, 100)])
+
+
+def densities_differ(points):
+    return KDistances(as_space(points, "euclidean")).densities_differ()
 
 
 def sample(name, size=500, seed=0):

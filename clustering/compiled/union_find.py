@@ -5,7 +5,7 @@ from clustering.compiled.jit import inlined
 
 
 @inlined
-def root_of(parents: Integers, member: int) -> int:
+def root_of(parents: Integers | list[int], member: int) -> int:
     """The "find" of union-find, which halves the path as it goes."""
     while parents[member] != member:
         parents[member] = parents[parents[member]]

@@ -8,19 +8,12 @@ from clustering.arrays import Floats, Integers
 from clustering.compiled.counting import count_work
 from clustering.compiled.jit import in_place_kernel, inlined, unsigned
 from clustering.compiled.parallel import CORES, in_parallel
-from clustering.distances.kd_tree import (
-    LEAF_SIZE,
-    PARALLEL_SIZE,
-    ROOT,
-    Tree,
-    nearest_in,
-    point_box,
-    point_total,
-    search_counter,
-)
+from clustering.distances.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, search_counter
 from clustering.distances.minkowski import distance_of
 from clustering.distances.neighbourhoods import limit_at
 from clustering.distances.rounding import magnitude_of, radius_below
+
+type _Scratch = tuple[Floats, Integers, Integers]  # one thread's heap, stack of nodes and work counter
 
 
 def core_distances(tree: Tree, points: Integers, min_pts_values: Sequence[int]) -> Floats:
@@ -32,8 +25,8 @@ def core_distances(tree: Tree, points: Integers, min_pts_values: Sequence[int]) 
         shares = np.array_split(np.arange(len(points)), 1 if len(points) * most < PARALLEL_SIZE else CORES)
 
         def fill(share: Integers) -> None:
-            counter = search_counter(tree)
-            _fill(tree, points, share, possible, np.empty(most), np.empty_like(tree.start), table, counter)
+            scratch = np.empty(most), np.empty_like(tree.start), search_counter(tree)
+            _fill(tree, points, share, possible, table, scratch)
 
         in_parallel(fill, shares)
     return table
@@ -41,16 +34,10 @@ def core_distances(tree: Tree, points: Integers, min_pts_values: Sequence[int]) 
 
 @in_place_kernel
 def _fill(
-    tree: Tree,
-    points: Integers,
-    share: Integers,
-    ranks: Integers,
-    heap: Floats,
-    stack: Integers,
-    table: Floats,
-    counter: Integers,
+    tree: Tree, points: Integers, share: Integers, ranks: Integers, table: Floats, scratch: _Scratch
 ) -> None:
     """Fill in some columns of the table, whose rows are for the neighbours of each of `ranks`."""
+    heap, stack, counter = scratch
     for index in share:
         _find_nearest(tree, points[index], heap, stack, counter)
         rank = len(heap)  # of the total on top
@@ -66,20 +53,20 @@ def _find_nearest(tree: Tree, point: int, heap: Floats, stack: Integers, counter
     """Fill `heap` with the smallest totals from a point, the largest on top. Nearer nodes go first."""
     for slot in range(len(heap)):
         heap[slot] = np.inf
-    stack[0], waiting, box = ROOT, 1, point_box(tree, point)
+    stack[0], waiting, box = ROOT, 1, tree.point_box(point)
     while waiting:
         waiting -= 1
         node = stack[waiting]
-        if nearest_in(tree, node, box) >= heap[0]:  # skipping ties keeps duplicates cheap
+        if tree.nearest_in(node, box) >= heap[0]:  # skipping ties keeps duplicates cheap
             continue
         while tree.size[node] > LEAF_SIZE:
             left, right = unsigned(node + 1), unsigned(tree.after[node + 1])
-            left_first = nearest_in(tree, left, box) <= nearest_in(tree, right, box)
+            left_first = tree.nearest_in(left, box) <= tree.nearest_in(right, box)
             node, stack[waiting] = (left, right) if left_first else (right, left)
             waiting += 1
         count_work(counter, 4 * LEAF_SIZE)  # a large heap takes longer than the distances
         for slot in range(tree.size[node]):
-            total = point_total(tree, point, unsigned(tree.start[node] + slot), tree.p)
+            total = tree.point_total(point, unsigned(tree.start[node] + slot), tree.p)
             if total < heap[0]:
                 _replace_top(heap, total)
 

@@ -7,6 +7,7 @@ import numpy as np
 from clustering.arrays import Floats, Integers
 from clustering.compiled.counting import count_work, work_counter
 from clustering.compiled.jit import in_place_kernel, inlined, unsigned
+from clustering.compiled.methods import inlined_methods
 from clustering.compiled.parallel import CORES, in_parallel
 from clustering.distances.minkowski import Box, Power, as_power, greatest_total, least_total, total_between
 from clustering.distances.space import distance_work
@@ -22,6 +23,7 @@ MOST_CELLS = 2**16  # in one pass of the sort, so that their tally fits in the c
 Axes = tuple[int, int] | Integers  # a tuple's length is known when compiling, which unrolls loops over it
 
 
+@inlined_methods
 class Tree(NamedTuple):
     """Nodes are in depth-first order: the children of `node` are `node + 1` and `after[node + 1]`.
 
@@ -40,6 +42,24 @@ class Tree(NamedTuple):
     parent: Integers  # by node
     after: Integers  # by node: the next node that is not below it
     boxes: Floats  # by node, LOW or HIGH, and axis
+
+    def sibling(self, node: int) -> int:
+        first_child: int = unsigned(self.parent[node] + 1)
+        return unsigned(self.after[node]) if node == first_child else first_child
+
+    def point_box(self, point: int) -> Box:
+        """Views, with the same rule as `box_of`."""
+        return self.columns[:, point], self.columns[:, point]
+
+    def point_total(self, point: int, other: int, p: Power) -> float:
+        return total_between(self.columns[:, point], self.columns[:, other], self.axes, p)
+
+    def nearest_in(self, node: int, box: Box) -> float:
+        """The least total between a node's box and another."""
+        return least_total(box, box_of(self.boxes, node), self.axes, self.p)
+
+    def farthest_in(self, node: int, box: Box) -> float:
+        return greatest_total(box, box_of(self.boxes, node), self.axes, self.p)
 
 
 def build_tree(columns: Floats, p: float = 2.0) -> Tree:
@@ -81,22 +101,9 @@ def shares_of_leaves(tree: Tree) -> list[Integers]:
 
 
 @inlined
-def sibling(tree: Tree, node: int) -> int:
-    first_child: int = unsigned(tree.parent[node] + 1)
-    return unsigned(tree.after[node]) if node == first_child else first_child
-
-
-@inlined
 def box_of(boxes: Floats, node: int) -> Box:
-    """Only for `inlined` and `in_place_kernel` code: a `kernel` would release views that it does not own."""
+    """Not for a plain `kernel`, which would release these views though it does not own them."""
     return boxes[node, LOW], boxes[node, HIGH]
-
-
-@inlined
-def point_box(tree: Tree, point: int) -> Box:
-    """Views, with the same rule as `box_of`."""
-    place = tree.columns[:, point]
-    return place, place
 
 
 @inlined
@@ -104,22 +111,6 @@ def place_to_box(place: Floats, boxes: Floats, node: int, p: Power) -> tuple[flo
     """The least and the greatest total from any place to a node's box. Any kernel may call this."""
     box = box_of(boxes, node)
     return least_total((place, place), box, place, p), greatest_total((place, place), box, place, p)
-
-
-@inlined
-def point_total(tree: Tree, point: int, other: int, p: Power) -> float:
-    return total_between(tree.columns[:, point], tree.columns[:, other], tree.axes, p)
-
-
-@inlined
-def nearest_in(tree: Tree, node: int, box: Box) -> float:
-    """The least total between a node's box and another."""
-    return least_total(box, box_of(tree.boxes, node), tree.axes, tree.p)
-
-
-@inlined
-def farthest_in(tree: Tree, node: int, box: Box) -> float:
-    return greatest_total(box, box_of(tree.boxes, node), tree.axes, tree.p)
 
 
 class _Grid(NamedTuple):

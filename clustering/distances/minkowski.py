@@ -31,9 +31,7 @@ def add_axis(total: float, difference: float, p: Power) -> float:
 
 @inlined
 def takes_powers(p: Power) -> bool:
-    if p is None:
-        return False
-    return p != 1 and p != 2 and p != math.inf
+    return p is not None and p != 1 and p != 2 and p != math.inf
 
 
 @inlined

@@ -13,16 +13,13 @@ from clustering.distances.kd_tree import (
     ROOT,
     Tree,
     box_of,
-    farthest_in,
-    nearest_in,
-    point_box,
-    point_total,
     search_counter,
     shares_of_leaves,
-    sibling,
 )
 from clustering.distances.minkowski import difference, larger, rough_total, takes_powers, total_of
 from clustering.distances.rounding import magnitude_of, reach
+
+type _Scratch = tuple[Integers, Integers]  # one thread's: a list of nodes, and its work counter
 
 
 def neighbourhoods(tree: Tree, points: Integers, others: Integers, eps: float) -> Mask:
@@ -69,7 +66,7 @@ def _is_roughly_within(tree: Tree, point: int, other: int, limit: float) -> bool
 @inlined
 def _is_within_by_powers(tree: Tree, point: int, other: int, limit: float) -> bool:
     """Powers are slow, and the distance for p = 1, which is never smaller, settles many pairs."""
-    return point_total(tree, point, other, 1.0) <= limit or point_total(tree, point, other, tree.p) <= limit
+    return tree.point_total(point, other, 1.0) <= limit or tree.point_total(point, other, tree.p) <= limit
 
 
 @inlined
@@ -105,10 +102,10 @@ def lowest_bit(bits: int) -> int:
 def count_neighbours(tree: Tree, eps: float, enough: int | None = None) -> Integers:
     """With `enough`, counting stops as soon as it is clear whether a point has that many."""
     counts = np.empty(len(tree.rows), np.int32)
-    least, most = (0, len(counts)) if enough is None else (enough, enough)
+    exact = (0, len(counts)) if enough is None else (enough, enough)
 
     def count_in(leaves: Integers) -> None:
-        _count(tree, leaves, eps, least, most, np.empty_like(tree.start), counts, search_counter(tree))
+        _count(tree, leaves, eps, exact, counts, (np.empty_like(tree.start), search_counter(tree)))
 
     in_parallel(count_in, shares_of_leaves(tree))
     return counts
@@ -116,16 +113,10 @@ def count_neighbours(tree: Tree, eps: float, enough: int | None = None) -> Integ
 
 @in_place_kernel
 def _count(
-    tree: Tree,
-    leaves: Integers,
-    eps: float,
-    least: int,
-    most: int,
-    doubtful: Integers,
-    counts: Integers,
-    counter: Integers,
+    tree: Tree, leaves: Integers, eps: float, exact: tuple[int, int], counts: Integers, scratch: _Scratch
 ) -> None:
-    """Fill in `counts` for some leaves. A count is exact between `least` and `most`."""
+    """Fill in `counts` for some leaves. A count is only exact in the range `exact`."""
+    (least, most), (doubtful, counter) = exact, scratch
     for leaf in leaves:
         sure, possible, listed = _count_for_leaf(tree, unsigned(leaf), eps, most, doubtful)
         count_work(counter, LEAF_SIZE * (1 + listed))
@@ -151,18 +142,18 @@ def _count_for_leaf(tree: Tree, leaf: int, eps: float, most: int, doubtful: Inte
     """
     inner, outer = limits_in(tree, leaf, eps)
     box = box_of(tree.boxes, leaf)
-    width = farthest_in(tree, leaf, box)
+    width = tree.farthest_in(leaf, box)
     sure = unsure = listed = 0
     searched = branch = leaf
     while True:
         node = branch
         while node < tree.after[branch] and sure < most:
-            if nearest_in(tree, node, box) > outer:
+            if tree.nearest_in(node, box) > outer:
                 pass
-            elif farthest_in(tree, node, box) <= inner:
+            elif tree.farthest_in(node, box) <= inner:
                 sure += tree.size[node]
             else:
-                if tree.size[node] > LEAF_SIZE and farthest_in(tree, node, box_of(tree.boxes, node)) > width:
+                if tree.size[node] > LEAF_SIZE and tree.farthest_in(node, box_of(tree.boxes, node)) > width:
                     node = unsigned(node + 1)
                     continue
                 unsure += tree.size[node]
@@ -171,15 +162,15 @@ def _count_for_leaf(tree: Tree, leaf: int, eps: float, most: int, doubtful: Inte
             node = tree.after[node]
         if searched == ROOT or sure >= most:
             return sure, sure + unsure, listed
-        branch, searched = sibling(tree, searched), unsigned(tree.parent[searched])
+        branch, searched = tree.sibling(searched), unsigned(tree.parent[searched])
 
 
 @inlined
 def _count_below(tree: Tree, branch: int, point: int, limit: float, most: int) -> int:
-    count, node, box = 0, branch, point_box(tree, point)
+    count, node, box = 0, branch, tree.point_box(point)
     while node < tree.after[branch] and count < most:
-        if nearest_in(tree, node, box) <= limit:
-            if farthest_in(tree, node, box) <= limit:
+        if tree.nearest_in(node, box) <= limit:
+            if tree.farthest_in(node, box) <= limit:
                 count += tree.size[node]
             elif tree.size[node] <= LEAF_SIZE:
                 count += bit_count(neighbours_in(tree, node, point, limit))

@@ -21,23 +21,9 @@ from clustering.compiled.methods import inlined_methods
 from clustering.compiled.parallel import CORES, in_parallel
 from clustering.compiled.union_find import root_of
 from clustering.compiled.vectorised import whole_turns
-from clustering.distances.kd_tree import (
-    LEAF_SIZE,
-    PARALLEL_SIZE,
-    ROOT,
-    Tree,
-    build_tree,
-    nearest_in,
-    point_box,
-    point_total,
-    sibling,
-)
+from clustering.distances.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, build_tree
 from clustering.distances.minkowski import as_power, total_of
-from clustering.distances.neighbourhoods import (
-    limit_at,
-    lowest_bit,
-    neighbours_in,
-)
+from clustering.distances.neighbourhoods import limit_at, lowest_bit, neighbours_in
 from clustering.distances.rounding import rounding_slack, tie_limit
 from clustering.distances.space import (
     Space,
@@ -273,7 +259,7 @@ def _search_from(
         node = branch
         while node < tree.after[branch]:
             is_open = components.of_node[node] != signed(own) and components.least_core[node] <= ceiling
-            if is_open and nearest_in(tree, node, point_box(tree, point)) <= limit:
+            if is_open and tree.nearest_in(node, tree.point_box(point)) <= limit:
                 if tree.size[node] > LEAF_SIZE:
                     node = unsigned(node + 1)
                     continue
@@ -284,7 +270,7 @@ def _search_from(
                     near &= near - unsigned(1)
                     if weights.core[other] > ceiling or components.of_point[other] == signed(own):
                         continue
-                    total = point_total(tree, point, other, tree.p)
+                    total = tree.point_total(point, other, tree.p)
                     if total > limit:
                         continue
                     weight = weights.weigh(tree, point, other, total, floor, ceiling)
@@ -300,7 +286,7 @@ def _search_from(
             node = unsigned(tree.after[node])
         if searched == ROOT:
             return
-        branch, searched = sibling(tree, searched), unsigned(tree.parent[searched])
+        branch, searched = tree.sibling(searched), unsigned(tree.parent[searched])
 
 
 @inlined

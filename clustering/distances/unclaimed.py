@@ -12,19 +12,7 @@ from clustering.arrays import Floats, Integers, Mask
 from clustering.compiled.counting import FOR_GENERATOR, count_work
 from clustering.compiled.jit import inlined, unsigned
 from clustering.compiled.methods import inlined_methods
-from clustering.distances.kd_tree import (
-    HIGH,
-    LEAF_SIZE,
-    LOW,
-    ROOT,
-    Tree,
-    box_of,
-    farthest_in,
-    nearest_in,
-    point_box,
-    search_counter,
-    widened,
-)
+from clustering.distances.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, box_of, search_counter, widened
 from clustering.distances.minkowski import Box, gap, rough_total, total_of
 from clustering.distances.neighbourhoods import bit_count, limit_at, limits_in, lowest_bit, neighbours_in
 
@@ -50,7 +38,35 @@ class Search(NamedTuple):
     counter: Integers  # for `count_work`, so a plain `kernel` may not `claim`
 
     def claim(self, points: Integers) -> int:
-        return _claim(self.tree, self, points)
+        """Fill in `claimed`, and count them. The search starts at the lowest node that can hold them all."""
+        tree, batches = self.tree, _form_batches(self.tree, self, points)
+        top = unsigned(tree.leaf[points[0]])
+        for batch in range(batches):
+            while top != ROOT and not _encloses(tree, top, self.boxes, batch, self.limits[batch]):
+                top = unsigned(tree.parent[top])
+        self.in_reach[tree.parent[top]] = batches
+
+        count, node = 0, top
+        while node < tree.after[top]:
+            in_reach = 0
+            if self.bits[node]:
+                in_reach = _keep_in_reach(tree, self, node, self.in_reach[tree.parent[node]])
+                count_work(self.counter, self.in_reach[tree.parent[node]])
+            if not in_reach:
+                node = unsigned(tree.after[node])
+                continue
+            self.in_reach[node] = in_reach
+            if tree.size[node] <= LEAF_SIZE:
+                taken = _reached_in(tree, self, node)
+                _remove(tree, self.bits, node, taken)
+                while taken:
+                    self.claimed[unsigned(count)] = tree.start[node] + lowest_bit(taken)
+                    count += 1
+                    taken &= taken - unsigned(1)
+            node += unsigned(1)
+        if self.in_row_order:
+            _sort_by_row(tree, self.claimed[:count], self.counter)
+        return count
 
 
 def all_unclaimed(tree: Tree, eps: float, core: Mask, in_row_order: bool) -> Search:
@@ -67,39 +83,6 @@ def all_unclaimed(tree: Tree, eps: float, core: Mask, in_row_order: bool) -> Sea
         in_reach=np.empty(nodes, np.int64),
         counter=search_counter(tree) // FOR_GENERATOR,
     )
-
-
-@inlined
-def _claim(tree: Tree, search: Search, points: Integers) -> int:
-    """Fill in `claimed`, and count them. The search starts at the lowest node that can hold them all."""
-    batches = _form_batches(tree, search, points)
-    top = unsigned(tree.leaf[points[0]])
-    for batch in range(batches):
-        while top != ROOT and not _encloses(tree, top, search.boxes, batch, search.limits[batch]):
-            top = unsigned(tree.parent[top])
-    search.in_reach[tree.parent[top]] = batches
-
-    count, node = 0, top
-    while node < tree.after[top]:
-        in_reach = 0
-        if search.bits[node]:
-            in_reach = _keep_in_reach(tree, search, node, search.in_reach[tree.parent[node]])
-            count_work(search.counter, search.in_reach[tree.parent[node]])
-        if not in_reach:
-            node = unsigned(tree.after[node])
-            continue
-        search.in_reach[node] = in_reach
-        if tree.size[node] <= LEAF_SIZE:
-            taken = _reached_in(tree, search, node)
-            _remove(tree, search.bits, node, taken)
-            while taken:
-                search.claimed[unsigned(count)] = tree.start[node] + lowest_bit(taken)
-                count += 1
-                taken &= taken - unsigned(1)
-        node += unsigned(1)
-    if search.in_row_order:
-        _sort_by_row(tree, search.claimed[:count], search.counter)
-    return count
 
 
 @inlined
@@ -140,12 +123,12 @@ def _keep_in_reach(tree: Tree, search: Search, node: int, count: int) -> int:
     for index in range(count):
         batch = batches[index]
         box = box_of(search.boxes, batch)
-        if farthest_in(tree, node, box) <= total_of(search.eps, tree.p):  # this one takes the whole node
+        if tree.farthest_in(node, box) <= total_of(search.eps, tree.p):  # this one takes the whole node
             batches[index], batches[0] = batches[0], batch
             return 1
         # Swapping always and advancing sometimes avoids a branch that the processor could not predict.
         batches[index], batches[unsigned(kept)] = batches[unsigned(kept)], batch
-        kept += nearest_in(tree, node, box) <= search.limits[batch]
+        kept += tree.nearest_in(node, box) <= search.limits[batch]
     return kept
 
 
@@ -177,7 +160,7 @@ def _near_box(tree: Tree, leaf: int, box: Box, limit: float) -> int:
     """The points from a leaf's start on that may be in reach of a box, one bit each."""
     bits: int = unsigned(0)
     for slot in range(LEAF_SIZE):
-        total = rough_total(gap, point_box(tree, tree.start[leaf] + slot), box, tree.axes, tree.p)
+        total = rough_total(gap, tree.point_box(tree.start[leaf] + slot), box, tree.axes, tree.p)
         bits |= unsigned(total <= limit) << unsigned(slot)
     return bits
 

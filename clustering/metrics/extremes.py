@@ -7,7 +7,7 @@ import numpy as np
 
 from clustering.arrays import Floats, Integers
 from clustering.compiled.counting import count_work, work_counter
-from clustering.compiled.jit import in_place_kernel, inlined
+from clustering.compiled.jit import in_place_kernel, inlined, signed
 from clustering.distances.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, box_of, build_tree
 from clustering.distances.minkowski import distance_of, greatest_total, least_total
 from clustering.distances.space import Space, fill_distances
@@ -45,30 +45,23 @@ def diameter(partition: Partition, budget: float = math.inf) -> Extreme:
 
 def _improve(partition: Partition, tree: Tree, known: float, widest: bool, budget: float) -> Extreme:
     space = Space(tree.columns[: len(partition.space.columns)], partition.space.p)
-    start, size, after = np.array([tree.start, tree.size, tree.after], np.intp)
-    nodes = _Nodes(start, size, after, tree.boxes, np.empty((len(start), 2), np.intp))
-    pending = np.empty((4 * len(start), 2), np.intp)
-    scratch = pending, np.empty(LEAF_SIZE), work_counter(space.work_each)
-    best, proven = _search(space, partition.cluster[tree.rows], nodes, known, widest, float(budget), *scratch)
+    tree = tree._replace(axes=np.arange(len(tree.axes)))  # one compiled version serves every width
+    ranges = np.empty((len(tree.start), 2), np.intp)  # by node, LOW or HIGH: of its points' clusters
+    pending = np.empty((4 * len(tree.start), 2), np.intp)
+    scratch = ranges, pending, np.empty(LEAF_SIZE), work_counter(space.work_each)
+    best, proven = _search(space, partition.cluster[tree.rows], tree, known, widest, float(budget), *scratch)
     return Extreme(float(partition.space.measured(np.array(best))), proven)
-
-
-class _Nodes(NamedTuple):
-    start: Integers
-    size: Integers
-    after: Integers
-    boxes: Floats
-    clusters: Integers  # by node, LOW or HIGH: the range of its points' clusters
 
 
 @in_place_kernel
 def _search(
     space: Space,
     cluster: Integers,
-    nodes: _Nodes,
+    tree: Tree,
     known: float,
     widest: bool,
     budget: float,
+    ranges: Integers,
     pending: Integers,
     scratch: Floats,
     counter: Integers,
@@ -77,7 +70,7 @@ def _search(
 
     Wide distances are negated, so that both searches are for a minimum.
     """
-    _fill_cluster_ranges(nodes, cluster)
+    _fill_cluster_ranges(tree, cluster, ranges)
     sign = -1.0 if widest else 1.0
     best, top = sign * known, 1
     pending[0, 0] = pending[0, 1] = ROOT
@@ -86,29 +79,29 @@ def _search(
         budget -= ROW_COST
         count_work(counter, ROW_COST)
         a, b = pending[top, 0], pending[top, 1]
-        if _bound(space, nodes, a, b, widest) >= best:
+        if _bound(space, tree, ranges, a, b, widest) >= best:
             continue
-        if nodes.size[a] < nodes.size[b]:
+        if tree.size[a] < tree.size[b]:
             a, b = b, a
-        if nodes.size[a] <= LEAF_SIZE:
-            distances, theirs = scratch[: nodes.size[a]], cluster[nodes.start[a] :]
-            for point in range(nodes.start[b], nodes.start[b] + nodes.size[b]):
-                fill_distances(space, space.columns[:, point], nodes.start[a], distances)
+        if tree.size[a] <= LEAF_SIZE:
+            distances, theirs = scratch[: tree.size[a]], cluster[tree.start[a] :]
+            for point in range(tree.start[b], tree.start[b] + tree.size[b]):
+                fill_distances(space, space.columns[:, point], signed(tree.start[a]), distances)
                 for i in range(len(distances)):
                     if sign * distances[i] < best and (theirs[i] == cluster[point]) == widest:
                         best = sign * distances[i]
                 budget -= len(distances) + ROW_COST
-            count_work(counter, nodes.size[b] * (nodes.size[a] + ROW_COST))
+            count_work(counter, signed(tree.size[b]) * (len(distances) + ROW_COST))
             continue
 
-        first, second = a + 1, nodes.after[a + 1]
+        first, second = a + 1, signed(tree.after[a + 1])
         if a == b:
             pending[top, 0], pending[top, 1] = first, second
             pending[top + 1, 0] = pending[top + 1, 1] = second
             pending[top + 2, 0] = pending[top + 2, 1] = first
             top += 3
         else:
-            if _bound(space, nodes, second, b, widest) < _bound(space, nodes, first, b, widest):
+            if _bound(space, tree, ranges, second, b, widest) < _bound(space, tree, ranges, first, b, widest):
                 first, second = second, first
             pending[top, 0], pending[top, 1] = second, b
             pending[top + 1, 0], pending[top + 1, 1] = first, b
@@ -117,32 +110,28 @@ def _search(
 
 
 @inlined
-def _fill_cluster_ranges(nodes: _Nodes, cluster: Integers) -> None:
-    ranges = nodes.clusters
+def _fill_cluster_ranges(tree: Tree, cluster: Integers, ranges: Integers) -> None:
     for node in range(len(ranges) - 1, -1, -1):
-        if nodes.size[node] <= LEAF_SIZE:
-            low = high = cluster[nodes.start[node]]
-            for point in range(nodes.start[node], nodes.start[node] + nodes.size[node]):
+        if tree.size[node] <= LEAF_SIZE:
+            low = high = cluster[tree.start[node]]
+            for point in range(tree.start[node], tree.start[node] + tree.size[node]):
                 low, high = min(low, cluster[point]), max(high, cluster[point])
         else:
-            left, right = node + 1, nodes.after[node + 1]
-            low, high = (
-                min(ranges[left, LOW], ranges[right, LOW]),
-                max(ranges[left, HIGH], ranges[right, HIGH]),
-            )
+            left, right = node + 1, tree.after[node + 1]
+            low = min(ranges[left, LOW], ranges[right, LOW])
+            high = max(ranges[left, HIGH], ranges[right, HIGH])
         ranges[node, LOW], ranges[node, HIGH] = low, high
 
 
 @inlined
-def _bound(space: Space, nodes: _Nodes, a: int, b: int, widest: bool) -> float:
+def _bound(space: Space, tree: Tree, ranges: Integers, a: int, b: int, widest: bool) -> float:
     """The best that a point of node `a` and a point of node `b` could do."""
-    ranges, p = nodes.clusters, space.p
     if widest and (ranges[a, HIGH] < ranges[b, LOW] or ranges[b, HIGH] < ranges[a, LOW]):
         return np.inf
     if not widest and ranges[a, LOW] == ranges[a, HIGH] == ranges[b, LOW] == ranges[b, HIGH]:
         return np.inf
 
-    box, other = box_of(nodes.boxes, a), box_of(nodes.boxes, b)
+    box, other = box_of(tree.boxes, a), box_of(tree.boxes, b)
     if widest:
-        return -distance_of(greatest_total(box, other, space.columns, p), p)
-    return distance_of(least_total(box, other, space.columns, p), p)
+        return -distance_of(greatest_total(box, other, space.columns, space.p), space.p)
+    return distance_of(least_total(box, other, space.columns, space.p), space.p)

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from clustering.arrays import Floats, Integers
+from clustering.compiled.union_find import root_of
 
 NEIGHBOURS = 12  # that measure the density at a point, counting itself
 CLOSE = 8  # of those, the ones that a point may step to: farther ones can be on the next arm of a spiral
@@ -69,7 +70,7 @@ class Basins:
         for depth in map(math.log, depths):
             remaining = []
             for level, one, other in valleys:
-                one, other = _root(group, one), _root(group, other)
+                one, other = root_of(group, one), root_of(group, other)
                 if one == other:
                     continue
                 sparser = max(total[one] / size[one], total[other] / size[other])
@@ -88,10 +89,3 @@ def follow(parents: Integers) -> Integers:
     while not np.array_equal(grandparents := parents[parents], parents):
         parents = grandparents
     return parents
-
-
-def _root(group: list[int], basin: int) -> int:
-    while group[basin] != basin:
-        group[basin] = group[group[basin]]  # shortens the way for next time
-        basin = group[basin]
-    return basin

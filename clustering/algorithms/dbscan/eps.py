@@ -49,11 +49,6 @@ def suggest_eps(points: ArrayLike, min_pts: int, *, metric: Metric = "euclidean"
     return KDistances(as_space(points, metric)).suggest_eps(min_pts)
 
 
-def densities_differ(points: ArrayLike, *, metric: Metric = "euclidean") -> bool:
-    """Whether it is plain that no single eps fits. See `KDistances.densities_differ`."""
-    return KDistances(as_space(points, metric)).densities_differ()
-
-
 def knee(sorted_curve: ArrayLike) -> int:
     """The index at which a rising curve lies farthest below the line between its ends; the first on a tie."""
     curve = np.asarray(sorted_curve, np.float64)
@@ -98,7 +93,8 @@ class KDistances:
         With no good match, as on evenly spread points, it is just above the knee. It has three digits.
         """
         min_pts = max(checks.whole_number("min_pts", min_pts), 2)  # at 1 the curve is all zeros
-        curve = _positive_curve(self._probed(min_pts))
+        distances = self._probed(min_pts)
+        curve = np.sort(distances[distances > 0])
         if len(curve) == 0:  # every point has enough exact copies, so any small eps will do
             box = self.index.tree.boxes[ROOT]
             return self._rounded(np.max(box[HIGH] - box[LOW]) / 100) or 1.0
@@ -171,7 +167,3 @@ class KDistances:
     @cached_property
     def _trial(self) -> Trial:
         return Trial(self._sample_index)
-
-
-def _positive_curve(distances: Floats) -> Floats:
-    return np.sort(distances[distances > 0])
