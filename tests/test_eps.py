@@ -5,10 +5,10 @@ from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.labelled_sets import FIRST_UNSEEN_SEED, SHAPES_HELD_OUT, draw
 from clustering import InputError, dbscan, run, suggest_eps
-from clustering.algorithms.dbscan.eps import MOST_PROBES, KDistances, densities_differ, k_distances, knee
+from clustering.algorithms.dbscan.eps import MOST_PROBES, KDistances, k_distances, knee
 from clustering.catalog import ALGORITHMS
 from clustering.data.samples import SHAPES, make_sample
-from clustering.distances.core_distances import core_eps
+from clustering.distances.core_distances import core_distances
 from clustering.distances.kd_tree import build_tree
 from clustering.distances.metric import Minkowski, as_space
 from clustering.distances.spanning_forest import grow_forest, joined_sizes
@@ -18,6 +18,10 @@ RANDOM = np.random.default_rng(0)
 SCATTER = RANDOM.normal(size=(400, 2))
 TENTHS = RANDOM.integers(0, 30, (400, 2)) / 10
 PLACES = np.column_stack([RANDOM.uniform(-90, 90, 100), RANDOM.uniform(-180, 180, 100)])
+
+
+def densities_differ(points):
+    return KDistances(as_space(points, "euclidean")).densities_differ()
 
 
 def sample(name, size=500, seed=0):
@@ -78,13 +82,15 @@ def test_knee():
 
 
 def test_joined_sizes_count_the_pairs_that_dbscan_puts_together():
-    tree, ladder = build_tree(SCATTER.T), np.geomspace(0.02, 2, 15)
-    forest = grow_forest(tree, ladder, ladder.searchsorted(core_eps(tree, np.arange(len(SCATTER)), 3)))
-    rungs, one_side, other_side = joined_sizes(forest, len(ladder))
-    for rung, eps in enumerate(ladder):
+    tree, radii = build_tree(SCATTER.T), np.geomspace(0.02, 2, 15)
+    forest = grow_forest(
+        tree, radii, radii.searchsorted(core_distances(tree, np.arange(len(SCATTER)), [3])[0])
+    )
+    levels, one_side, other_side = joined_sizes(forest, len(radii))
+    for level, eps in enumerate(radii):
         labels = run(dbscan(SCATTER, eps, 3)).labels  # at MinPts 3 no border point is contested
         sizes = np.bincount(labels[labels >= 0])
-        assert (one_side * other_side)[rungs <= rung].sum() == (sizes * (sizes - 1) // 2).sum()
+        assert (one_side * other_side)[levels <= level].sum() == (sizes * (sizes - 1) // 2).sum()
 
 
 @pytest.mark.parametrize("min_pts", [4, 5, 10])

@@ -1,14 +1,15 @@
 """A k-d tree: the points, sorted so that each node of the tree is one run of them, inside one box."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from clustering.arrays import Floats, Integers
 from clustering.compiled.counting import count_work, work_counter
 from clustering.compiled.jit import in_place_kernel, inlined, unsigned
+from clustering.compiled.methods import inlined_methods
 from clustering.compiled.parallel import CORES, in_parallel
+from clustering.distances.minkowski import Box, Power, as_power, greatest_total, least_total, total_between
 from clustering.distances.space import distance_work
 from clustering.pauses import SCALAR_WORK
 
@@ -21,10 +22,8 @@ MOST_CELLS = 2**16  # in one pass of the sort, so that their tally fits in the c
 
 Axes = tuple[int, int] | Integers  # a tuple's length is known when compiling, which unrolls loops over it
 
-# Minkowski's p, or None for 2. None is a type of its own, so Euclidean searches compile with no other case.
-Power = float | None
 
-
+@inlined_methods
 class Tree(NamedTuple):
     """Nodes are in depth-first order: the children of `node` are `node + 1` and `after[node + 1]`.
 
@@ -44,9 +43,23 @@ class Tree(NamedTuple):
     after: Integers  # by node: the next node that is not below it
     boxes: Floats  # by node, LOW or HIGH, and axis
 
+    def sibling(self, node: int) -> int:
+        first_child: int = unsigned(self.parent[node] + 1)
+        return unsigned(self.after[node]) if node == first_child else first_child
 
-def as_power(p: float) -> Power:
-    return None if p == 2 else float(p)
+    def point_box(self, point: int) -> Box:
+        """Views, with the same rule as `box_of`."""
+        return self.columns[:, point], self.columns[:, point]
+
+    def point_total(self, point: int, other: int, p: Power) -> float:
+        return total_between(self.columns[:, point], self.columns[:, other], self.axes, p)
+
+    def nearest_in(self, node: int, box: Box) -> float:
+        """The least total between a node's box and another."""
+        return least_total(box, box_of(self.boxes, node), self.axes, self.p)
+
+    def farthest_in(self, node: int, box: Box) -> float:
+        return greatest_total(box, box_of(self.boxes, node), self.axes, self.p)
 
 
 def build_tree(columns: Floats, p: float = 2.0) -> Tree:
@@ -76,9 +89,9 @@ def build_tree(columns: Floats, p: float = 2.0) -> Tree:
     return tree
 
 
-def search_counter(dimensions: int, p: Power) -> Integers:
+def search_counter(tree: Tree) -> Integers:
     """For `count_work` in a search of a tree, which compares points an axis at a time."""
-    return work_counter(SCALAR_WORK * distance_work(dimensions, p or 2))
+    return work_counter(SCALAR_WORK * distance_work(len(tree.axes), tree.p or 2))
 
 
 def shares_of_leaves(tree: Tree) -> list[Integers]:
@@ -88,23 +101,16 @@ def shares_of_leaves(tree: Tree) -> list[Integers]:
 
 
 @inlined
-def sibling(tree: Tree, node: int) -> int:
-    first_child: int = unsigned(tree.parent[node] + 1)
-    return unsigned(tree.after[node]) if node == first_child else first_child
+def box_of(boxes: Floats, node: int) -> Box:
+    """Not for a plain `kernel`, which would release these views though it does not own them."""
+    return boxes[node, LOW], boxes[node, HIGH]
 
 
-def by_row(tree: Tree, by_point: NDArray[Any], dtype: type) -> NDArray[Any]:
-    """Values for the tree's points, put back in the order of the rows."""
-    values: NDArray[Any] = np.empty(len(by_point), dtype)
-    _gather(by_point, tree.points, values)
-    return values
-
-
-@in_place_kernel
-def _gather(source: NDArray[Any], places: Integers, values: NDArray[Any]) -> None:
-    """NumPy's `take` is three times slower, as it first widens the places."""
-    for index, place in enumerate(places):
-        values[index] = source[place]
+@inlined
+def place_to_box(place: Floats, boxes: Floats, node: int, p: Power) -> tuple[float, float]:
+    """The least and the greatest total from any place to a node's box. Any kernel may call this."""
+    box = box_of(boxes, node)
+    return least_total((place, place), box, place, p), greatest_total((place, place), box, place, p)
 
 
 class _Grid(NamedTuple):

@@ -21,18 +21,17 @@ from clustering.compiled.methods import inlined_methods
 from clustering.compiled.parallel import CORES, in_parallel
 from clustering.compiled.union_find import root_of
 from clustering.compiled.vectorised import whole_turns
-from clustering.distances.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, as_power, build_tree, sibling
-from clustering.distances.nearest import distance_between, rough_space
-from clustering.distances.neighbourhoods import (
-    limit_at,
-    lowest_bit,
-    neighbours_in,
-    point_to_box,
-    total_between,
-    total_of,
+from clustering.distances.kd_tree import LEAF_SIZE, PARALLEL_SIZE, ROOT, Tree, build_tree
+from clustering.distances.minkowski import as_power, total_of
+from clustering.distances.neighbourhoods import limit_at, lowest_bit, neighbours_in
+from clustering.distances.rounding import rounding_slack, tie_limit
+from clustering.distances.space import (
+    Space,
+    distance_between,
+    distance_work,
+    fill_distances_inline,
+    rough_space,
 )
-from clustering.distances.space import Space, distance_work, fill_distances_inline
-from clustering.distances.ties import rounding_slack, tie_limit
 from clustering.pauses import SCALAR_WORK, pause
 
 MIXED, NO_CORES = -1, -2  # in place of a node's component
@@ -62,7 +61,7 @@ def minimum_spanning_tree(space: Space, core_distances: Floats | None = None) ->
     core = np.zeros(count) if core_distances is None else core_distances
     distinct, copies = _distinct_rows(space.columns)  # copies all tie, so no search could skip any of them
     tree = build_tree(space.columns.take(distinct, axis=1))
-    rows, rough = distinct[tree.rows], rough_space(tree, space.p)
+    rows, rough = distinct[tree.rows], rough_space(tree.columns, space.p)
     exact = _ExactWeights(core[rows], np.inf, Space(tree.columns, space.p), rough, slack)
     edges, joins = _boruvka(tree._replace(p=as_power(rough.p)), exact, space.work_each)
 
@@ -138,7 +137,7 @@ class _LevelWeights(NamedTuple):
         return best - 1
 
     def search_limit(self, tree: Tree, point: int, ceiling: int) -> float:
-        return limit_at(tree.columns, tree.axes, tree.p, point, self.eps_values[unsigned(ceiling)])
+        return limit_at(tree, point, self.eps_values[unsigned(ceiling)])
 
     def candidates_in(self, tree: Tree, leaf: int, point: int, ceiling: int, gaps: Floats) -> int:
         return neighbours_in(tree, leaf, point, self.search_limit(tree, point, ceiling))
@@ -260,7 +259,7 @@ def _search_from(
         node = branch
         while node < tree.after[branch]:
             is_open = components.of_node[node] != signed(own) and components.least_core[node] <= ceiling
-            if is_open and point_to_box(tree, point, node)[0] <= limit:
+            if is_open and tree.nearest_in(node, tree.point_box(point)) <= limit:
                 if tree.size[node] > LEAF_SIZE:
                     node = unsigned(node + 1)
                     continue
@@ -271,7 +270,7 @@ def _search_from(
                     near &= near - unsigned(1)
                     if weights.core[other] > ceiling or components.of_point[other] == signed(own):
                         continue
-                    total = total_between(tree.columns, tree.axes, tree.p, point, other)
+                    total = tree.point_total(point, other, tree.p)
                     if total > limit:
                         continue
                     weight = weights.weigh(tree, point, other, total, floor, ceiling)
@@ -287,7 +286,7 @@ def _search_from(
             node = unsigned(tree.after[node])
         if searched == ROOT:
             return
-        branch, searched = sibling(tree, searched), unsigned(tree.parent[searched])
+        branch, searched = tree.sibling(searched), unsigned(tree.parent[searched])
 
 
 @inlined

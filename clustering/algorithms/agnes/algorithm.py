@@ -10,14 +10,13 @@ from clustering import checks
 from clustering.algorithms.agnes.kernels import CentroidTreeClusters, centroid_tree_clusters
 from clustering.algorithms.agnes.merge_tree import MergeTree, empty_tree
 from clustering.algorithms.agnes.single_linkage import SpanningTreeClusters, spanning_tree_clusters
-from clustering.algorithms.hierarchy.merges import HEIGHT, Hierarchy, cut
+from clustering.algorithms.hierarchy.merges import HEIGHT, NONE, Hierarchy, cut
 from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import in_place_kernel, inlined
 from clustering.distances.centers import check_k
 from clustering.distances.metric import Metric, as_space
-from clustering.distances.nearest import NONE
+from clustering.distances.rounding import rounding_slack, tie_limit
 from clustering.distances.space import Space
-from clustering.distances.ties import rounding_slack, tie_limit
 from clustering.errors import InputError
 
 LINKAGES = ("average", "single", "complete", "ward")

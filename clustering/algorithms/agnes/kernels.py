@@ -12,15 +12,22 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.algorithms.agnes.merge_tree import Pair
+from clustering.algorithms.hierarchy.merges import NONE
 from clustering.arrays import Floats, Integers
 from clustering.compiled.counting import count_work, work_counter
 from clustering.compiled.jit import inlined, signed, unsigned
 from clustering.compiled.methods import inlined_methods
 from clustering.compiled.vectorised import whole_turns
-from clustering.distances.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, build_tree
-from clustering.distances.nearest import NONE, distance_between, next_leaf, rough_space
-from clustering.distances.space import Space, fill_distances, fill_distances_inline
-from clustering.distances.ties import tie_limit
+from clustering.distances.kd_tree import HIGH, LEAF_SIZE, LOW, ROOT, Tree, build_tree, place_to_box
+from clustering.distances.minkowski import total_of
+from clustering.distances.rounding import tie_limit
+from clustering.distances.space import (
+    Space,
+    distance_between,
+    fill_distances,
+    fill_distances_inline,
+    rough_space,
+)
 from clustering.pauses import SCALAR_WORK
 
 COMPLETE, AVERAGE, WARD = range(3)
@@ -117,7 +124,7 @@ def centroid_tree_clusters(space: Space, linkage: str, slack: float) -> Centroid
         least[width >> level :][: ((count - 1) >> level) + 1] = 0.0
     neighbours = _Neighbours(
         tree,
-        rough_space(tree, space.p),
+        rough_space(tree.columns, space.p),
         slack,
         nearest=np.zeros(count, np.intp),
         nearest_size=np.full(count, NONE),
@@ -175,10 +182,26 @@ def _nearest_cluster(members: _Members, neighbours: _Neighbours, cluster: int) -
                 if tie_limit(measured, slack) < distance or (measured <= limit and other < nearest):
                     nearest, distance, limit = other, measured, tie_limit(measured, slack)
                     radius = limit / stretch + slack
-        leaf = next_leaf(tree, node, place, rough.p, radius, neighbours.emptied, 1)
+        leaf = _next_leaf(neighbours, node, radius)
         node = leaf + 1
     count_work(members.counter, tried)
     return nearest, distance
+
+
+@inlined
+def _next_leaf(neighbours: _Neighbours, node: int, radius: float) -> int:
+    """The first leaf from `node` on that has clusters and is roughly within `radius` of `place`, or NONE."""
+    tree, p = neighbours.centroids, neighbours.rough.p
+    limit = total_of(radius, p)
+    while node < len(tree.after):
+        here = unsigned(node)
+        if place_to_box(neighbours.place, tree.boxes, here, p)[0] > limit or neighbours.emptied[here]:
+            node = tree.after[here]
+        elif tree.after[here] == node + 1:
+            return node
+        else:
+            node += 1
+    return NONE
 
 
 @inlined

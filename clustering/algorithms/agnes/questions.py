@@ -10,7 +10,7 @@ from clustering.algorithms.hierarchy.merges import Hierarchy
 from clustering.arrays import Integers
 from clustering.data.cloud import Cloud
 from clustering.distances.metric import as_space
-from clustering.distances.ties import rounding_slack, tie_limit
+from clustering.distances.rounding import rounding_slack, tie_limit
 from clustering.job import Job
 from clustering.locales import Sentence, Words
 from clustering.tabs.predict import MOST_LISTED, MOST_PUZZLES, frames_saying

@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.hierarchy.merges import HEIGHT, SIZE
+from clustering.algorithms.hierarchy.merges import HEIGHT, NONE, SIZE
 from clustering.arrays import Floats, Integers, Mask
-from clustering.compiled.counting import count_work, work_counter
+from clustering.compiled.counting import FOR_GENERATOR, count_work, work_counter
 from clustering.compiled.jit import inlined, unsigned
 from clustering.compiled.methods import inlined_methods
-from clustering.distances.nearest import NONE
+from clustering.distances.rounding import rounding_slack, tie_limit
 from clustering.distances.space import Space, fill_distances
-from clustering.distances.ties import rounding_slack, tie_limit
 
 SPLITS, IN_GROUP, NEW_REST, NEW_GROUP = range(4)  # the entries of `state`
 
@@ -110,7 +109,7 @@ def one_cluster(columns: Floats) -> Clusters:
         last_means=np.empty(2),
         slack=rounding_slack(Space(columns)),
         values=np.empty(count),
-        counter=work_counter(dimensions),
+        counter=work_counter(FOR_GENERATOR * dimensions),
     )
 
 

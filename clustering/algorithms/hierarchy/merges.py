@@ -11,6 +11,7 @@ from clustering.arrays import Floats, Integers
 from clustering.compiled.jit import kernel
 
 HEIGHT, SIZE = 2, 3
+NONE = -1  # in place of a point or a cluster
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from clustering.arrays import Floats, Integers
-from clustering.distances.ties import RELATIVE_ERROR
+from clustering.distances.rounding import ARITHMETIC_ERROR
 from clustering.locales import Sentence, Words
 from clustering.steps import NO_CLUSTER
 from clustering.tabs.point.subject import Subject
@@ -21,7 +21,7 @@ class Ranking:
     def __init__(self, subject: Subject, costs: Floats, own: int, colors: Integers | None = None) -> None:
         self.subject, self.own = subject, own
         self.colors = np.arange(len(costs)) if colors is None else colors
-        self.tied = np.flatnonzero(np.isclose(costs, costs.min(), rtol=RELATIVE_ERROR, atol=0))
+        self.tied = np.flatnonzero(np.isclose(costs, costs.min(), rtol=ARITHMETIC_ERROR, atol=0))
         self.best = own if own in self.tied else int(self.tied[0])
         nearest: list[int] = costs.argsort(kind="stable")[:MOST_LISTED].tolist()
         # The centres that matter most come first, and none of them is left out.
