@@ -45,31 +45,31 @@ class PhotoView:
         self.original = Picture(lambda: png)
 
     def compress(self, settings: Mapping[str, Any]) -> Compression:
-        photo, painter = self.photo, _PalettePainter(self, settings["init"])
-        result = run(find_palette(photo, **settings), painter.draw)
+        photo, view = self.photo, _PaletteView(self, settings["init"])
+        result = run(find_palette(photo, **settings), view.draw)
         palette = as_palette(result.centers)
         repainted = repaint(photo.preview, palette)
-        painter.finish(result.centers, repainted.png)
+        view.finish(result.centers, repainted.png)
 
         summary = [_colors(len(palette)), *describe_error(repainted.error, len(palette) == photo.color_count)]
         if photo.is_previewed_whole:
             summary.append(("image.png_size", {"size": file_size(len(repainted.png))}))
         if not result.converged:
             summary.append(("image.unconverged", {}))
-        chart = rounds_chart(("image.chart", {}), [painter.curve])
+        chart = rounds_chart(("image.chart", {}), [view.curve])
         chart.layout["yaxis"] = {"rangemode": "nonnegative"}  # from zero, a small fall would not show
-        return Compression(Scene(painter.timeline, result, summary, chart), self._figures(painter), palette)
+        return Compression(Scene(view.timeline, result, summary, chart), self._figures(view), palette)
 
-    def _figures(self, painter: _PalettePainter) -> list[Figure]:
+    def _figures(self, view: _PaletteView) -> list[Figure]:
         photo = self.photo
         size = (photo.preview.shape[1], photo.preview.shape[0])
         title = ("image.original", {"width": str(photo.width), "height": str(photo.height)})
         original = Shot(_raw_size(photo, photo.color_count, TRUE_COLOR_BITS), self.original)
         return [
             Figure(title, [original], size, is_main=True),
-            Figure(("image.compressed", {}), painter.results, size, is_main=True),
-            Figure(("image.cloud", {}), painter.clouds, color_cloud.SIZE),
-            Figure(("image.palette", {}), _dark_to_light(painter.clouds)),
+            Figure(("image.compressed", {}), view.results, size, is_main=True),
+            Figure(("image.cloud", {}), view.clouds, color_cloud.SIZE),
+            Figure(("image.palette", {}), _dark_to_light(view.clouds)),
         ]
 
 
@@ -105,7 +105,7 @@ def _dark_to_light(shots: list[Shot]) -> list[Shot]:
     ]
 
 
-class _PalettePainter:
+class _PaletteView:
     """Turns each step into a frame."""
 
     def __init__(self, view: PhotoView, init: str) -> None:

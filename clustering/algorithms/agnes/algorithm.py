@@ -12,7 +12,7 @@ from clustering.algorithms.agnes.merge_tree import MergeTree, empty_tree
 from clustering.algorithms.agnes.single_linkage import SpanningTreeClusters, spanning_tree_clusters
 from clustering.algorithms.hierarchy.merges import HEIGHT, NONE, Hierarchy, cut
 from clustering.arrays import Floats, Integers
-from clustering.compiled.jit import in_place_kernel, inlined
+from clustering.compiled.jit import generator_kernel, inlined
 from clustering.distances.centers import check_k
 from clustering.distances.metric import Metric, as_space
 from clustering.distances.rounding import rounding_slack, tie_limit
@@ -85,7 +85,7 @@ def agnes(
     return cut(merges, fewest + int(too_high))  # step: hierarchy.cut*
 
 
-@in_place_kernel
+@generator_kernel
 def merge_in_steps(clusters: Clusters, tree: MergeTree, stops: Integers) -> Iterator[tuple[int, int, int]]:
     """Run the loop to each stop in turn. Yields the number of clusters left, and the last merge's link."""
     for left in stops:
