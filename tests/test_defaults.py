@@ -18,6 +18,7 @@ from clustering.ui.runs import Runs
 from clustering.ui.settings import Settings
 from clustering.ui.visitor import Visitor
 from clustering.ui.visitor_lessons import VisitorLessons
+from tests.jobs import job_on
 from tests.scenes import upload_of
 
 KMEANS, DBSCAN, AGNES = (ALGORITHMS[name] for name in ("kmeans", "dbscan", "agnes"))
@@ -302,6 +303,14 @@ def test_a_town_on_the_files_cut_stays_whole_and_the_summary_keeps_the_files_ran
         assert summary[f"longitude_{figure}"].tolist() == pytest.approx(means)
     assert set(summary["longitude_min"]) | set(summary["longitude_max"]) <= set(table["longitude"])
     assert summary["longitude_std"].max() < 0.3
+    eastward = (summary["longitude_max"] - summary["longitude_min"]) % 360
+    assert eastward.max() < 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_wide_summary_comes_without_a_warning():
+    job = job_on(ALGORITHMS["kmeans"], 20, 60)
+    assert summary_table(job, cl.run(job.algorithm.steps(job.cloud, job.values))).shape[1] > 300
 
 
 def test_a_map_that_is_cut_at_sea_keeps_its_longitudes():

@@ -48,9 +48,10 @@ def summary_table(job: Job, result: Any) -> pd.DataFrame:
         columns.append((f"{name}_commonest", _commonest(cloud.details[name], labels)))
 
     names, values = zip(*columns, strict=True)
-    summary: pd.DataFrame = pd.concat(values, axis=1, keys=unique_names(names)).sort_index()
+    summary = pd.DataFrame(dict(zip(unique_names(names), values, strict=True))).sort_index()
     # A mixture component or a prototype can have a centre and no rows.
-    return summary.fillna({"rows": 0, "share": 0}).astype({"rows": int}).reset_index(names="cluster")
+    summary["rows"], summary["share"] = summary["rows"].fillna(0).astype(int), summary["share"].fillna(0)
+    return summary.reset_index(names="cluster")
 
 
 def summary_csv(job: Job, result: Any) -> bytes:
@@ -69,7 +70,9 @@ def _on_longitudes(
     figures = {
         name: pd.Series(in_range_of(written, each.to_numpy()), each.index) for name, each in places.items()
     }
-    return figures | {"std": joined.groupby(labels).std(), "min": groups.min(), "max": groups.max()}
+    groups = joined.groupby(labels)
+    west, east = (pd.Series(written[rows], rows.index) for rows in (groups.idxmin(), groups.idxmax()))
+    return figures | {"std": groups.std(), "min": west, "max": east}
 
 
 def _as_dates(days: pd.Series) -> pd.Series:

@@ -168,6 +168,13 @@ def test_doubtful_pasted_numbers_are_settled_in_the_dialog(visit):
     expect(tab.page.get_by_role("dialog")).to_be_hidden()
 
 
+def test_a_long_headline_does_not_turn_unvisited_into_visited(visit):
+    tab = visit("/dbscan?sample=uniform&size=5000&eps=0.13")
+    legend = tab.player.locator(".legend")
+    assert tab.state("clusters") > 99
+    assert legend.locator("li").first.bounding_box()["x"] >= legend.bounding_box()["x"]
+
+
 def test_more_than_two_columns_make_a_pca_view_that_says_so(visit):
     tab = visit("/kmeans?sample=iris&k=3&restarts=10")
     expect(tab.page.get_by_test_id("remarks")).to_contain_text(
