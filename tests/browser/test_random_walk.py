@@ -1,10 +1,10 @@
 """A visitor who presses whatever is there. The `visit` fixture fails on any script or console error."""
 
 import random
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
+from playwright.sync_api import Error, expect
 from playwright.sync_api import TimeoutError as Covered
-from playwright.sync_api import expect
 
 from clustering.ui.page import PAGE_NAMES
 
@@ -46,6 +46,16 @@ def act(page, chance):
     return f"{kind} {name}"
 
 
+@contextmanager
+def unless_reloading():
+    """Some controls, such as Forget, load the page anew while it is being read."""
+    try:
+        yield
+    except Error as error:
+        if "context was destroyed" not in error.message:
+            raise
+
+
 def walk(visit, seed, pages, moves):
     """Returns what was done. It does not wait for answers, as people do not."""
     chance, done = random.Random(seed), []
@@ -54,9 +64,11 @@ def walk(visit, seed, pages, moves):
         expect(page.get_by_test_id("stMain").get_by_role("heading").first).to_be_visible()
         page.set_default_timeout(1000)
         for _ in range(moves):
-            with suppress(Covered):
-                done.append(f"{name}: {act(page, chance)}")
-            assert page.get_by_test_id("stException").all_inner_texts() == [], done
+            with unless_reloading():
+                with suppress(Covered):
+                    done.append(f"{name}: {act(page, chance)}")
+                assert page.get_by_test_id("stException").all_inner_texts() == [], done
+        expect(page.get_by_test_id("stMain")).to_be_attached()
     return done
 
 

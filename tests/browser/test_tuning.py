@@ -29,6 +29,7 @@ def test_the_eps_line_is_dragged_and_the_suggestion_applied(visit):
     tab.page.mouse.move(line["x"] + 100, line["y"] + 120, steps=5)
     expect(tab.player).not_to_have_attribute("data-clusters", "2")
     tab.page.mouse.up()
+    expect(tab.page).to_have_url(re.compile("eps="))
     tab.wait()
     assert float(tab.query()["eps"]) < 0.8 * float(suggested)
     tab.press(f"Use the suggested {suggested}")
