@@ -4,7 +4,6 @@ import random
 from contextlib import contextmanager, suppress
 
 from playwright.sync_api import Error, expect
-from playwright.sync_api import TimeoutError as Covered
 
 from clustering.ui.page import PAGE_NAMES
 
@@ -25,14 +24,14 @@ def act(page, chance):
     on_top = page.locator("[role=listbox], [role=dialog]").filter(visible=True)
     within = on_top.last if on_top.count() else page
     controls = within.locator(f":is({CONTROLS}):not({LEFT_ALONE})").filter(visible=True)
-    if not controls.count():
+    if not (count := controls.count()):
         page.keyboard.press("Escape")
         return "Escape"
-    control = controls.nth(chance.randrange(controls.count()))
+    control = controls.nth(chance.randrange(count))
     kind, name, box = control.evaluate(DESCRIBE)
     x, y = (box[start] + chance.random() * box[size] for start, size in (("x", "width"), ("y", "height")))
     if kind == "select-one":
-        control.select_option(index=chance.randrange(control.locator("option:not([hidden])").count()))
+        control.select_option(index=chance.randrange(control.locator("option:not([hidden])").count() or 1))
     elif kind == "number":
         control.fill(chance.choice(TYPED))
         control.press("Enter")
@@ -65,7 +64,7 @@ def walk(visit, seed, pages, moves):
         page.set_default_timeout(1000)
         for _ in range(moves):
             with unless_reloading():
-                with suppress(Covered):
+                with suppress(Error):  # the control was covered, or has gone
                     done.append(f"{name}: {act(page, chance)}")
                 assert page.get_by_test_id("stException").all_inner_texts() == [], done
         expect(page.get_by_test_id("stMain")).to_be_attached()
